@@ -16,7 +16,7 @@ from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.plumbing.arrays import arrange, select
 from surprise_annotator.analysis.regression.conditional import maximise, stem_model, stem_strata
 from surprise_annotator.analysis.regression.separation import separated
-from surprise_annotator.operations.load_ratings import load_ratings
+from surprise_annotator.operations.exchange.load_ratings import load_ratings
 from tests.reference.simulate import simulate
 
 REFERENCE = Path(__file__).parents[1] / "tests" / "reference"

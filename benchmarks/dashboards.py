@@ -18,10 +18,10 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from surprise_annotator.analysis.options import Options
-from surprise_annotator.ui import theme
+from surprise_annotator.ui.kit import theme
 from surprise_annotator.ui.lead.dashboards.pages import study_dashboards
-from surprise_annotator.ui.lead.page import PagesWindow
-from surprise_annotator.ui.lead.workspace import Workspace
+from surprise_annotator.ui.lead.pages_window import PagesWindow
+from surprise_annotator.ui.page.workspace import Workspace
 
 STEMS, ANNOTATORS, LIMIT_MS = 300, 8, 200
 

@@ -12,10 +12,10 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from benchmarks.long_studies import answer, long_stems
-from surprise_annotator.operations.export import export_study
-from surprise_annotator.operations.hand_out import write_packets
-from surprise_annotator.operations.merge import merge
-from surprise_annotator.operations.people import drop_out
+from surprise_annotator.operations.collect.merge import merge
+from surprise_annotator.operations.exchange.export import export_study
+from surprise_annotator.operations.hand_out.packets import write_packets
+from surprise_annotator.operations.setup.people import drop_out
 from surprise_annotator.operations.study import new_study
 from surprise_annotator.storage.study_file import create_study
 from surprise_annotator.study.answers import Log

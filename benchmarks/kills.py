@@ -17,8 +17,8 @@ from tempfile import TemporaryDirectory
 
 from PySide6.QtWidgets import QApplication
 
-from surprise_annotator.operations.import_ratings import import_ratings
-from surprise_annotator.operations.merge import merge
+from surprise_annotator.operations.collect.import_ratings import import_ratings
+from surprise_annotator.operations.collect.merge import merge
 from surprise_annotator.storage.open_packet import OpenPacket
 from surprise_annotator.storage.packet_file import read_packet
 from surprise_annotator.storage.study_file import read_study

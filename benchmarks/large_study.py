@@ -33,10 +33,10 @@ from surprise_annotator.storage.study_file import create_study, read_study
 from surprise_annotator.study.answers import Answer, Log
 from surprise_annotator.study.model import new_id
 from surprise_annotator.tasks.ballot.answers import BALLOT
-from surprise_annotator.ui import theme
-from surprise_annotator.ui.collector import keep_collections_short
+from surprise_annotator.ui.kit import theme
+from surprise_annotator.ui.kit.collector import keep_collections_short
+from surprise_annotator.ui.kit.work import Worker
 from surprise_annotator.ui.lead.window import StudyWindow
-from surprise_annotator.ui.work import Worker
 from tests.hands import answering, click, click_row, drop, pick, turn_to
 
 STEMS, ANNOTATORS, READERS, LIMIT_MS = 3000, 100, 20, 200
@@ -58,8 +58,8 @@ def with_drafts(log: Log) -> Iterator[Answer]:
 
 def build(folder: Path, drafts: bool) -> None:
     from benchmarks.long_studies import answer, long_stems
-    from surprise_annotator.operations.hand_out import write_packets
-    from surprise_annotator.operations.stems import put_stems
+    from surprise_annotator.operations.hand_out.packets import write_packets
+    from surprise_annotator.operations.setup.stems import put_stems
     from surprise_annotator.operations.study import change_study, new_study
     from surprise_annotator.study.codebook import default_codebook
     from tests.rated import answered

@@ -18,9 +18,9 @@ from benchmarks.long_studies import long_stems
 from surprise_annotator.llm.ballots import Rater, default_template
 from surprise_annotator.llm.endpoint import Endpoint, Settings
 from surprise_annotator.llm.prompts import Recipe, plan_requests
-from surprise_annotator.operations.generate import generate_endings
-from surprise_annotator.operations.hand_out import write_packets
-from surprise_annotator.operations.rate import prepare_rating, rate
+from surprise_annotator.operations.hand_out.packets import write_packets
+from surprise_annotator.operations.hand_out.rate import prepare_rating, rate
+from surprise_annotator.operations.setup.generate import generate_endings
 from surprise_annotator.operations.study import create_study, load_study
 from tests.model_server import model_server, reply
 from tests.rating import rates

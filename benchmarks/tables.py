@@ -17,9 +17,9 @@ from tempfile import TemporaryDirectory
 import xlsxwriter
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.operations.export import export_study
-from surprise_annotator.operations.import_ratings import import_ratings
-from surprise_annotator.operations.load_ratings import load_ratings
+from surprise_annotator.operations.collect.import_ratings import import_ratings
+from surprise_annotator.operations.exchange.export import export_study
+from surprise_annotator.operations.exchange.load_ratings import load_ratings
 from surprise_annotator.operations.study import new_study
 from surprise_annotator.storage.study_file import create_study
 from surprise_annotator.study.codebook import default_codebook

@@ -12,7 +12,7 @@ from PIL import Image
 
 from bundle.programs import BUILD, DIST, PROGRAMS, ROOT, Program
 from surprise_annotator import __version__
-from surprise_annotator.ui.icon import draw_icon
+from surprise_annotator.ui.kit.icon import draw_icon
 
 
 def draw_icons() -> None:

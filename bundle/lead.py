@@ -8,7 +8,7 @@ if Path(sys.executable).stem.lower() == "surprise-annotator":
 
     main()
 else:
+    from surprise_annotator.ui.kit.program import run_program
     from surprise_annotator.ui.opening import welcome, window_for
-    from surprise_annotator.ui.program import run_program
 
     sys.exit(run_program(welcome, window_for))

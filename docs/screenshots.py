@@ -13,9 +13,9 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from surprise_annotator.demo import USER, demo_path
-from surprise_annotator.operations.export import export_study
-from surprise_annotator.operations.hand_out import write_packets
-from surprise_annotator.ui import theme
+from surprise_annotator.operations.exchange.export import export_study
+from surprise_annotator.operations.hand_out.packets import write_packets
+from surprise_annotator.ui.kit import theme
 from surprise_annotator.ui.lead.new_study import NewStudyDialog
 from surprise_annotator.ui.lead.starts import Start
 from surprise_annotator.ui.opening import open_file

@@ -23,12 +23,12 @@ from surprise_annotator.errors import (
     Refused,
     VotesAlone,
 )
-from surprise_annotator.operations.load_ratings import load_ratings
+from surprise_annotator.operations.exchange.load_ratings import load_ratings
 from surprise_annotator.report import outline
 from surprise_annotator.report.as_json import as_dict
 from surprise_annotator.report.topics.design import left_out
 from surprise_annotator.study.codebook import Codebook
-from surprise_annotator.words import listed
+from surprise_annotator.text.words import listed
 
 
 class Analysis(Results):

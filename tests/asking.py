@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from surprise_annotator.operations.questions import set_questionnaire
+from surprise_annotator.operations.setup.questions import set_questionnaire
 from surprise_annotator.storage.open_packet import OpenPacket
 from surprise_annotator.study.questions import Form, Item, Moment, Questionnaire
 from surprise_annotator.tasks.questions.answers import consent_field

@@ -1,7 +1,7 @@
 """A study whose one stem has an imported ballot, and has never been in a packet."""
 
-from surprise_annotator.operations.endings import reword_ending
-from surprise_annotator.operations.import_ratings import import_ratings
+from surprise_annotator.operations.collect.import_ratings import import_ratings
+from surprise_annotator.operations.setup.endings import reword_ending
 from surprise_annotator.storage.study_file import create_study
 from tests.studies import SOURCES, make_study
 

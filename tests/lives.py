@@ -3,7 +3,7 @@
 from dataclasses import replace
 from random import Random
 
-from surprise_annotator.operations.rounds import start_round
+from surprise_annotator.operations.decide.rounds import start_round
 from surprise_annotator.storage.study_file import editing
 from surprise_annotator.study.codebook import default_codebook
 from surprise_annotator.tasks.ballot.answers import Ballot, submit

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from surprise_annotator.operations.import_ratings import import_ratings
+from surprise_annotator.operations.collect.import_ratings import import_ratings
 from surprise_annotator.operations.study import new_study
 from surprise_annotator.storage.study_file import create_study
 from surprise_annotator.study.answers import Log

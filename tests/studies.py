@@ -2,7 +2,7 @@
 
 from contextlib import closing, contextmanager
 
-from surprise_annotator.operations.hand_out import write_packets
+from surprise_annotator.operations.hand_out.packets import write_packets
 from surprise_annotator.operations.study import new_study
 from surprise_annotator.storage.open_packet import OpenPacket
 from surprise_annotator.storage.study_file import create_study, read_study

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import cache
 
 from surprise_annotator.analysis.card_game.presets import experiment
-from surprise_annotator.operations.card_game import set_card_game
-from surprise_annotator.operations.passages import set_breaks
+from surprise_annotator.operations.setup.card_game import set_card_game
+from surprise_annotator.operations.setup.passages import set_breaks
 from surprise_annotator.storage.open_packet import OpenPacket
 from surprise_annotator.study.passages import Question
 from surprise_annotator.tasks.card_game.sitting import CardSitting, Stage, comprehension_check

@@ -11,17 +11,17 @@ import pytest
 
 from surprise_annotator import analyze
 from surprise_annotator.errors import Refused
-from surprise_annotator.operations.card_game import change_card_game
-from surprise_annotator.operations.decisions import exclude, pin_ballots
-from surprise_annotator.operations.erasing import erase_person
-from surprise_annotator.operations.export_questions import QUESTION_HEADINGS, question_rows
-from surprise_annotator.operations.meeting import record_discussion
-from surprise_annotator.operations.merge import choose_between, merge
-from surprise_annotator.operations.people import add_annotators, drop_out
-from surprise_annotator.operations.questions import set_consent
-from surprise_annotator.operations.renaming import rename_annotator, rename_source
-from surprise_annotator.operations.rounds import discard_round, start_round
-from surprise_annotator.operations.stems import add_stems
+from surprise_annotator.operations.collect.merge import choose_between, merge
+from surprise_annotator.operations.decide.decisions import exclude, pin_ballots
+from surprise_annotator.operations.decide.erasing import erase_person
+from surprise_annotator.operations.decide.meeting import record_discussion
+from surprise_annotator.operations.decide.renaming import rename_annotator, rename_source
+from surprise_annotator.operations.decide.rounds import discard_round, start_round
+from surprise_annotator.operations.exchange.export_questions import QUESTION_HEADINGS, question_rows
+from surprise_annotator.operations.setup.card_game import change_card_game
+from surprise_annotator.operations.setup.people import add_annotators, drop_out
+from surprise_annotator.operations.setup.questions import set_consent
+from surprise_annotator.operations.setup.stems import add_stems
 from surprise_annotator.operations.study import change_study
 from surprise_annotator.storage.database import FORMAT, Database, FileKind, opened
 from surprise_annotator.storage.open_packet import OpenPacket

@@ -9,7 +9,7 @@ import pytest
 
 from surprise_annotator import analyze
 from surprise_annotator.demo import demo_path
-from surprise_annotator.operations.load_ratings import load_ratings
+from surprise_annotator.operations.exchange.load_ratings import load_ratings
 from surprise_annotator.storage.study_file import create_study, read_study
 from tests.generating import server
 from tests.model_server import reply

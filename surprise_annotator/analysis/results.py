@@ -71,7 +71,7 @@ from surprise_annotator.analysis.winners.results import (
 )
 from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.study.decisions import Exclusion
-from surprise_annotator.words import with_names_replaced
+from surprise_annotator.text.words import with_names_replaced
 
 __all__ = [
     "NO_RESAMPLING",

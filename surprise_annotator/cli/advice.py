@@ -17,7 +17,7 @@ from surprise_annotator.errors import (
     ReplaceAnswers,
     VotesAlone,
 )
-from surprise_annotator.words import listed
+from surprise_annotator.text.words import listed
 
 
 def with_advice(refusal: Refused) -> str:

@@ -13,7 +13,7 @@ from surprise_annotator.llm.endpoint import Endpoint
 
 if TYPE_CHECKING:
     from surprise_annotator.llm.prompts import RequestPlan
-    from surprise_annotator.operations.asking import Outcome, Progress
+    from surprise_annotator.operations.setup.asking import Outcome, Progress
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -52,7 +52,7 @@ def show_plan(plan: RequestPlan[Any]) -> None:
 
 def run_plan(plan: RequestPlan[Any], doing: str, run: Callable[[Progress], Outcome]) -> None:
     """Run it under a progress bar, and refuse at the end if any stem got nothing."""
-    from surprise_annotator.operations.asking import CANCELLED
+    from surprise_annotator.operations.setup.asking import CANCELLED
 
     click.echo(plan.summary, err=True)
     with progress_bar(doing, with_count=True) as progress:

@@ -7,7 +7,7 @@ import click
 from surprise_annotator.cli.ratings_options import group_option
 from surprise_annotator.cli.study import PATH
 from surprise_annotator.cli.tables import round_option
-from surprise_annotator.words import listed
+from surprise_annotator.text.words import listed
 
 
 @click.command()
@@ -19,7 +19,7 @@ from surprise_annotator.words import listed
 @round_option("the latest in which it was handed out")
 def exclude(path: Path, annotator: str, stem_id: str, reason: str, undo: bool, round_name: str | None) -> None:
     """Record that an annotator, a stem or a ballot is left out of the results. The answers are kept."""
-    from surprise_annotator.operations import decisions
+    from surprise_annotator.operations.decide import decisions
     from surprise_annotator.operations.study import change_study
     from surprise_annotator.study.decisions import Exclusion
 
@@ -47,7 +47,7 @@ def compare(
     path: Path, groups: dict[str, tuple[str, ...]], reference: str | None, clear: bool, round_name: str | None
 ) -> None:
     """Store which sources are pooled, and the reference. With no option, show what is stored."""
-    from surprise_annotator.operations.decisions import set_comparison
+    from surprise_annotator.operations.decide.decisions import set_comparison
     from surprise_annotator.operations.study import change_study, load_study
     from surprise_annotator.tasks.ballot.counting import results_round
 
@@ -73,6 +73,6 @@ def compare(
 @click.confirmation_option(prompt="This cannot be undone. Erase them and all their answers?", help="Do not ask first.")
 def erase(path: Path, annotator: str) -> None:
     """Erase a person who withdraws: from the study, from its backups, and from later merges."""
-    from surprise_annotator.operations.erasing import erase_person
+    from surprise_annotator.operations.decide.erasing import erase_person
 
     click.echo(erase_person(path, annotator.strip()))

@@ -7,10 +7,10 @@ import click
 
 from surprise_annotator.cli.asking import endpoint_unless_dry, model_options, run_plan, show_plan
 from surprise_annotator.errors import Refused
-from surprise_annotator.operations import stems
+from surprise_annotator.operations.setup import stems
 from surprise_annotator.operations.study import change_study, load_study
 from surprise_annotator.study.stems import Role
-from surprise_annotator.words import counted
+from surprise_annotator.text.words import counted
 
 _study = click.argument("path", metavar="STUDY", type=click.Path(path_type=Path))
 
@@ -39,7 +39,7 @@ def generate(
     alone from OPENAI_API_KEY.
     """
     from surprise_annotator.llm.prompts import Recipe, plan_requests, usual_template
-    from surprise_annotator.operations.generate import generate_endings
+    from surprise_annotator.operations.setup.generate import generate_endings
     from surprise_annotator.tables.formats.text import read_text
 
     endpoint = endpoint_unless_dry(base_url, dry_run)
@@ -72,7 +72,7 @@ def review(path: Path, numbers: tuple[int, ...], accept_all: bool) -> None:
 
     The raw text of each ending is kept.
     """
-    from surprise_annotator.operations import review as blind
+    from surprise_annotator.operations.review import blind
 
     snapshot = load_study(path)
     found = blind.review(snapshot.study, snapshot.log)

@@ -13,7 +13,7 @@ PATH = click.Path(path_type=Path)
 @click.option("--pass-on", "passing", is_flag=True, help="Free the stems of those who declined or knew the story.")
 def questions(path: Path, file: Path | None, passing: bool) -> None:
     """List a study's consent text and questions, or replace them with those of a TOML FILE."""
-    from surprise_annotator.operations.questions import load_questions, pass_on, waiting_to_pass_on
+    from surprise_annotator.operations.setup.questions import load_questions, pass_on, waiting_to_pass_on
     from surprise_annotator.operations.study import change_study, load_study
     from surprise_annotator.tasks.questions.presets import questionnaire_of
 

@@ -36,7 +36,7 @@ def rate(
     """
     from surprise_annotator.llm.ballots import Rater
     from surprise_annotator.llm.endpoint import Settings
-    from surprise_annotator.operations import rate as rating
+    from surprise_annotator.operations.hand_out import rate as rating
     from surprise_annotator.operations.study import load_study
     from surprise_annotator.tables.formats.text import read_text
 

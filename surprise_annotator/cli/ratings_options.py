@@ -42,7 +42,7 @@ class AnalysisRequest:
     missing: tuple[str, ...]
 
     def load(self) -> Ratings:
-        from surprise_annotator.operations.load_ratings import load_ratings
+        from surprise_annotator.operations.exchange.load_ratings import load_ratings
 
         ratings = load_ratings(
             self.file,

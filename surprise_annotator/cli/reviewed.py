@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 def past_the_review(hand_out: Callable[..., T], *, as_is: bool) -> T:
     """Blatant findings stop a hand-out. Others are listed and, at a terminal, put to the lead."""
-    from surprise_annotator.operations.hand_out import BlatantGiveaways, GiveawaysFound
+    from surprise_annotator.operations.hand_out.packets import BlatantGiveaways, GiveawaysFound
 
     try:
         return hand_out(as_is=as_is)

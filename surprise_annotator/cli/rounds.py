@@ -50,9 +50,9 @@ def round_(
     undo: bool,
 ) -> None:
     """Start a round, which `packets` then hands out. Until it does, this sets the same round up again."""
-    from surprise_annotator.operations.load_stories import load_stories
-    from surprise_annotator.operations.people import split_names
-    from surprise_annotator.operations.rounds import describe_round, discard_round, start_round
+    from surprise_annotator.operations.decide.rounds import describe_round, discard_round, start_round
+    from surprise_annotator.operations.exchange.load_stories import load_stories
+    from surprise_annotator.operations.setup.people import split_names
     from surprise_annotator.operations.study import change_study
     from surprise_annotator.study.changes import codebook_changes
     from surprise_annotator.study.stems import Role
@@ -87,7 +87,7 @@ def round_(
 @click.option("--to", "new", required=True, metavar="NEW", help="The new name.")
 def rename(path: Path, annotator: str | None, source: str | None, new: str) -> None:
     """Rename an annotator or a source in every round. Packets that are out still merge."""
-    from surprise_annotator.operations.renaming import rename_annotator, rename_source
+    from surprise_annotator.operations.decide.renaming import rename_annotator, rename_source
     from surprise_annotator.operations.study import change_study
 
     if annotator is not None and source is None:

@@ -7,7 +7,7 @@ import click
 
 from surprise_annotator.cli.reviewed import past_the_review
 from surprise_annotator.cli.tables import column_option
-from surprise_annotator.words import counted
+from surprise_annotator.text.words import counted
 
 PATH = click.Path(path_type=Path)
 
@@ -32,10 +32,10 @@ def new(
     columns: dict[str, str],
 ) -> None:
     """Create a study."""
-    from surprise_annotator.operations import clues
-    from surprise_annotator.operations.cutting import are_whole
-    from surprise_annotator.operations.load_stories import load_stories
-    from surprise_annotator.operations.people import split_names
+    from surprise_annotator.operations.exchange.load_stories import load_stories
+    from surprise_annotator.operations.setup import clues
+    from surprise_annotator.operations.setup.cutting import are_whole
+    from surprise_annotator.operations.setup.people import split_names
     from surprise_annotator.operations.study import change_study, create_study
     from surprise_annotator.tables.formats.text import read_codebook
 
@@ -84,7 +84,7 @@ def packets(path: Path, out: Path, target: str, seats: int | None, per_stem: int
 
 
 def _for_potato(path: Path, out: Path, seats: int | None, per_stem: int | None, *, as_is: bool) -> None:
-    from surprise_annotator.operations.crowd import plan_seats, write_crowd
+    from surprise_annotator.operations.hand_out.crowd import plan_seats, write_crowd
     from surprise_annotator.operations.study import load_study
 
     snapshot = load_study(path)
@@ -94,7 +94,7 @@ def _for_potato(path: Path, out: Path, seats: int | None, per_stem: int | None, 
 
 
 def _for_the_app(path: Path, out: Path, *, as_is: bool) -> None:
-    from surprise_annotator.operations.hand_out import write_packets
+    from surprise_annotator.operations.hand_out.packets import write_packets
     from surprise_annotator.operations.study import load_study
     from surprise_annotator.study.assignment import held_back
 
@@ -113,8 +113,8 @@ def _for_the_app(path: Path, out: Path, *, as_is: bool) -> None:
 )
 def merge(path: Path, files: tuple[Path, ...], from_this_computer: bool) -> None:
     """Take in returned packets, or other copies of the study. Repeating a file, or their order, changes nothing."""
-    from surprise_annotator.operations import merge
-    from surprise_annotator.operations.annotate_here import held_here
+    from surprise_annotator.operations.collect import merge
+    from surprise_annotator.operations.hand_out.annotate_here import held_here
     from surprise_annotator.operations.study import load_study
 
     if not files and not from_this_computer:

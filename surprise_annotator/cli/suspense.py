@@ -83,7 +83,7 @@ def compare(
 ) -> None:
     """Compare the models with players' ratings, from a study or a table of participant, game, draw, suspense."""
     from surprise_annotator.analysis.card_game import comparison
-    from surprise_annotator.operations.load_suspense import load_card_ratings
+    from surprise_annotator.operations.exchange.load_suspense import load_card_ratings
     from surprise_annotator.report.topics.card_game.sections import card_game_sections
 
     found = comparison.compare(load_card_ratings(ratings, games, columns), bootstrap, seed)
@@ -113,7 +113,7 @@ def curves(
 ) -> None:
     """Suspense through each story, from a study or a table of stem_id, annotator, passage, suspense."""
     from surprise_annotator.analysis.passages import curves as measures
-    from surprise_annotator.operations.load_suspense import load_passage_ratings
+    from surprise_annotator.operations.exchange.load_suspense import load_passage_ratings
     from surprise_annotator.report.topics.passages.sections import passage_sections
 
     if scale and not 0 < scale[1] - scale[0] <= 100:
@@ -178,7 +178,7 @@ def design(rule_pairs: bool, seed: int, as_json: bool, out: Path | None, **setti
 @round_option("the latest that has passage ratings")
 def export(study: Path, out: Path, round_name: str | None) -> None:
     """Write a study's passage ratings, card-game ratings, players and games, as the other commands read them."""
-    from surprise_annotator.operations.export_suspense import export_suspense
+    from surprise_annotator.operations.exchange.export_suspense import export_suspense
 
     for path in export_suspense(study, out, round_name):
         click.echo(path)

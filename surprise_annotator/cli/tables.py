@@ -89,8 +89,8 @@ def import_(
     FILE is CSV, TSV, Excel, ODS, JSON or JSON Lines; an export from Qualtrics, MTurk, Label Studio or Potato;
     or a folder with a table for each annotator. The export of a project from `packets --for potato` needs no options.
     """
-    from surprise_annotator.operations.import_crowd import import_crowd
-    from surprise_annotator.operations.import_ratings import import_ratings
+    from surprise_annotator.operations.collect.import_crowd import import_crowd
+    from surprise_annotator.operations.collect.import_ratings import import_ratings
     from surprise_annotator.tables.crowd.export import crowd_export
     from surprise_annotator.tables.ratings.options import TableOptions
 
@@ -126,6 +126,6 @@ def export(
     round_name: str | None,
 ) -> None:
     """Write a study's ratings, stories, answer history, questions, clues or hours as a table."""
-    from surprise_annotator.operations.export import export_study
+    from surprise_annotator.operations.exchange.export import export_study
 
     click.echo(export_study(study, out, what, round_name), err=True)

@@ -8,14 +8,15 @@ from typing import Any
 import click
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.ui.system import has_display, require_windows
+from surprise_annotator.ui.kit.system import has_display, require_windows
 
 
 def start(path: Path | None) -> None:
     require_windows()
     gc.disable()  # what is made before the first window lasts, so collecting would only delay it
-    from surprise_annotator.ui import app, opening
-    from surprise_annotator.ui.collector import keep_collections_short
+    from surprise_annotator.ui import opening
+    from surprise_annotator.ui.kit import app
+    from surprise_annotator.ui.kit.collector import keep_collections_short
 
     def first_window() -> Any:
         try:
@@ -48,7 +49,7 @@ def demo() -> None:
     from surprise_annotator.analysis.options import Options
     from surprise_annotator.cli.ratings_options import analyze_with_progress
     from surprise_annotator.cli.terminal import print_results
-    from surprise_annotator.operations.load_ratings import load_ratings
+    from surprise_annotator.operations.exchange.load_ratings import load_ratings
     from surprise_annotator.report.dataset import Dataset
     from surprise_annotator.report.export import export_report
 

@@ -4,7 +4,7 @@ from collections import Counter
 from random import Random
 
 from surprise_annotator.study.clues import Clues, sentence_spans
-from surprise_annotator.study.sentences import bare_words
+from surprise_annotator.text.sentences import bare_words
 
 
 def simulate_clues(stem: str, ending: str, in_hindsight: int, rng: Random) -> Clues:

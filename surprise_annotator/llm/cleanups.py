@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from surprise_annotator.study.sentences import UNSPACED, bare_words, sentences
+from surprise_annotator.text.sentences import UNSPACED, bare_words, sentences
 
 _TAG = "think|thinking|thought|reasoning|analysis|reflection|scratchpad"
 _REASONING = re.compile(

@@ -11,9 +11,9 @@ from surprise_annotator.files import shipped
 from surprise_annotator.llm.endpoint import Settings
 from surprise_annotator.llm.tokens import rough_tokens
 from surprise_annotator.study.model import Study
-from surprise_annotator.study.sentences import bare_words
 from surprise_annotator.study.stems import MAX_ENDINGS, ORIGINAL_SOURCE, Ending, Role, Stem
-from surprise_annotator.words import counted
+from surprise_annotator.text.sentences import bare_words
+from surprise_annotator.text.words import counted
 
 R = TypeVar("R")
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
-from surprise_annotator.operations.questions import pass_on, waiting_to_pass_on
-from surprise_annotator.operations.review import review
-from surprise_annotator.operations.rounds import unused_stems
+from surprise_annotator.operations.decide.rounds import unused_stems
+from surprise_annotator.operations.review.blind import review
+from surprise_annotator.operations.setup.questions import pass_on, waiting_to_pass_on
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.assignment import can_be_rated, groups_of_readers, plan
 from surprise_annotator.study.model import Study
@@ -21,7 +21,7 @@ from surprise_annotator.tasks.ballot.progress import ballot_work
 from surprise_annotator.tasks.ballot.standing import practice_comparisons, unsubmitted_revisions
 from surprise_annotator.tasks.kinds import KINDS
 from surprise_annotator.tasks.questions.counting import failed_checks
-from surprise_annotator.words import counted, listed
+from surprise_annotator.text.words import counted, listed
 
 if TYPE_CHECKING:
     from surprise_annotator.analysis.results import Results

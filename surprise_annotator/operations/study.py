@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Concatenate, ParamSpec
 
-from surprise_annotator.operations.cutting import add_stories
-from surprise_annotator.operations.people import add_annotators, set_per_stem
-from surprise_annotator.operations.stems import put_stems
+from surprise_annotator.operations.setup.cutting import add_stories
+from surprise_annotator.operations.setup.people import add_annotators, set_per_stem
+from surprise_annotator.operations.setup.stems import put_stems
 from surprise_annotator.storage import backups, study_file
 from surprise_annotator.storage.database import FileKind, kind_of
 from surprise_annotator.storage.study_file import Stored

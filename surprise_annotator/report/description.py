@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from surprise_annotator.report.palette import Palette
-from surprise_annotator.words import rounded
+from surprise_annotator.text.words import rounded
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

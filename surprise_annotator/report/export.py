@@ -8,7 +8,7 @@ from surprise_annotator import __version__
 from surprise_annotator.analysis.results import Results
 from surprise_annotator.errors import Refused
 from surprise_annotator.files import delete, is_read_only
-from surprise_annotator.operations.decisions import keep_codes
+from surprise_annotator.operations.decide.decisions import keep_codes
 from surprise_annotator.operations.study import change_study
 from surprise_annotator.report.bundle import CLUES, bundle_files
 from surprise_annotator.report.compose import compose

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from surprise_annotator.analysis.results import Grade, Interval, Missing, significant
-from surprise_annotator.words import counted, decimal
+from surprise_annotator.text.words import counted, decimal
 
 Claim = TypeVar("Claim")
 

@@ -17,7 +17,7 @@ from surprise_annotator.report.cells import CI, Entry, columns, number, p_value,
 from surprise_annotator.report.description import Number
 from surprise_annotator.report.marks import PlottedEstimate
 from surprise_annotator.report.topic import Citation
-from surprise_annotator.words import rounded
+from surprise_annotator.text.words import rounded
 
 TERM_COLUMNS = (
     *columns("β", "OR"),

@@ -9,7 +9,7 @@ from surprise_annotator.study.model import Assignment, Study
 from surprise_annotator.study.overlap import Groups, Overlap, link
 from surprise_annotator.study.positions import Order, Pairing, draw_orders
 from surprise_annotator.study.stems import Role, Stem
-from surprise_annotator.words import counted, listed
+from surprise_annotator.text.words import counted, listed
 
 
 def can_be_rated(stem: Stem) -> bool:

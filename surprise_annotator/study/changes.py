@@ -3,7 +3,7 @@
 from surprise_annotator.study.codebook import Codebook, Criterion
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.stems import Role, Stem
-from surprise_annotator.words import counted, listed
+from surprise_annotator.text.words import counted, listed
 
 _PARTS = {"definition": "definition", "question": "question", "points": "scale points", "example": "example"}
 

@@ -17,7 +17,7 @@ from surprise_annotator.study.decisions import Discussion, Erasure, Exclusion
 from surprise_annotator.study.packet import owner_id
 from surprise_annotator.study.questions import Questionnaire
 from surprise_annotator.study.stems import Role, Stem
-from surprise_annotator.words import listed
+from surprise_annotator.text.words import listed
 
 T = TypeVar("T")
 

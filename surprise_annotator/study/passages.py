@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.study.sentences import is_unspaced, sentence_starts, words_of
+from surprise_annotator.text.sentences import is_unspaced, sentence_starts, words_of
 
 MAX_OPTIONS = 6
 MAX_OPTION_LENGTH = 120  # characters

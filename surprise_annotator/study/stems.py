@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from surprise_annotator.study.passages import PassagePlan, Question, usable_breaks
-from surprise_annotator.study.sentences import words_of
+from surprise_annotator.text.sentences import words_of
 
 MAX_ENDINGS = 12
 MAX_TEXT = 200_000  # characters
@@ -92,3 +92,7 @@ class Stem:
 
 def word_count(text: str) -> int:
     return len(words_of(text))
+
+
+def story_name(stem: Stem) -> str:
+    return stem.title or stem.original_title or stem.id

@@ -10,7 +10,7 @@ from surprise_annotator.errors import Refused
 from surprise_annotator.study.questions import Audience, Form, Item, Moment, Questionnaire
 from surprise_annotator.tables.formats.text import decode, read_bytes
 from surprise_annotator.tasks.questions.presets import PRESETS, attention_check
-from surprise_annotator.words import listed
+from surprise_annotator.text.words import listed
 
 E = TypeVar("E", bound=StrEnum)
 

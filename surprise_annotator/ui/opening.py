@@ -1,17 +1,21 @@
 """Which window opens for a file. The lead's side is imported only when it is needed."""
 
+from __future__ import annotations
+
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
 from surprise_annotator.operations.opening import identify_file
-from surprise_annotator.ui import app, dialogs
 from surprise_annotator.ui.annotate.start import packet_window
-from surprise_annotator.ui.recovery import show_file
-from surprise_annotator.ui.welcome import Way, WelcomeWindow
+from surprise_annotator.ui.kit import app
+from surprise_annotator.ui.kit.recovery import show_file
+from surprise_annotator.ui.kit.welcome import Way, WelcomeWindow
 
-FILES = "Studies, packets and ratings (*.study *.packet *.csv *.tsv *.txt *.xlsx *.xls *.ods *.json *.jsonl);;All (*)"
+if TYPE_CHECKING:
+    from surprise_annotator.ui.lead.pages_window import PagesWindow
 
 
 def window_for(path: Path) -> QWidget:
@@ -21,10 +25,16 @@ def window_for(path: Path) -> QWidget:
     if kind == "table":
         from surprise_annotator.ui.lead.dashboards.table_window import TableWindow
 
-        return TableWindow(path)
+        return _with_file_menu(TableWindow(path))
     from surprise_annotator.ui.lead.window import StudyWindow
 
-    return StudyWindow(path)
+    return _with_file_menu(StudyWindow(path))
+
+
+def _with_file_menu(window: PagesWindow) -> PagesWindow:
+    """Make the window's File menu open what the lead chooses in it."""
+    window.file_chosen.connect(lambda path: show_file(path, window_for, window))
+    return window
 
 
 def open_file(path: Path) -> QWidget | None:
@@ -34,6 +44,7 @@ def open_file(path: Path) -> QWidget | None:
 def welcome() -> WelcomeWindow:
     from surprise_annotator.demo import demo_path
     from surprise_annotator.ui.lead.new_study import ask_new_study, choose_ratings
+    from surprise_annotator.ui.lead.pages_window import choose_file
     from surprise_annotator.ui.lead.starts import Start
 
     def starting(start: Start) -> Way:
@@ -59,8 +70,4 @@ def _plan(_: QWidget) -> None:
     """A plan has no file, so the welcome window stays, for the study that follows."""
     from surprise_annotator.ui.lead.planning.window import PlanWindow
 
-    app.show(PlanWindow())
-
-
-def choose_file(parent: QWidget) -> Path | None:
-    return dialogs.choose_file(parent, "Open", FILES)
+    app.show(_with_file_menu(PlanWindow()))

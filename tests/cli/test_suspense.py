@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from surprise_annotator.operations.merge import merge
+from surprise_annotator.operations.collect.merge import merge
 from tests.studies import handed_out, rate_stems
 from tests.suspense_studies import game_study, play_packet, read, reading_study
 

@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 
-from surprise_annotator.operations.questions import set_questionnaire
+from surprise_annotator.operations.setup.questions import set_questionnaire
 from surprise_annotator.storage.study_file import create_study
 from surprise_annotator.study.questions import Form, Item, Moment, Questionnaire
 from tests.studies import make_study

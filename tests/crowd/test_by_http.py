@@ -6,7 +6,7 @@ from collections import Counter
 from http.cookiejar import CookieJar
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
-from surprise_annotator.operations.load_ratings import load_ratings
+from surprise_annotator.operations.exchange.load_ratings import load_ratings
 from tests.crowd.potato import PATIENCE, export, needs_potato, serving
 from tests.crowd.readers import answers_on, crowd_study, pages_of
 from tests.studies import SOURCES, make_study

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from surprise_annotator.operations.load_ratings import load_ratings
+from surprise_annotator.operations.exchange.load_ratings import load_ratings
 from surprise_annotator.study.questions import Form, Item, Moment
 from surprise_annotator.study.stems import Role
 from tests.crowd.potato import PATIENCE, export, needs_potato, serving

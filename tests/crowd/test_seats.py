@@ -6,14 +6,14 @@ from dataclasses import replace
 import pytest
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.operations.crowd import write_crowd
-from surprise_annotator.operations.erasing import erase_person
-from surprise_annotator.operations.hand_out import BlatantGiveaways, write_packets
-from surprise_annotator.operations.import_crowd import import_crowd
-from surprise_annotator.operations.import_ratings import WouldReplace
-from surprise_annotator.operations.load_ratings import load_ratings
-from surprise_annotator.operations.renaming import rename_annotator, rename_source
-from surprise_annotator.operations.rounds import start_round
+from surprise_annotator.operations.collect.import_crowd import import_crowd
+from surprise_annotator.operations.collect.import_ratings import WouldReplace
+from surprise_annotator.operations.decide.erasing import erase_person
+from surprise_annotator.operations.decide.renaming import rename_annotator, rename_source
+from surprise_annotator.operations.decide.rounds import start_round
+from surprise_annotator.operations.exchange.load_ratings import load_ratings
+from surprise_annotator.operations.hand_out.crowd import write_crowd
+from surprise_annotator.operations.hand_out.packets import BlatantGiveaways, write_packets
 from surprise_annotator.operations.study import change_study
 from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.study.stems import Ending

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from surprise_annotator.operations.merge import merge
+from surprise_annotator.operations.collect.merge import merge
 from surprise_annotator.storage.packet_file import read_packet
 from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.study.stems import Role

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from surprise_annotator.operations.clues import clue_rows
-from surprise_annotator.operations.export_questions import question_rows
-from surprise_annotator.operations.merge import merge
+from surprise_annotator.operations.collect.merge import merge
+from surprise_annotator.operations.exchange.export_questions import question_rows
+from surprise_annotator.operations.setup.clues import clue_rows
 from surprise_annotator.storage.packet_file import read_packet
 from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.study.decisions import Discussion, Exclusion

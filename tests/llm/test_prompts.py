@@ -5,7 +5,7 @@ import pytest
 from surprise_annotator.errors import Refused
 from surprise_annotator.llm.prompts import Recipe, Request, plan_requests
 from surprise_annotator.llm.replies import Reply, fault_in
-from surprise_annotator.operations.stems import put_stems
+from surprise_annotator.operations.setup.stems import put_stems
 from surprise_annotator.study.stems import Ending, Role, Stem
 from surprise_annotator.tasks.kinds import deal
 from tests.studies import make_stems, make_study

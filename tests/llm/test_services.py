@@ -8,7 +8,7 @@ import pytest
 
 from surprise_annotator.llm.endpoint import Endpoint
 from surprise_annotator.llm.replies import Reply, unseen_part
-from surprise_annotator.operations.stems import put_stems
+from surprise_annotator.operations.setup.stems import put_stems
 from surprise_annotator.operations.study import change_study
 from surprise_annotator.storage.study_file import read_study
 from tests import services

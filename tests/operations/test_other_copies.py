@@ -9,15 +9,15 @@ from pathlib import Path
 import pytest
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.operations.codebook import set_codebook
-from surprise_annotator.operations.endings import reword_ending
-from surprise_annotator.operations.erasing import erase_person
-from surprise_annotator.operations.hand_out import write_packets
-from surprise_annotator.operations.merge import choose_between, merge
-from surprise_annotator.operations.people import add_annotators
-from surprise_annotator.operations.renaming import rename_annotator
-from surprise_annotator.operations.rounds import start_round
-from surprise_annotator.operations.stems import add_stems
+from surprise_annotator.operations.collect.merge import choose_between, merge
+from surprise_annotator.operations.decide.erasing import erase_person
+from surprise_annotator.operations.decide.renaming import rename_annotator
+from surprise_annotator.operations.decide.rounds import start_round
+from surprise_annotator.operations.hand_out.packets import write_packets
+from surprise_annotator.operations.setup.codebook import set_codebook
+from surprise_annotator.operations.setup.endings import reword_ending
+from surprise_annotator.operations.setup.people import add_annotators
+from surprise_annotator.operations.setup.stems import add_stems
 from surprise_annotator.operations.study import change_study
 from surprise_annotator.storage.open_packet import OpenPacket
 from surprise_annotator.storage.packet_file import read_packet

@@ -4,12 +4,12 @@ import pytest
 
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.run import analyze_ratings
-from surprise_annotator.operations.decisions import exclude, pin_ballots
-from surprise_annotator.operations.endings import change_ending, reword_ending
+from surprise_annotator.operations.decide.decisions import exclude, pin_ballots
+from surprise_annotator.operations.decide.rounds import start_round
 from surprise_annotator.operations.overview import Place, overview, problems_in_results
-from surprise_annotator.operations.questions import pass_on
-from surprise_annotator.operations.rounds import start_round
-from surprise_annotator.operations.stems import put_stems, set_role
+from surprise_annotator.operations.setup.endings import change_ending, reword_ending
+from surprise_annotator.operations.setup.questions import pass_on
+from surprise_annotator.operations.setup.stems import put_stems, set_role
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.decisions import Exclusion
 from surprise_annotator.study.stems import Role, Stem

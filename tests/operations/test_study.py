@@ -2,8 +2,8 @@ import pytest
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.operations.opening import restore_backup
-from surprise_annotator.operations.people import add_annotators
-from surprise_annotator.operations.stems import set_aside
+from surprise_annotator.operations.setup.people import add_annotators
+from surprise_annotator.operations.setup.stems import set_aside
 from surprise_annotator.operations.study import back_up_study, change_study, create_study, load_study
 from tests.studies import make_stems
 

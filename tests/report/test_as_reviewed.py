@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from surprise_annotator.analysis.guesses import Guesses
 from surprise_annotator.analysis.results import Grade, Interval, WithExcluded
-from surprise_annotator.operations.cutting import cut_story
-from surprise_annotator.operations.endings import add_typed_ending
-from surprise_annotator.operations.stems import set_role
+from surprise_annotator.operations.setup.cutting import cut_story
+from surprise_annotator.operations.setup.endings import add_typed_ending
+from surprise_annotator.operations.setup.stems import set_role
 from surprise_annotator.report import formats, outline
 from surprise_annotator.report.description import Column, Report, Section, Table
 from surprise_annotator.report.topics import decisions

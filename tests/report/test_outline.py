@@ -6,7 +6,7 @@ from surprise_annotator.analysis.frames import frames
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.results import Interval, Missing, Results
 from surprise_annotator.analysis.run import analyze_ratings
-from surprise_annotator.operations.load_ratings import load_ratings
+from surprise_annotator.operations.exchange.load_ratings import load_ratings
 from surprise_annotator.report import outline
 from surprise_annotator.report.as_json import as_dict
 from surprise_annotator.report.cells import columns, tabulate

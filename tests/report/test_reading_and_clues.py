@@ -7,9 +7,9 @@ import pytest
 
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.run import analyze_ratings
-from surprise_annotator.operations.import_ratings import import_ratings
-from surprise_annotator.operations.load_ratings import load_ratings
-from surprise_annotator.operations.merge import merge
+from surprise_annotator.operations.collect.import_ratings import import_ratings
+from surprise_annotator.operations.collect.merge import merge
+from surprise_annotator.operations.exchange.load_ratings import load_ratings
 from surprise_annotator.operations.study import change_study
 from surprise_annotator.report.dataset import Dataset
 from surprise_annotator.report.topic import Evidence, Output

@@ -8,7 +8,7 @@ import docx
 
 from surprise_annotator.report.description import Column, Report, Section, Table
 from surprise_annotator.report.formats import report_files
-from surprise_annotator.words import in_own_direction
+from surprise_annotator.text.words import in_own_direction
 
 FIRST, LAST = "הסוף הזה,", "כתב אותו!"
 COMMENT = f"{FIRST} GPT 4 {LAST}"

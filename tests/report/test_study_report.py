@@ -9,7 +9,7 @@ import pytest
 from surprise_annotator import __version__
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.run import analyze_ratings
-from surprise_annotator.operations.load_ratings import load_ratings
+from surprise_annotator.operations.exchange.load_ratings import load_ratings
 from surprise_annotator.report import formats, outline
 from surprise_annotator.report.compose import compose
 from surprise_annotator.report.dataset import Dataset

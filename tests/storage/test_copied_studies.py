@@ -15,8 +15,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
-from surprise_annotator.operations.hand_out import write_packets
-from surprise_annotator.operations.merge import merge
+from surprise_annotator.operations.collect.merge import merge
+from surprise_annotator.operations.hand_out.packets import write_packets
 from surprise_annotator.storage.open_packet import OpenPacket
 from surprise_annotator.storage.packet_file import read_packet
 from surprise_annotator.storage.study_file import create_study, read_study

@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from surprise_annotator.errors import Damaged, Refused
-from surprise_annotator.operations.merge import merge
-from surprise_annotator.operations.people import add_annotators
+from surprise_annotator.operations.collect.merge import merge
+from surprise_annotator.operations.setup.people import add_annotators
 from surprise_annotator.operations.study import change_study
 from surprise_annotator.storage.backups import KEPT, back_up, backups, latest_backup, restore
 from surprise_annotator.storage.packet_file import read_packet

@@ -8,12 +8,12 @@ import pytest
 
 from surprise_annotator.errors import Damaged, Refused
 from surprise_annotator.files import whole_file
-from surprise_annotator.operations.annotate_here import take_in_here, write_packet_here
-from surprise_annotator.operations.erasing import erase_person
-from surprise_annotator.operations.hand_out import write_packets
-from surprise_annotator.operations.people import add_annotators
+from surprise_annotator.operations.collect.watch import find_arrivals
+from surprise_annotator.operations.decide.erasing import erase_person
+from surprise_annotator.operations.hand_out.annotate_here import take_in_here, write_packet_here
+from surprise_annotator.operations.hand_out.packets import write_packets
+from surprise_annotator.operations.setup.people import add_annotators
 from surprise_annotator.operations.study import change_study, load_study
-from surprise_annotator.operations.watch import find_arrivals
 from surprise_annotator.storage import backups
 from surprise_annotator.storage.database import rollback_journal
 from surprise_annotator.storage.open_packet import OpenPacket

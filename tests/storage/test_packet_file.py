@@ -9,8 +9,8 @@ import pytest
 from scipy.stats import chisquare
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.operations.endings import change_ending
-from surprise_annotator.operations.hand_out import write_packets
+from surprise_annotator.operations.hand_out.packets import write_packets
+from surprise_annotator.operations.setup.endings import change_ending
 from surprise_annotator.storage.packet_file import read_packet
 from surprise_annotator.storage.study_file import create_study, read_study
 from tests.studies import SOURCES, handed_out, make_study, rate_stems

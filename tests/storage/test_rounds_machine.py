@@ -16,12 +16,12 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from surprise_annotator.operations.decisions import exclude, pin_ballots, take_back_exclusion
-from surprise_annotator.operations.erasing import erase_person
-from surprise_annotator.operations.hand_out import write_packets
-from surprise_annotator.operations.merge import merge
-from surprise_annotator.operations.renaming import rename_annotator, rename_source
-from surprise_annotator.operations.rounds import start_round
+from surprise_annotator.operations.collect.merge import merge
+from surprise_annotator.operations.decide.decisions import exclude, pin_ballots, take_back_exclusion
+from surprise_annotator.operations.decide.erasing import erase_person
+from surprise_annotator.operations.decide.renaming import rename_annotator, rename_source
+from surprise_annotator.operations.decide.rounds import start_round
+from surprise_annotator.operations.hand_out.packets import write_packets
 from surprise_annotator.operations.study import change_study
 from surprise_annotator.storage.packet_file import read_packet
 from surprise_annotator.storage.study_file import create_study, read_study

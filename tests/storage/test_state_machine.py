@@ -16,9 +16,9 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
-from surprise_annotator.operations.hand_out import write_packets
-from surprise_annotator.operations.merge import merge, settle
-from surprise_annotator.operations.stems import add_stems
+from surprise_annotator.operations.collect.merge import merge, settle
+from surprise_annotator.operations.hand_out.packets import write_packets
+from surprise_annotator.operations.setup.stems import add_stems
 from surprise_annotator.operations.study import change_study
 from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.study.codebook import bare_codebook

@@ -5,8 +5,8 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from surprise_annotator.operations.people import add_annotators
-from surprise_annotator.operations.rounds import discard_round, start_round
+from surprise_annotator.operations.decide.rounds import discard_round, start_round
+from surprise_annotator.operations.setup.people import add_annotators
 from surprise_annotator.operations.study import change_known_study, change_study, load_study
 from surprise_annotator.storage.study_file import create_study
 from surprise_annotator.tasks.kinds import deal

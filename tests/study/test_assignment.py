@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from surprise_annotator.operations.people import add_annotators, drop_out
-from surprise_annotator.operations.stems import add_stems, set_role
+from surprise_annotator.operations.setup.people import add_annotators, drop_out
+from surprise_annotator.operations.setup.stems import add_stems, set_role
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.assignment import plan
 from surprise_annotator.study.stems import Role

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.operations.questions import load_questions
+from surprise_annotator.operations.setup.questions import load_questions
 from surprise_annotator.study.questions import Audience, Form, Moment
 from tests.studies import make_study
 

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.operations.card_game import hand_out_games, set_card_game, set_withdrawn
-from surprise_annotator.operations.hand_out import write_packets
-from surprise_annotator.operations.merge import merge
+from surprise_annotator.operations.collect.merge import merge
+from surprise_annotator.operations.hand_out.packets import write_packets
+from surprise_annotator.operations.setup.card_game import hand_out_games, set_card_game, set_withdrawn
 from surprise_annotator.operations.study import change_study
 from surprise_annotator.storage.study_file import create_study, read_study
 from surprise_annotator.study.answers import Log

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from surprise_annotator.ui import theme, work
+from surprise_annotator.ui.kit import theme, work
 
 
 @pytest.fixture(autouse=True)

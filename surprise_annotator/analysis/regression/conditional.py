@@ -42,7 +42,7 @@ from surprise_annotator.analysis.regression.results import (
 from surprise_annotator.analysis.regression.separation import separated, separating_criteria
 from surprise_annotator.analysis.regression.strata import Likelihood, Strata, likelihood, resample, stratify
 from surprise_annotator.study.codebook import Codebook
-from surprise_annotator.words import listed
+from surprise_annotator.text.words import listed
 
 MAX_STEPS, LONGEST_STEP = 200, 2
 UNSETTLED = Missing("The votes are so nearly separated that the fit does not settle.", "More ballots are needed.")

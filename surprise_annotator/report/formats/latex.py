@@ -17,7 +17,7 @@ from surprise_annotator.report.formats.layout import (
     printable,
     stays_whole,
 )
-from surprise_annotator.words import runs_right_to_left
+from surprise_annotator.text.words import runs_right_to_left
 
 PREAMBLE = rf"""\documentclass[a4paper,10pt]{{article}}
 \usepackage[textwidth=6.5in,vmargin=24mm]{{geometry}}

@@ -18,7 +18,7 @@ from docx.text.paragraph import Paragraph
 
 from surprise_annotator.report.description import TEXT_WIDTH, Bullets, Chart, Quotation, Report, Table
 from surprise_annotator.report.formats.layout import PADDING, TABLE_POINTS, Draw, Panel, panels, printable, stays_whole
-from surprise_annotator.words import runs_right_to_left
+from surprise_annotator.text.words import runs_right_to_left
 
 # Size, space before and space after, in points.
 STYLES = {

@@ -10,7 +10,7 @@ from typing import Any
 from surprise_annotator.report.description import SMALLEST_P, SMALLEST_RATIO, Bullets, Number, Quotation, Report, Table
 from surprise_annotator.report.formats.layout import printable
 from surprise_annotator.tables.formats.writer import new_workbook, write_cell
-from surprise_annotator.words import runs_right_to_left
+from surprise_annotator.text.words import runs_right_to_left
 
 RIGHT_TO_LEFT = 2  # a cell's reading order
 TEXT_COLUMN = 110  # characters

@@ -13,7 +13,7 @@ from surprise_annotator.report.cells import columns, count, percent, tabulate
 from surprise_annotator.report.description import Chart, Table
 from surprise_annotator.report.palette import MARKERS, Palette
 from surprise_annotator.report.planning.phrases import TESTS, effect_names
-from surprise_annotator.words import counted
+from surprise_annotator.text.words import counted
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

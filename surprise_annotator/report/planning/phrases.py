@@ -2,7 +2,7 @@
 
 from surprise_annotator.analysis.planning.options import SOURCE_GAP
 from surprise_annotator.analysis.planning.results import Forecast, Plan
-from surprise_annotator.words import counted, percent, rounded
+from surprise_annotator.text.words import counted, percent, rounded
 
 TESTS = {"annotators": "These annotators", "readers": "Readers in general"}
 

@@ -7,7 +7,7 @@ from surprise_annotator.analysis.plumbing.values import Missing
 from surprise_annotator.report.description import Number
 from surprise_annotator.report.planning import phrases
 from surprise_annotator.report.terms import odds_places
-from surprise_annotator.words import counted, decimal
+from surprise_annotator.text.words import counted, decimal
 
 
 def paragraph(plan: Plan) -> str:

@@ -15,7 +15,7 @@ from surprise_annotator.report.planning import phrases, preregistration
 from surprise_annotator.report.planning.curves import curve_chart, curve_table
 from surprise_annotator.report.planning.phrases import TESTS, chance, effect_names, target_names
 from surprise_annotator.report.terms import odds_places
-from surprise_annotator.words import counted, listed, rounded
+from surprise_annotator.text.words import counted, listed, rounded
 
 
 def as_dict(plan: Plan) -> dict[str, Any]:

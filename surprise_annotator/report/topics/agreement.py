@@ -28,7 +28,7 @@ from surprise_annotator.report.many_criteria import charts_in_turn
 from surprise_annotator.report.marks import PlottedEstimate
 from surprise_annotator.report.palette import Palette
 from surprise_annotator.report.topic import DETAIL, MAIN, Citation, Evidence, Output, Part, Topic
-from surprise_annotator.words import decimal, listed
+from surprise_annotator.text.words import decimal, listed
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

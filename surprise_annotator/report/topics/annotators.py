@@ -8,7 +8,7 @@ from surprise_annotator.report.cells import columns, count, number, percent, tab
 from surprise_annotator.report.dataset import Dataset
 from surprise_annotator.report.description import Table
 from surprise_annotator.report.topic import DETAIL, Evidence, Output, Part, Topic
-from surprise_annotator.words import counted, listed
+from surprise_annotator.text.words import counted, listed
 
 RATINGS_NOTE = (
     "Leniency is points above the others’ mean, and distance the mean absolute difference from it. "

@@ -18,7 +18,7 @@ from surprise_annotator.report.terms import BOTH_COLUMNS, TERM_COLUMNS, TERM_NOT
 from surprise_annotator.report.topic import DETAIL, MAIN, Evidence, Output, Part, Topic
 from surprise_annotator.report.topics import regression
 from surprise_annotator.report.topics.preferences import VOTE_COLUMNS, vote_rows
-from surprise_annotator.words import decimal, listed, p_text
+from surprise_annotator.text.words import decimal, listed, p_text
 
 HIGH_VIF = 5
 

@@ -8,7 +8,7 @@ from surprise_annotator.report.cells import CI, Entry, columns, count, interval,
 from surprise_annotator.report.description import IntervalCell, Table
 from surprise_annotator.report.topic import Evidence, Output, Part, Topic
 from surprise_annotator.tasks.ballot.markings import Marking, markings
-from surprise_annotator.words import counted, rounded
+from surprise_annotator.text.words import counted, rounded
 
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:

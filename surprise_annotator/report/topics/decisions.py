@@ -29,7 +29,7 @@ from surprise_annotator.report.cells import (
 from surprise_annotator.report.description import Bullets, Table
 from surprise_annotator.report.topic import MAIN, Evidence, Output, Part, Topic
 from surprise_annotator.tasks.ballot.counting import shown_stems
-from surprise_annotator.words import counted, listed
+from surprise_annotator.text.words import counted, listed
 
 Term = GradedTerm | GradedCriterionTerm
 

@@ -17,7 +17,7 @@ from surprise_annotator.tasks.ballot.answers import is_submitted
 from surprise_annotator.tasks.ballot.counting import count_ballots
 from surprise_annotator.tasks.ballot.known import is_known
 from surprise_annotator.tasks.ballot.reading import IN_BROWSER
-from surprise_annotator.words import counted, listed
+from surprise_annotator.text.words import counted, listed
 
 FEW_STEMS = 10
 PAPER_CITATION = "Bissell et al., 2025"

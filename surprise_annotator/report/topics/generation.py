@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from surprise_annotator.report.description import Block, Quotation
 from surprise_annotator.report.topic import Evidence, Topic
 from surprise_annotator.study.stems import Ending, Generation
-from surprise_annotator.words import counted
+from surprise_annotator.text.words import counted
 
 NOT_SET = "left to the endpoint"
 

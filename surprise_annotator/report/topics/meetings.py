@@ -7,7 +7,7 @@ from surprise_annotator.report.description import Table
 from surprise_annotator.report.topic import Evidence, Output, Part, Topic
 from surprise_annotator.study.decisions import Discussion
 from surprise_annotator.study.model import Study
-from surprise_annotator.words import counted, with_names_replaced
+from surprise_annotator.text.words import counted, with_names_replaced
 
 UNCHANGED = "A consensus replaces no rating, and enters no statistic."
 

@@ -22,7 +22,7 @@ from surprise_annotator.report.topic import Evidence, Output, Part, Topic
 from surprise_annotator.tasks.ballot.answers import Status
 from surprise_annotator.tasks.ballot.progress import Work, ballot_work
 from surprise_annotator.tasks.ballot.standing import unsubmitted_revisions
-from surprise_annotator.words import counted
+from surprise_annotator.text.words import counted
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -14,7 +14,7 @@ from surprise_annotator.report.dataset import Dataset
 from surprise_annotator.report.description import Table
 from surprise_annotator.report.topic import Evidence, Output, Part, Topic
 from surprise_annotator.report.topics.decisions import excluded_annotators
-from surprise_annotator.words import listed
+from surprise_annotator.text.words import listed
 
 LIBRARIES = ("numpy", "scipy", "pandas", "statsmodels", "pingouin", "lifelines", "matplotlib")
 

@@ -9,7 +9,7 @@ from surprise_annotator.report.cells import Entry, columns, count, number, tabul
 from surprise_annotator.report.description import Table
 from surprise_annotator.report.topic import DETAIL, Evidence, Output, Part, Topic
 from surprise_annotator.tasks.ballot.reading import Reading, readings
-from surprise_annotator.words import counted, rounded
+from surprise_annotator.text.words import counted, rounded
 
 UNTIMED = Missing("No ballot of theirs has its reading timed apart.")
 

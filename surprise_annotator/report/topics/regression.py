@@ -52,7 +52,7 @@ from surprise_annotator.report.terms import (
 )
 from surprise_annotator.report.topic import DETAIL, MAIN, TERMINAL, Citation, Evidence, Output, Part, Topic
 from surprise_annotator.report.topics.design import PAPER_CITATION
-from surprise_annotator.words import listed, p_text, rounded
+from surprise_annotator.text.words import listed, p_text, rounded
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

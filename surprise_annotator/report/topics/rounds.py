@@ -12,7 +12,7 @@ from surprise_annotator.study.changes import codebook_changes, material_changes
 from surprise_annotator.study.model import Assignment, Study
 from surprise_annotator.study.stems import Role
 from surprise_annotator.tasks.ballot.answers import is_submitted
-from surprise_annotator.words import counted, decimal, listed
+from surprise_annotator.text.words import counted, decimal, listed
 
 NOT_ASKED = Missing("The round’s codebook did not have this criterion.")
 

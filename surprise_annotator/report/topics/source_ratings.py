@@ -31,7 +31,7 @@ from surprise_annotator.report.marks import CROWDED, PAGE_ROWS
 from surprise_annotator.report.palette import Palette
 from surprise_annotator.report.phrases import FOR_WHOM, HOLDS, NO_PROOF, by_grade, reasons
 from surprise_annotator.report.topic import DETAIL, MAIN, Evidence, Output, Part, Topic
-from surprise_annotator.words import decimal, listed
+from surprise_annotator.text.words import decimal, listed
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

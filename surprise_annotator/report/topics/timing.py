@@ -16,7 +16,7 @@ from surprise_annotator.report.palette import Palette
 from surprise_annotator.report.topic import Evidence, Output, Part, Topic
 from surprise_annotator.report.topics.progress import work_done
 from surprise_annotator.tasks.ballot.answers import Status
-from surprise_annotator.words import counted, rounded
+from surprise_annotator.text.words import counted, rounded
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

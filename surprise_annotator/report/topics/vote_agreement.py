@@ -8,7 +8,7 @@ from surprise_annotator.report.cells import CI, columns, count, interval, number
 from surprise_annotator.report.description import Table
 from surprise_annotator.report.phrases import interval_phrase
 from surprise_annotator.report.topic import DETAIL, MAIN, Citation, Evidence, Output, Part, Topic
-from surprise_annotator.words import counted, decimal, p_text
+from surprise_annotator.text.words import counted, decimal, p_text
 
 # The share of the way from chance to perfect agreement that earns each word.
 STRONG, MODERATE = 0.6, 0.3

@@ -19,7 +19,7 @@ from surprise_annotator.analysis.results import (
 from surprise_annotator.report.description import Number
 from surprise_annotator.report.phrases import HOLDS, NO_PROOF, by_grade, reasons
 from surprise_annotator.report.terms import change_phrase, odds_phrase
-from surprise_annotator.words import listed, p_text, percent
+from surprise_annotator.text.words import listed, p_text, percent
 
 Pairs = set[tuple[str, str]]
 

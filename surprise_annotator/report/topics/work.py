@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from surprise_annotator.operations.hours import hours_worked
+from surprise_annotator.operations.collect.hours import hours_worked
 from surprise_annotator.report.cells import columns, count, number, percent, tabulate
 from surprise_annotator.report.topic import Evidence, Output, Part, Topic
 from surprise_annotator.tasks.ballot.standing import practice_comparisons
-from surprise_annotator.words import decimal
+from surprise_annotator.text.words import decimal
 
 
 def practice_parts(evidence: Evidence, output: Output) -> Iterator[Part]:

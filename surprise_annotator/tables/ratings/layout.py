@@ -26,7 +26,7 @@ from surprise_annotator.tables.ratings.headings import (
     slot_named,
 )
 from surprise_annotator.tables.reader import Cells, unfit_headings
-from surprise_annotator.words import listed
+from surprise_annotator.text.words import listed
 
 Places = tuple[int, ...]  # of one column. There are several where it is joined from several of the file's
 

@@ -22,7 +22,7 @@ from surprise_annotator.tables.ratings.unfold import File, Ints, Unfolded, codes
 from surprise_annotator.tables.ratings.unread import Unread, unread_columns
 from surprise_annotator.tables.ratings.votes import Mask, read_votes
 from surprise_annotator.tables.reader import no_rows
-from surprise_annotator.words import counted, listed
+from surprise_annotator.text.words import counted, listed
 
 _POSITIONS = range(1, 1001)
 _MAX_SECONDS = 10**9

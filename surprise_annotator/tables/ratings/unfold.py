@@ -16,7 +16,7 @@ from surprise_annotator.tables.input_table import MAX_PROBLEMS, InputTable, Prob
 from surprise_annotator.tables.ratings.headings import VOTE_COLUMNS
 from surprise_annotator.tables.ratings.layout import Layout, Part, Places
 from surprise_annotator.tables.reader import Cells, Texts
-from surprise_annotator.words import listed
+from surprise_annotator.text.words import listed
 
 Ints = NDArray[np.intp]
 

@@ -8,8 +8,8 @@ from statistics import median
 from surprise_annotator.study.codebook import fold
 from surprise_annotator.study.ids import plain_id
 from surprise_annotator.study.stems import Stem, word_count
-from surprise_annotator.study.wrapping import unwrapped, wrap_width
 from surprise_annotator.tables.input_table import quoted
+from surprise_annotator.text.wrapping import unwrapped, wrap_width
 
 # Taken for a source, a lead's own column would be shown to annotators as an ending.
 _NO_SOURCE = re.compile(r"(note|remark|comment|genre|link|url|word)s?|year|date|wordcount|status|originaltitle|origin")

@@ -13,10 +13,10 @@ from markdown_it import MarkdownIt
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.study.stems import MAX_TEXT, Stem
-from surprise_annotator.study.wrapping import unwrapped
 from surprise_annotator.tables.formats.limits import too_large
 from surprise_annotator.tables.formats.text import decode, explained_read_errors, read_bytes, with_line_feeds
 from surprise_annotator.tables.input_table import as_id
+from surprise_annotator.text.wrapping import unwrapped
 
 SUFFIXES = (".txt", ".md", ".docx")
 _OTHER_DOCUMENTS = (".doc", ".epub", ".odt", ".pages", ".pdf", ".rtf")

@@ -9,7 +9,7 @@ from surprise_annotator.study.model import Study
 from surprise_annotator.study.stems import Role
 from surprise_annotator.tasks.ballot.answers import Status, status
 from surprise_annotator.tasks.ballot.known import is_known
-from surprise_annotator.words import counted, listed
+from surprise_annotator.text.words import counted, listed
 
 NAMED = 6  # with more annotators than this still at work, the Progress page is the place to look
 

@@ -11,7 +11,7 @@ from surprise_annotator.tasks.card_game.answers import could_be_played
 from surprise_annotator.tasks.card_game.dealing import deal_players
 from surprise_annotator.tasks.card_game.sitting import CardSitting, Stage
 from surprise_annotator.tasks.kind import Dealt, Kind, Wording
-from surprise_annotator.words import counted
+from surprise_annotator.text.words import counted
 
 
 class CardGames(Kind):

@@ -18,7 +18,7 @@ from surprise_annotator.tasks.questions.counting import failed_checks
 from surprise_annotator.tasks.questions.presets import questionnaire_of
 from surprise_annotator.tasks.questions.replies import decliners, find_item, known_stories, people
 from surprise_annotator.tasks.questions.sitting import is_asked
-from surprise_annotator.words import counted, listed
+from surprise_annotator.text.words import counted, listed
 
 _MOMENT_OF = {str(field): moment for moment, field in ASKED.items()}
 

@@ -4,9 +4,9 @@ from PySide6.QtCore import QEvent, QObject, QRegularExpression, Qt
 from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QTextEdit, QWidget
 
-from surprise_annotator.ui.keys import ENTER
-from surprise_annotator.ui.prose import bring_into_view, deselect
-from surprise_annotator.ui.widgets import announce, button, label, named, row, set_kind
+from surprise_annotator.ui.kit.keys import ENTER
+from surprise_annotator.ui.kit.prose import bring_into_view, deselect
+from surprise_annotator.ui.kit.widgets import announce, button, label, named, row, set_kind
 
 # A keyboard types straight marks, where a story has curly ones.
 ALIKE = {"'": "['‘’]", '"': '["“”„«»]', "-": "[-‐–—]", " ": r"\s+"}

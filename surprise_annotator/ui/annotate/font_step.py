@@ -3,10 +3,10 @@
 from surprise_annotator.storage.open_packet import OpenPacket
 from surprise_annotator.study.codec import encode
 from surprise_annotator.tasks.ballot.sitting import BallotSitting
-from surprise_annotator.ui.annotate.message import message_page
-from surprise_annotator.ui.annotate.step import Step
-from surprise_annotator.ui.fonts import missing_scripts
-from surprise_annotator.ui.widgets import announce, button, column, label
+from surprise_annotator.ui.kit.fonts import missing_scripts
+from surprise_annotator.ui.kit.message import message_page
+from surprise_annotator.ui.kit.widgets import announce, button, column, label
+from surprise_annotator.ui.step.base import Step
 
 ADVICE = (
     "Install a font for it, then open this packet again. The Noto fonts are free, and cover nearly every script. On "

@@ -5,14 +5,12 @@ from collections.abc import Callable
 from surprise_annotator.storage.open_packet import OpenPacket
 from surprise_annotator.tasks.ballot.sitting import BallotSitting
 from surprise_annotator.ui.annotate.font_step import FontStep
-from surprise_annotator.ui.annotate.packet_window import PacketWindow
-from surprise_annotator.ui.annotate.step import Step
 from surprise_annotator.ui.ballot.read_step import ReadStep
 from surprise_annotator.ui.ballot.step import BallotStep
-from surprise_annotator.ui.card_game.start import player_window
 from surprise_annotator.ui.passages.step import PassagesStep
 from surprise_annotator.ui.questions.consent import ConsentStep
 from surprise_annotator.ui.questions.steps import AfterReadingStep, AfterStudyStep, AfterVoteStep, BeforeStudyStep
+from surprise_annotator.ui.step.base import Step
 
 # Met once by everybody with a packet, players too.
 BEFORE_STUDY: tuple[Callable[[OpenPacket], Step], ...] = (FontStep, ConsentStep, BeforeStudyStep)
@@ -27,6 +25,3 @@ ON_EACH_STEM: tuple[Callable[[OpenPacket, BallotSitting], Step], ...] = (
     BallotStep,
     AfterVoteStep,
 )
-
-# A kind whose packets hold no stems has a window of its own. Each of these gives None for other kinds' packets.
-OWN_WINDOWS: tuple[Callable[[OpenPacket, bool], PacketWindow | None], ...] = (player_window,)

@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from surprise_annotator.tasks.ballot.sitting import BallotSitting
-from surprise_annotator.ui import dialogs
-from surprise_annotator.words import listed
+from surprise_annotator.text.words import listed
+from surprise_annotator.ui.kit import dialogs
 
 SUBMIT, DISCARD, SHOW = "Submit the changes", "Discard the changes", "Show me"
 

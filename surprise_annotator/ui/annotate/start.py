@@ -6,11 +6,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from surprise_annotator.storage.open_packet import OpenPacket
-from surprise_annotator.ui import app, dialogs, theme
-from surprise_annotator.ui.annotate import kinds
-from surprise_annotator.ui.annotate.packet_window import PACKETS, PacketWindow
 from surprise_annotator.ui.annotate.window import AnnotatorWindow
-from surprise_annotator.ui.welcome import Way, WelcomeWindow
+from surprise_annotator.ui.kit import app, dialogs, theme
+from surprise_annotator.ui.kit.welcome import Way, WelcomeWindow
+from surprise_annotator.ui.step.packet_window import PACKETS, PacketWindow
 
 
 def packet_window(source: Path | OpenPacket, hand_back: Callable[[], object] | None = None) -> PacketWindow:
@@ -28,9 +27,11 @@ def packet_window(source: Path | OpenPacket, hand_back: Callable[[], object] | N
 
 
 def _window_on(file: OpenPacket, *, at_leads_computer: bool) -> PacketWindow:
-    for own_window in kinds.OWN_WINDOWS:
-        if window := own_window(file, at_leads_computer):
-            return window
+    if file.packet.card_game is not None:
+        # Imported only now, so that the game does not slow an annotator's start.
+        from surprise_annotator.ui.annotate.player_window import PlayerWindow
+
+        return PlayerWindow(file, file.packet.card_game, at_leads_computer=at_leads_computer)
     with theme.styled_afterwards():
         return AnnotatorWindow(file, at_leads_computer=at_leads_computer)
 

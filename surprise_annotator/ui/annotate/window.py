@@ -10,18 +10,19 @@ from PySide6.QtWidgets import QLabel, QPushButton, QSplitter, QStackedWidget, QW
 from surprise_annotator.storage.open_packet import OpenPacket
 from surprise_annotator.study.packet import Task
 from surprise_annotator.tasks.ballot.sitting import BallotSitting
-from surprise_annotator.ui import settings, theme
-from surprise_annotator.ui.annotate import kinds, pages
+from surprise_annotator.ui.annotate import kinds
 from surprise_annotator.ui.annotate.find_bar import FindBar, copy_selection
 from surprise_annotator.ui.annotate.header import Header
-from surprise_annotator.ui.annotate.packet_window import PacketWindow
 from surprise_annotator.ui.annotate.revisions import Revisions
-from surprise_annotator.ui.annotate.step import Step, first_due
-from surprise_annotator.ui.keys import typed_letter
-from surprise_annotator.ui.prose import TEXT_SIZE
+from surprise_annotator.ui.kit import settings, theme
+from surprise_annotator.ui.kit.keys import typed_letter
+from surprise_annotator.ui.kit.prose import TEXT_SIZE
+from surprise_annotator.ui.kit.stem_view import StemView
+from surprise_annotator.ui.kit.widgets import announce, boxed, button, column
 from surprise_annotator.ui.questions.known import skipped_page
-from surprise_annotator.ui.stem_view import StemView
-from surprise_annotator.ui.widgets import announce, boxed, button, column
+from surprise_annotator.ui.step import pages
+from surprise_annotator.ui.step.base import Step, first_due
+from surprise_annotator.ui.step.packet_window import PacketWindow
 
 Key = Qt.Key
 SIZES = range(13, 31)

@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QPainter, QPaintEvent
 
-from surprise_annotator.ui.stem_view import StemView
+from surprise_annotator.ui.kit.stem_view import StemView
 
 
 class Book(StemView):

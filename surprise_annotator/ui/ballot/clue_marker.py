@@ -6,11 +6,11 @@ from PySide6.QtCore import QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from surprise_annotator.study.clues import Clues, Span, is_marked, sentence_spans
-from surprise_annotator.ui import theme
-from surprise_annotator.ui.marked_prose import look
-from surprise_annotator.ui.prose import bring_into_view, deselect
-from surprise_annotator.ui.stem_view import StemView
-from surprise_annotator.ui.widgets import announce
+from surprise_annotator.ui.kit import theme
+from surprise_annotator.ui.kit.marked_prose import look
+from surprise_annotator.ui.kit.prose import bring_into_view, deselect
+from surprise_annotator.ui.kit.stem_view import StemView
+from surprise_annotator.ui.kit.widgets import announce
 
 Key = Qt.Key
 MOVES: dict[int, int] = {Key.Key_Up: -1, Key.Key_Left: -1, Key.Key_Down: 1, Key.Key_Right: 1}

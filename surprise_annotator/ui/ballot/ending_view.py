@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPaintEvent, QResizeEvent
 
-from surprise_annotator.ui.prose import Prose
-from surprise_annotator.ui.widgets import button, named
+from surprise_annotator.ui.kit.prose import Prose
+from surprise_annotator.ui.kit.widgets import button, named
 
 FADE = 64  # pixels at the foot, in which the text gives way to the button
 

@@ -9,10 +9,10 @@ from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.study.packet import Texts
 from surprise_annotator.tasks.ballot.answers import Ballot
 from surprise_annotator.tasks.ballot.practice import PracticeRating, comparisons
-from surprise_annotator.ui import theme
-from surprise_annotator.ui.annotate.pages import html_view, paragraphs_html
-from surprise_annotator.ui.prose import paragraphs
-from surprise_annotator.ui.widgets import boxed, button, column, escaped, label, row
+from surprise_annotator.ui.kit import theme
+from surprise_annotator.ui.kit.prose import paragraphs
+from surprise_annotator.ui.kit.widgets import boxed, button, column, escaped, label, row
+from surprise_annotator.ui.step.pages import html_view, paragraphs_html
 
 
 def feedback_page(codebook: Codebook, texts: Texts, ballot: Ballot, size: int, go_on: Callable[[], object]) -> QWidget:

@@ -3,8 +3,8 @@
 from string import ascii_uppercase
 
 from surprise_annotator.tasks.ballot.sitting import LEAST_ROW, MOST_ROW, BallotSitting
-from surprise_annotator.ui.annotate.pages import CTRL
-from surprise_annotator.words import counted, listed
+from surprise_annotator.text.words import counted, listed
+from surprise_annotator.ui.step.pages import CTRL
 
 
 def letter_of(ending: int | None) -> str:

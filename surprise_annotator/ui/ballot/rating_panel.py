@@ -8,10 +8,20 @@ from PySide6.QtWidgets import QFrame, QPushButton, QTextEdit, QWidget
 
 from surprise_annotator.study.clues import Clues
 from surprise_annotator.study.codebook import Codebook, Criterion
-from surprise_annotator.ui import theme
-from surprise_annotator.ui.annotate.pages import points_html
-from surprise_annotator.ui.prose import TEXT_SIZE, keep_room_for_scroll_bar
-from surprise_annotator.ui.widgets import ElidedLabel, button, choice, column, escaped, named, row, set_kind, tooltip
+from surprise_annotator.ui.kit import theme
+from surprise_annotator.ui.kit.prose import TEXT_SIZE, keep_room_for_scroll_bar
+from surprise_annotator.ui.kit.widgets import (
+    ElidedLabel,
+    button,
+    choice,
+    column,
+    escaped,
+    named,
+    row,
+    set_kind,
+    tooltip,
+)
+from surprise_annotator.ui.step.pages import points_html
 
 WIDTH = 340
 MARGIN = 18  # holds the mark of the current or a missing answer

@@ -8,10 +8,10 @@ from surprise_annotator.storage.open_packet import OpenPacket
 from surprise_annotator.tasks.ballot.answers import has_seen_endings
 from surprise_annotator.tasks.ballot.reading import has_read
 from surprise_annotator.tasks.ballot.sitting import BallotSitting
-from surprise_annotator.ui.annotate.step import Step
 from surprise_annotator.ui.ballot.book import Book
-from surprise_annotator.ui.keys import ENTER
-from surprise_annotator.ui.widgets import STRETCH, announce, boxed, button, column, label, named, row, set_kind
+from surprise_annotator.ui.kit.keys import ENTER
+from surprise_annotator.ui.kit.widgets import STRETCH, announce, boxed, button, column, label, named, row, set_kind
+from surprise_annotator.ui.step.base import Step
 
 SCROLLING_PAUSE_MS = 500
 PAGE_WIDTH = 44  # in text sizes

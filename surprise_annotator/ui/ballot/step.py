@@ -12,8 +12,6 @@ from surprise_annotator.study.clues import is_marked, toggled
 from surprise_annotator.study.packet import Task, Texts
 from surprise_annotator.study.stems import MAX_TEXT
 from surprise_annotator.tasks.ballot.sitting import BallotSitting
-from surprise_annotator.ui.annotate.pages import CTRL
-from surprise_annotator.ui.annotate.step import PageMaker, Step
 from surprise_annotator.ui.ballot.clue_marker import ClueMarker
 from surprise_annotator.ui.ballot.comment_box import CommentBox
 from surprise_annotator.ui.ballot.ending_view import EndingView
@@ -22,10 +20,12 @@ from surprise_annotator.ui.ballot.guidance import hint, letter_of, vote_prompt, 
 from surprise_annotator.ui.ballot.rating_panel import RatingPanel
 from surprise_annotator.ui.ballot.tabs import Tabs
 from surprise_annotator.ui.ballot.vote_panel import VotePanel
-from surprise_annotator.ui.keys import ENTER, is_shortcut, typed_digit, typed_letter
-from surprise_annotator.ui.prose import TEXT_SIZE
-from surprise_annotator.ui.stem_view import StemView
-from surprise_annotator.ui.widgets import ElidedLabel, announce, boxed, button, column, label, row, set_kind
+from surprise_annotator.ui.kit.keys import ENTER, is_shortcut, typed_digit, typed_letter
+from surprise_annotator.ui.kit.prose import TEXT_SIZE
+from surprise_annotator.ui.kit.stem_view import StemView
+from surprise_annotator.ui.kit.widgets import ElidedLabel, announce, boxed, button, column, label, row, set_kind
+from surprise_annotator.ui.step.base import PageMaker, Step
+from surprise_annotator.ui.step.pages import CTRL
 
 TYPING_PAUSE_MS = 400
 ARRIVAL_MS = 1400

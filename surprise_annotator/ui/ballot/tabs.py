@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from surprise_annotator.tasks.ballot.sitting import BallotSitting
-from surprise_annotator.ui.widgets import choice, row
+from surprise_annotator.ui.kit.widgets import choice, row
 
 VOTES = 2
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QWidget
 from surprise_annotator.tasks.ballot.answers import Ballot
 from surprise_annotator.tasks.ballot.sitting import LEAST_ROW, MOST_ROW
 from surprise_annotator.ui.ballot.ending_view import EndingView
-from surprise_annotator.ui.widgets import STRETCH, choice, column, label, row, set_kind
+from surprise_annotator.ui.kit.widgets import STRETCH, choice, column, label, row, set_kind
 
 
 def _key_for(number: int) -> str:

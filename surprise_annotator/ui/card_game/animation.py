@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from random import Random
+from random import SystemRandom
 
 from PySide6.QtCore import QEasingCurve, QPointF, QRectF, QSignalBlocker, QVariantAnimation
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -31,7 +31,7 @@ class CardAnimation(QWidget):
         self._moves: list[Move] = []
         self._then: Callable[[], object] = lambda: None
         self._apart: list[Card] = []
-        self._random = Random()
+        self._random = SystemRandom()
         self.scene = Scene(game, [], 1, 0)
         self.lay_out(game, draw)
 

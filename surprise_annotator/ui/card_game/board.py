@@ -12,9 +12,9 @@ from surprise_annotator.tasks.card_game.sitting import CardSitting, Stage
 from surprise_annotator.ui.card_game.animation import CardAnimation
 from surprise_annotator.ui.card_game.instructions import amount
 from surprise_annotator.ui.card_game.painting import signed, total_text
-from surprise_annotator.ui.keys import typed_digit
-from surprise_annotator.ui.scale import SUSPENSE_POINTS, Scale
-from surprise_annotator.ui.widgets import STRETCH, announce, button, column, label, row
+from surprise_annotator.ui.kit.keys import typed_digit
+from surprise_annotator.ui.kit.scale import SUSPENSE_POINTS, Scale
+from surprise_annotator.ui.kit.widgets import STRETCH, announce, button, column, label, row
 
 GO_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 PART_NAMES = {GamePart.PRACTICE: "Practice game", GamePart.MAIN: "Game", GamePart.EXTRA: "Extra game"}

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 from surprise_annotator.tasks.card_game.sitting import CardSitting, comprehension_check
 from surprise_annotator.ui.card_game import instructions
 from surprise_annotator.ui.card_game.animation import CardAnimation
-from surprise_annotator.ui.widgets import STRETCH, boxed, button, column, label, row
+from surprise_annotator.ui.kit.widgets import STRETCH, boxed, button, column, label, row
 
 
 class GameForm(QScrollArea):

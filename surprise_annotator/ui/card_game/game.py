@@ -3,10 +3,10 @@
 from PySide6.QtWidgets import QWidget
 
 from surprise_annotator.tasks.card_game.sitting import CardSitting, Stage
-from surprise_annotator.ui.annotate.step import Step
 from surprise_annotator.ui.card_game.board import Board
 from surprise_annotator.ui.card_game.forms import DebriefForm, GameForm, OfferForm, RulesForm
-from surprise_annotator.ui.widgets import clear, column
+from surprise_annotator.ui.kit.widgets import clear, column
+from surprise_annotator.ui.step.base import Step
 
 
 class CardGame(Step):

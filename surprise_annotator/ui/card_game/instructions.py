@@ -2,7 +2,7 @@
 
 from surprise_annotator.study.card_experiment import GamePart, Offer, Session
 from surprise_annotator.study.cards import Rule
-from surprise_annotator.words import counted
+from surprise_annotator.text.words import counted
 
 DEBRIEF = (
     "The outcomes were fixed. The cards that were set apart, and the one that the wheel stopped on, were chosen "

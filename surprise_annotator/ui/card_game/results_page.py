@@ -1,8 +1,8 @@
 """The dashboard of the card game."""
 
-from surprise_annotator.ui.lead.dashboards.live_analysis import LiveAnalysis
-from surprise_annotator.ui.lead.task_pages import ResultsPage
-from surprise_annotator.ui.lead.workspace import Workspace
+from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
+from surprise_annotator.ui.page.task_pages import ResultsPage
+from surprise_annotator.ui.page.workspace import Workspace
 
 
 class GameResultsPage(ResultsPage):

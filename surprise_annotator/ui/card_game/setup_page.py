@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QRadioButton, QSpinBox, QWidget
 
-from surprise_annotator.operations.card_game import (
+from surprise_annotator.operations.setup.card_game import (
     change_card_game,
     choose_preset,
     hand_out_games,
@@ -15,15 +15,15 @@ from surprise_annotator.operations.card_game import (
 )
 from surprise_annotator.study.card_experiment import MAX_PLAYERS, PRESETS, CardExperiment, Player
 from surprise_annotator.tasks.card_game.sitting import CardSitting, Stage
-from surprise_annotator.ui import dialogs
+from surprise_annotator.text.words import counted
 from surprise_annotator.ui.card_game.instructions import amount
 from surprise_annotator.ui.card_game.trial import GameTrial
-from surprise_annotator.ui.grid import Grid
-from surprise_annotator.ui.lead.decision_forms import confirm_erasure
-from surprise_annotator.ui.lead.task_pages import SetupPage
-from surprise_annotator.ui.lead.workspace import Workspace
-from surprise_annotator.ui.widgets import STRETCH, boxed, button, column, label, named, row
-from surprise_annotator.words import counted
+from surprise_annotator.ui.kit import dialogs
+from surprise_annotator.ui.kit.grid import Grid
+from surprise_annotator.ui.kit.widgets import STRETCH, boxed, button, column, label, named, row
+from surprise_annotator.ui.page.decision_forms import confirm_erasure
+from surprise_annotator.ui.page.task_pages import SetupPage
+from surprise_annotator.ui.page.workspace import Workspace
 
 NO_GAME = 0
 

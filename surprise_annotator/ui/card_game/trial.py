@@ -10,8 +10,8 @@ from surprise_annotator.study.model import new_id
 from surprise_annotator.tasks.card_game.dealing import deal
 from surprise_annotator.tasks.card_game.sitting import CardSitting
 from surprise_annotator.ui.card_game.game import CardGame
-from surprise_annotator.ui.lead.trial import Trial
-from surprise_annotator.ui.widgets import button
+from surprise_annotator.ui.kit.widgets import button
+from surprise_annotator.ui.page.trial import Trial
 
 
 class GameTrial(Trial):

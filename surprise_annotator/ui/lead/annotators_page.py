@@ -5,17 +5,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
-from surprise_annotator.operations.decisions import take_back_exclusion
-from surprise_annotator.operations.people import add_annotators, drop_out, set_per_stem, split_names
-from surprise_annotator.operations.workload import Workload, measure_workload
+from surprise_annotator.operations.decide.decisions import take_back_exclusion
+from surprise_annotator.operations.hand_out.workload import Workload, measure_workload
+from surprise_annotator.operations.setup.people import add_annotators, drop_out, set_per_stem, split_names
 from surprise_annotator.study.model import Annotator, Study
-from surprise_annotator.ui import dialogs
-from surprise_annotator.ui.grid import Grid
-from surprise_annotator.ui.lead.decision_forms import ask_annotators_name, ask_why_excluded, confirm_erasure
-from surprise_annotator.ui.lead.page import PENDING, StudyPage
-from surprise_annotator.ui.lead.workspace import Workspace
-from surprise_annotator.ui.widgets import STRETCH, button, label, row
-from surprise_annotator.words import counted
+from surprise_annotator.text.words import counted
+from surprise_annotator.ui.kit import dialogs
+from surprise_annotator.ui.kit.grid import Grid
+from surprise_annotator.ui.kit.widgets import STRETCH, button, label, row
+from surprise_annotator.ui.page.base import PENDING, StudyPage
+from surprise_annotator.ui.page.decision_forms import ask_annotators_name, ask_why_excluded, confirm_erasure
+from surprise_annotator.ui.page.workspace import Workspace
 
 
 class AnnotatorsPage(StudyPage):

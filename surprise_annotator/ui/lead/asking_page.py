@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QProgressBar
 from surprise_annotator.errors import Cancelled, Refused
 from surprise_annotator.llm.endpoint import Endpoint, Settings
 from surprise_annotator.llm.prompts import Failure, RequestPlan
-from surprise_annotator.operations.asking import CANCELLED, Outcome
-from surprise_annotator.ui.grid import Grid
-from surprise_annotator.ui.lead.page import StudyPage
-from surprise_annotator.ui.lead.stories.forms import TextBox, form, line_edit
-from surprise_annotator.ui.lead.workspace import Workspace
-from surprise_annotator.ui.widgets import STRETCH, boxed, button, column, label, row, set_kind
-from surprise_annotator.ui.work import Progress, Worker
-from surprise_annotator.words import counted
+from surprise_annotator.operations.setup.asking import CANCELLED, Outcome
+from surprise_annotator.text.words import counted
+from surprise_annotator.ui.kit.forms import TextBox, form, line_edit
+from surprise_annotator.ui.kit.grid import Grid
+from surprise_annotator.ui.kit.widgets import STRETCH, boxed, button, column, label, row, set_kind
+from surprise_annotator.ui.kit.work import Progress, Worker
+from surprise_annotator.ui.page.base import StudyPage
+from surprise_annotator.ui.page.workspace import Workspace
 
 T = TypeVar("T")
 NO_ADDRESS = "No story leaves this computer until you name an endpoint: Ollama, llama.cpp, vLLM, OpenAI or the like."

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QListWidget, QPla
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.study.codebook import MAX_CRITERIA, Codebook, Criterion
-from surprise_annotator.ui import dialogs
-from surprise_annotator.ui.widgets import STRETCH, button, column, label, row
+from surprise_annotator.ui.kit import dialogs
+from surprise_annotator.ui.kit.widgets import STRETCH, button, column, label, row
 
 LINES = ("name", "key", "question")
 CODEBOOK_FIELDS = {"name": "Name", "instructions": "Instructions", "most": "Most vote", "least": "Least vote"}

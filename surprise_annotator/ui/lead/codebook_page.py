@@ -4,16 +4,16 @@ from pathlib import Path
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.files import whole_file
-from surprise_annotator.operations.codebook import set_codebook
+from surprise_annotator.operations.setup.codebook import set_codebook
 from surprise_annotator.study.changes import codebook_changes
 from surprise_annotator.study.codebook import Codebook, codebook_toml, default_codebook
-from surprise_annotator.ui import dialogs
-from surprise_annotator.ui.annotate.pages import codebook_view
+from surprise_annotator.ui.kit import dialogs
+from surprise_annotator.ui.kit.widgets import boxed, button, clear, column, label, row
 from surprise_annotator.ui.lead.codebook_editor import CodebookEditor
-from surprise_annotator.ui.lead.page import StudyPage
 from surprise_annotator.ui.lead.round_dialog import ask_for_round
-from surprise_annotator.ui.lead.workspace import Workspace
-from surprise_annotator.ui.widgets import boxed, button, clear, column, label, row
+from surprise_annotator.ui.page.base import StudyPage
+from surprise_annotator.ui.page.workspace import Workspace
+from surprise_annotator.ui.step.pages import codebook_view
 
 TOML = "Codebooks (*.toml)"
 

@@ -9,30 +9,30 @@ from PySide6.QtWidgets import QMenu
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.files import safe_name
-from surprise_annotator.operations.merge import settle
+from surprise_annotator.operations.collect.merge import settle
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.model import Assignment, Study
 from surprise_annotator.tables.crowd.export import crowd_export
 from surprise_annotator.tables.ratings.options import TableOptions
 from surprise_annotator.tasks.ballot.answers import Ballot, Status, status, submissions
 from surprise_annotator.tasks.kinds import KINDS
-from surprise_annotator.ui import dialogs
-from surprise_annotator.ui.annotate.packet_window import PACKETS
-from surprise_annotator.ui.grid import Grid
+from surprise_annotator.text.words import counted
+from surprise_annotator.ui.kit import dialogs
+from surprise_annotator.ui.kit.grid import Grid
+from surprise_annotator.ui.kit.widgets import STRETCH, Banner, boxed, button, column, label, row
+from surprise_annotator.ui.kit.work import Progress
 from surprise_annotator.ui.lead.columns.page import ImportDialog
 from surprise_annotator.ui.lead.conflict import ConflictDialog
 from surprise_annotator.ui.lead.doubles import RatedTwice
 from surprise_annotator.ui.lead.inbox import Inbox
 from surprise_annotator.ui.lead.new_study import TABLES
-from surprise_annotator.ui.lead.page import StudyPage
-from surprise_annotator.ui.lead.workspace import Workspace
-from surprise_annotator.ui.widgets import STRETCH, Banner, boxed, button, column, label, row
-from surprise_annotator.ui.work import Progress
-from surprise_annotator.words import counted
+from surprise_annotator.ui.page.base import StudyPage
+from surprise_annotator.ui.page.workspace import Workspace
+from surprise_annotator.ui.step.packet_window import PACKETS
 
 if TYPE_CHECKING:
-    from surprise_annotator.operations.export import Contents
-    from surprise_annotator.operations.import_ratings import Imported
+    from surprise_annotator.operations.collect.import_ratings import Imported
+    from surprise_annotator.operations.exchange.export import Contents
 
 EXPORTS: "dict[Contents, str]" = {
     "ratings": "Ratings…",
@@ -165,8 +165,8 @@ class CollectPage(StudyPage):
     def import_table(
         self, table: Path, round_name: str | None = None, options: TableOptions | None = None, replacing: bool = False
     ) -> None:
-        from surprise_annotator.operations.import_crowd import import_crowd
-        from surprise_annotator.operations.import_ratings import WouldReplace, import_ratings
+        from surprise_annotator.operations.collect.import_crowd import import_crowd
+        from surprise_annotator.operations.collect.import_ratings import WouldReplace, import_ratings
 
         def refused(refusal: Refused) -> None:
             if not isinstance(refusal, WouldReplace):
@@ -184,7 +184,7 @@ class CollectPage(StudyPage):
         self.workspace.run(take_in, lambda done: self.inbox.tell(*(each.text for each in done.notices), done), refused)
 
     def _export(self, what: "Contents") -> None:
-        from surprise_annotator.operations.export import export_study
+        from surprise_annotator.operations.exchange.export import export_study
 
         path = self.workspace.path
 

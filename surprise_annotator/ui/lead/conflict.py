@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QDialog, QWidget
 from surprise_annotator.study.clues import Clues
 from surprise_annotator.study.model import Assignment, Study
 from surprise_annotator.tasks.ballot.answers import CLUES, COMMENT, LEAST, MOST, RATING, Ballot
-from surprise_annotator.ui.grid import Grid
-from surprise_annotator.ui.widgets import STRETCH, button, column, label, row
+from surprise_annotator.ui.kit.grid import Grid
+from surprise_annotator.ui.kit.widgets import STRETCH, button, column, label, row
 
 
 class ConflictDialog(QDialog):

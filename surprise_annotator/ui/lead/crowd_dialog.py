@@ -4,12 +4,12 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QDialog, QSpinBox, QWidget
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.operations.crowd import MAX_SEATS, Seating, newcomers, plan_seats, unfinished_seats
+from surprise_annotator.operations.hand_out.crowd import MAX_SEATS, Seating, newcomers, plan_seats, unfinished_seats
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.model import Study
-from surprise_annotator.ui.lead.stories.forms import form
-from surprise_annotator.ui.widgets import STRETCH, button, column, label, row, set_kind
-from surprise_annotator.ui.work import Worker
+from surprise_annotator.ui.kit.forms import form
+from surprise_annotator.ui.kit.widgets import STRETCH, button, column, label, row, set_kind
+from surprise_annotator.ui.kit.work import Worker
 
 ABOUT = (
     "For Prolific, or a class that installs nothing. This writes a folder that Potato 2.12, a web server for "

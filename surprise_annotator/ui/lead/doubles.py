@@ -4,15 +4,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from surprise_annotator.operations.merge import choose_between
+from surprise_annotator.operations.collect.merge import choose_between
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.model import Assignment, Study
 from surprise_annotator.tasks.ballot.answers import BALLOT, last_submission
 from surprise_annotator.tasks.ballot.doubles import in_order_of, rated_twice
+from surprise_annotator.text.words import counted
+from surprise_annotator.ui.kit.widgets import Banner
 from surprise_annotator.ui.lead.conflict import ConflictDialog
-from surprise_annotator.ui.lead.workspace import Workspace
-from surprise_annotator.ui.widgets import Banner
-from surprise_annotator.words import counted
+from surprise_annotator.ui.page.workspace import Workspace
 
 
 class RatedTwice(Banner):

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from surprise_annotator import __version__
 from surprise_annotator.files import data_folder
-from surprise_annotator.ui import dialogs
-from surprise_annotator.ui.widgets import STRETCH, button, column, escaped, named, row
+from surprise_annotator.ui.kit import dialogs
+from surprise_annotator.ui.kit.widgets import STRETCH, button, column, escaped, named, row
 
 PURPOSES = {
     "Overview": "Where the study stands, what is wrong, and what to do next",

@@ -7,22 +7,22 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLineEdit, QPlainTextEdit
 
-from surprise_annotator.operations.clues import require_clues
-from surprise_annotator.operations.crowd import Project, write_crowd
-from surprise_annotator.operations.hand_out import preview_packet, write_packets
-from surprise_annotator.operations.rounds import describe_round
+from surprise_annotator.operations.decide.rounds import describe_round
+from surprise_annotator.operations.hand_out.crowd import Project, write_crowd
+from surprise_annotator.operations.hand_out.packets import preview_packet, write_packets
+from surprise_annotator.operations.setup.clues import require_clues
 from surprise_annotator.study.assignment import held_back, plan
 from surprise_annotator.study.model import FIRST_ROUND, Study
 from surprise_annotator.tasks.kinds import KINDS, STEM_KINDS
-from surprise_annotator.ui import app, dialogs, settings
+from surprise_annotator.text.words import counted
 from surprise_annotator.ui.annotate.start import packet_window
+from surprise_annotator.ui.kit import app, dialogs, settings
+from surprise_annotator.ui.kit.widgets import STRETCH, Banner, boxed, button, column, label, row
 from surprise_annotator.ui.lead.crowd_dialog import CrowdDialog
-from surprise_annotator.ui.lead.page import StudyPage
 from surprise_annotator.ui.lead.round_dialog import ask_for_round, round_action
 from surprise_annotator.ui.lead.stories.last_look import run_hand_out
-from surprise_annotator.ui.lead.workspace import Workspace
-from surprise_annotator.ui.widgets import STRETCH, Banner, boxed, button, column, label, row
-from surprise_annotator.words import counted
+from surprise_annotator.ui.page.base import StudyPage
+from surprise_annotator.ui.page.workspace import Workspace
 
 NOTE = """Hello,
 

@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QWidget
 
-from surprise_annotator.operations.annotate_here import (
+from surprise_annotator.operations.collect.merge import Merged, merge
+from surprise_annotator.operations.hand_out.annotate_here import (
     HeldHere,
     has_annotated_here,
     held_here,
@@ -16,13 +17,12 @@ from surprise_annotator.operations.annotate_here import (
     take_in_here,
     write_packet_here,
 )
-from surprise_annotator.operations.merge import Merged, merge
-from surprise_annotator.ui import app, dialogs
+from surprise_annotator.text.words import listed
 from surprise_annotator.ui.annotate.start import packet_window
+from surprise_annotator.ui.kit import app, dialogs
+from surprise_annotator.ui.kit.widgets import STRETCH, Banner, button, column, label, row
 from surprise_annotator.ui.lead.stories.last_look import run_hand_out
-from surprise_annotator.ui.lead.workspace import Workspace
-from surprise_annotator.ui.widgets import STRETCH, Banner, button, column, label, row
-from surprise_annotator.words import listed
+from surprise_annotator.ui.page.workspace import Workspace
 
 
 class HandBackWindow(QWidget):

@@ -7,12 +7,12 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.operations.merge import merge
-from surprise_annotator.operations.returned import OfAnotherStudy
-from surprise_annotator.operations.watch import Arrivals, Taken, find_arrivals, take_arrivals
-from surprise_annotator.ui import settings
-from surprise_annotator.ui.lead.workspace import Workspace
-from surprise_annotator.ui.work import Worker
+from surprise_annotator.operations.collect.merge import merge
+from surprise_annotator.operations.collect.returned import OfAnotherStudy
+from surprise_annotator.operations.collect.watch import Arrivals, Taken, find_arrivals, take_arrivals
+from surprise_annotator.ui.kit import settings
+from surprise_annotator.ui.kit.work import Worker
+from surprise_annotator.ui.page.workspace import Workspace
 
 WATCH_MS = 2000
 

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from surprise_annotator.ui.card_game.results_page import GameResultsPage
 from surprise_annotator.ui.card_game.setup_page import CardGamePage
-from surprise_annotator.ui.lead.dashboards.live_analysis import LiveAnalysis
-from surprise_annotator.ui.lead.page import PagesWindow
-from surprise_annotator.ui.lead.task_pages import ResultsPage, SetupPage
-from surprise_annotator.ui.lead.workspace import Workspace
+from surprise_annotator.ui.kit.widgets import button
+from surprise_annotator.ui.lead.pages_window import PagesWindow
+from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
+from surprise_annotator.ui.page.task_pages import ResultsPage, SetupPage
+from surprise_annotator.ui.page.workspace import Workspace
 from surprise_annotator.ui.passages.results_page import CurvesPage
 from surprise_annotator.ui.passages.setup_page import PassagesPage
-from surprise_annotator.ui.widgets import button
 
 PAGES: tuple[tuple[type[SetupPage], type[ResultsPage]], ...] = (
     (PassagesPage, CurvesPage),

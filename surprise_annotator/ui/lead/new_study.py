@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QComboBox, QDialog, QWidget
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.operations.cutting import are_whole
+from surprise_annotator.operations.setup.cutting import are_whole
 from surprise_annotator.operations.study import create_study
 from surprise_annotator.study.stems import Stem
-from surprise_annotator.ui import dialogs
-from surprise_annotator.ui.checklist import Checklist
-from surprise_annotator.ui.grid import Grid
-from surprise_annotator.ui.lead.starts import WHAT_TO_CHOOSE, Start
-from surprise_annotator.ui.widgets import (
+from surprise_annotator.text.words import counted, listed
+from surprise_annotator.ui.kit import dialogs
+from surprise_annotator.ui.kit.checklist import Checklist
+from surprise_annotator.ui.kit.grid import Grid
+from surprise_annotator.ui.kit.widgets import (
     STRETCH,
     ElidedLabel,
     boxed,
@@ -26,8 +26,8 @@ from surprise_annotator.ui.widgets import (
     row,
     set_kind,
 )
-from surprise_annotator.ui.work import Worker
-from surprise_annotator.words import counted, listed
+from surprise_annotator.ui.kit.work import Worker
+from surprise_annotator.ui.lead.starts import WHAT_TO_CHOOSE, Start
 
 if TYPE_CHECKING:
     from surprise_annotator.tables.reader import Preview
@@ -106,7 +106,7 @@ class StoriesDialog(QDialog):
         columns = dict(self._chosen)
 
         def read(_: object) -> "tuple[Preview | None, tuple[Stem, ...] | Refused]":
-            from surprise_annotator.operations.load_stories import load_stories
+            from surprise_annotator.operations.exchange.load_stories import load_stories
             from surprise_annotator.tables.stories.table import preview_stories
 
             preview = None

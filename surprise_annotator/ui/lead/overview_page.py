@@ -10,11 +10,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from surprise_annotator.operations.overview import Advice, Overview, StudyStage, overview, problems_in_results
-from surprise_annotator.ui.lead.dashboards.live_analysis import LiveAnalysis
-from surprise_annotator.ui.lead.page import StudyPage
-from surprise_annotator.ui.lead.workspace import Workspace
-from surprise_annotator.ui.widgets import STRETCH, boxed, button, clear, column, label, named, row, set_kind
-from surprise_annotator.ui.work import Worker
+from surprise_annotator.ui.kit.widgets import STRETCH, boxed, button, clear, column, label, named, row, set_kind
+from surprise_annotator.ui.kit.work import Worker
+from surprise_annotator.ui.page.base import StudyPage
+from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
+from surprise_annotator.ui.page.workspace import Workspace
 
 if TYPE_CHECKING:
     from surprise_annotator.study.answers import Log

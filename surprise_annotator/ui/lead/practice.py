@@ -3,14 +3,14 @@
 from PySide6.QtWidgets import QComboBox, QFormLayout, QPlainTextEdit, QTabWidget, QWidget
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.operations.endings import check_reference
+from surprise_annotator.operations.setup.endings import check_reference
 from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.study.packet import Reference
 from surprise_annotator.study.references import ratings_so_far
 from surprise_annotator.study.stems import Ending, Stem
-from surprise_annotator.ui.lead.form_dialog import FormDialog
-from surprise_annotator.ui.prose import Prose
-from surprise_annotator.ui.widgets import boxed, button, column, label, row, set_kind
+from surprise_annotator.ui.kit.form_dialog import FormDialog
+from surprise_annotator.ui.kit.prose import Prose
+from surprise_annotator.ui.kit.widgets import boxed, button, column, label, row, set_kind
 
 ADVICE = (
     "Annotators see these after submitting this stem, once they have a packet written after you save. "

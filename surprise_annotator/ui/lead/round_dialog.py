@@ -2,8 +2,7 @@
 
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from surprise_annotator.operations.people import split_names
-from surprise_annotator.operations.rounds import (
+from surprise_annotator.operations.decide.rounds import (
     coming_round,
     describe_round,
     discard_round,
@@ -12,15 +11,16 @@ from surprise_annotator.operations.rounds import (
     unused_stems,
     used_stems,
 )
+from surprise_annotator.operations.setup.people import split_names
 from surprise_annotator.study.model import FIRST_ROUND, Study
 from surprise_annotator.study.stems import Role
-from surprise_annotator.ui.checklist import Checklist
-from surprise_annotator.ui.dialogs import confirm
-from surprise_annotator.ui.lead.form_dialog import FormDialog
-from surprise_annotator.ui.lead.stories.forms import form, line_edit
-from surprise_annotator.ui.lead.workspace import Workspace
-from surprise_annotator.ui.widgets import STRETCH, button, column, label, named, row
-from surprise_annotator.words import counted
+from surprise_annotator.text.words import counted
+from surprise_annotator.ui.kit.checklist import Checklist
+from surprise_annotator.ui.kit.dialogs import confirm
+from surprise_annotator.ui.kit.form_dialog import FormDialog
+from surprise_annotator.ui.kit.forms import form, line_edit
+from surprise_annotator.ui.kit.widgets import STRETCH, button, column, label, named, row
+from surprise_annotator.ui.page.workspace import Workspace
 
 PILOT_STEMS = 5
 NEXT = (

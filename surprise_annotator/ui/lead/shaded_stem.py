@@ -7,10 +7,10 @@ from PySide6.QtGui import QColor, QHelpEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from surprise_annotator.study.clues import Clues, Span, depths
-from surprise_annotator.ui import theme
-from surprise_annotator.ui.marked_prose import MarkedProse, look
-from surprise_annotator.ui.widgets import column, label
-from surprise_annotator.words import counted
+from surprise_annotator.text.words import counted
+from surprise_annotator.ui.kit import theme
+from surprise_annotator.ui.kit.marked_prose import MarkedProse, look
+from surprise_annotator.ui.kit.widgets import column, label
 
 PALEST = 0.22  # so that one person in many still shows
 LEGEND_STEPS = 6

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from surprise_annotator.ui.widgets import tooltip
+from surprise_annotator.ui.kit.widgets import tooltip
 
 TIGHTEST, ROOMIEST = 19, 28  # a row's height
 

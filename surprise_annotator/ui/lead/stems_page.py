@@ -4,23 +4,23 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QComboBox
 
-from surprise_annotator.operations.cutting import add_stories
-from surprise_annotator.operations.decisions import take_back_exclusion
-from surprise_annotator.operations.endings import set_references
-from surprise_annotator.operations.stems import remove_stems, set_role
+from surprise_annotator.operations.decide.decisions import take_back_exclusion
+from surprise_annotator.operations.setup.cutting import add_stories
+from surprise_annotator.operations.setup.endings import set_references
+from surprise_annotator.operations.setup.stems import remove_stems, set_role
 from surprise_annotator.study.assignment import held_back
 from surprise_annotator.study.stems import Role, Stem, word_count
-from surprise_annotator.ui import dialogs
-from surprise_annotator.ui.grid import Grid
-from surprise_annotator.ui.lead.decision_forms import ask_sources_name, ask_why_excluded
+from surprise_annotator.text.words import counted
+from surprise_annotator.ui.kit import dialogs
+from surprise_annotator.ui.kit.grid import Grid
+from surprise_annotator.ui.kit.prose import Prose
+from surprise_annotator.ui.kit.widgets import STRETCH, ElidedLabel, boxed, button, column, label, row
 from surprise_annotator.ui.lead.new_study import StoriesDialog
-from surprise_annotator.ui.lead.page import PENDING, StudyPage
 from surprise_annotator.ui.lead.practice import ReferenceDialog
 from surprise_annotator.ui.lead.stories.forms import edit_ending, edit_stem
-from surprise_annotator.ui.lead.workspace import Workspace
-from surprise_annotator.ui.prose import Prose
-from surprise_annotator.ui.widgets import STRETCH, ElidedLabel, boxed, button, column, label, row
-from surprise_annotator.words import counted
+from surprise_annotator.ui.page.base import PENDING, StudyPage
+from surprise_annotator.ui.page.decision_forms import ask_sources_name, ask_why_excluded
+from surprise_annotator.ui.page.workspace import Workspace
 
 USES = {Role.RATED: "Rated", Role.PRACTICE: "Practice", Role.RESERVE: "In reserve", Role.EXAMPLE: "Prompt example"}
 

@@ -13,30 +13,30 @@ from surprise_annotator.errors import Refused
 from surprise_annotator.operations.overview import Advice, Place
 from surprise_annotator.operations.study import back_up_study
 from surprise_annotator.study.model import Study
-from surprise_annotator.ui import dialogs, settings
+from surprise_annotator.ui.kit import dialogs, settings
+from surprise_annotator.ui.kit.recovery import offer_restore
+from surprise_annotator.ui.kit.welcome import dropped_files
+from surprise_annotator.ui.kit.widgets import Banner
 from surprise_annotator.ui.lead.annotators_page import AnnotatorsPage
 from surprise_annotator.ui.lead.codebook_page import CodebookPage
 from surprise_annotator.ui.lead.collect_page import CollectPage
-from surprise_annotator.ui.lead.dashboards.libraries import load_ahead
 from surprise_annotator.ui.lead.dashboards.pages import study_dashboards
 from surprise_annotator.ui.lead.hand_out_page import HandOutPage
 from surprise_annotator.ui.lead.here import AnnotateHere
 from surprise_annotator.ui.lead.inbox import Inbox
 from surprise_annotator.ui.lead.kinds import add_task_pages
 from surprise_annotator.ui.lead.overview_page import OverviewPage
-from surprise_annotator.ui.lead.page import PagesWindow
+from surprise_annotator.ui.lead.pages_window import PagesWindow
 from surprise_annotator.ui.lead.planning.page import PlanPage
 from surprise_annotator.ui.lead.rate_page import RatePage
 from surprise_annotator.ui.lead.stems_page import StemsPage
 from surprise_annotator.ui.lead.stories.cut_page import CutPage
 from surprise_annotator.ui.lead.stories.generate_page import GeneratePage
 from surprise_annotator.ui.lead.stories.review_page import ReviewPage
-from surprise_annotator.ui.lead.workspace import Workspace
+from surprise_annotator.ui.page.results.libraries import load_ahead
+from surprise_annotator.ui.page.workspace import Workspace
 from surprise_annotator.ui.questions.results_page import AnswersPage
 from surprise_annotator.ui.questions.setup_page import QuestionsPage
-from surprise_annotator.ui.recovery import offer_restore
-from surprise_annotator.ui.welcome import dropped_files
-from surprise_annotator.ui.widgets import Banner
 
 DEMO = (
     "This is the demo: its stories are model-written and its annotators simulated. Ratings that you give join theirs."

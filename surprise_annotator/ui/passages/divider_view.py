@@ -8,11 +8,11 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 
 from surprise_annotator.study.passages import passage_starts, passages
 from surprise_annotator.study.stems import word_count
-from surprise_annotator.ui import theme
-from surprise_annotator.ui.keys import ENTER
-from surprise_annotator.ui.prose import Prose
-from surprise_annotator.ui.widgets import announce
-from surprise_annotator.words import counted
+from surprise_annotator.text.words import counted
+from surprise_annotator.ui.kit import theme
+from surprise_annotator.ui.kit.keys import ENTER
+from surprise_annotator.ui.kit.prose import Prose
+from surprise_annotator.ui.kit.widgets import announce
 
 GAP = 26  # between paragraphs, in pixels: room for a divider's label
 NAME = "The stem. Up and Down go between paragraphs, Space adds or removes a divider, and Shift moves one."

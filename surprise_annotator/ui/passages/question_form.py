@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QButtonGroup, QLineEdit, QRadioButton, QWidget
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.study.passages import MAX_OPTION_LENGTH, MAX_OPTIONS, MAX_QUESTION_LENGTH, Question
-from surprise_annotator.ui.widgets import STRETCH, column, label, row, tooltip
+from surprise_annotator.ui.kit.widgets import STRETCH, column, label, row, tooltip
 
 Typed = tuple[list[str], int]  # the question and the answers, and the row marked true
 UNKNOWN = MAX_OPTIONS

@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QComboBox
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.errors import Refused
 from surprise_annotator.report.description import Section
-from surprise_annotator.ui.lead.dashboards.live_analysis import LiveAnalysis
-from surprise_annotator.ui.lead.task_pages import ResultsPage
-from surprise_annotator.ui.lead.text_list import text_list
-from surprise_annotator.ui.lead.workspace import Workspace
-from surprise_annotator.ui.widgets import boxed, column, named, row
-from surprise_annotator.words import rounded
+from surprise_annotator.text.words import rounded
+from surprise_annotator.ui.kit.text_list import text_list
+from surprise_annotator.ui.kit.widgets import boxed, column, named, row
+from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
+from surprise_annotator.ui.page.task_pages import ResultsPage
+from surprise_annotator.ui.page.workspace import Workspace
 
 if TYPE_CHECKING:
     from surprise_annotator.analysis.passages.curves import Curve, Curves

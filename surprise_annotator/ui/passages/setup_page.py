@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QCheckBox
 
-from surprise_annotator.operations.passages import set_breaks, set_question, switch_passages
+from surprise_annotator.operations.setup.passages import set_breaks, set_question, switch_passages
 from surprise_annotator.study.passages import Question, passage_starts
 from surprise_annotator.study.stems import Role, Stem
-from surprise_annotator.ui.grid import Grid
-from surprise_annotator.ui.lead.page import PENDING
-from surprise_annotator.ui.lead.task_pages import SetupPage
-from surprise_annotator.ui.lead.workspace import Workspace
+from surprise_annotator.ui.kit.grid import Grid
+from surprise_annotator.ui.kit.widgets import STRETCH, boxed, button, column, label, row
+from surprise_annotator.ui.page.base import PENDING
+from surprise_annotator.ui.page.task_pages import SetupPage
+from surprise_annotator.ui.page.workspace import Workspace
 from surprise_annotator.ui.passages.divider_view import DividerView
 from surprise_annotator.ui.passages.question_form import QuestionForm
 from surprise_annotator.ui.passages.trial import PassagesTrial
-from surprise_annotator.ui.widgets import STRETCH, boxed, button, column, label, row
 
 
 def _passages_in(stem: Stem) -> int:

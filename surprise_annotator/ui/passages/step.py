@@ -7,9 +7,9 @@ from PySide6.QtGui import QKeyEvent
 from surprise_annotator.storage.open_packet import OpenPacket
 from surprise_annotator.tasks.ballot.sitting import BallotSitting
 from surprise_annotator.tasks.passages.sitting import PassagesSitting
-from surprise_annotator.ui.annotate.step import Step
-from surprise_annotator.ui.prose import TEXT_SIZE
-from surprise_annotator.ui.widgets import column
+from surprise_annotator.ui.kit.prose import TEXT_SIZE
+from surprise_annotator.ui.kit.widgets import column
+from surprise_annotator.ui.step.base import Step
 
 if TYPE_CHECKING:
     from surprise_annotator.ui.passages.view import PassagesView

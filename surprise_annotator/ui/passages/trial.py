@@ -8,7 +8,7 @@ from surprise_annotator.study.answers import Log
 from surprise_annotator.study.model import new_id
 from surprise_annotator.study.stems import Stem
 from surprise_annotator.tasks.passages.sitting import PassagesSitting
-from surprise_annotator.ui.lead.trial import Trial
+from surprise_annotator.ui.page.trial import Trial
 from surprise_annotator.ui.passages.view import PassagesView
 
 

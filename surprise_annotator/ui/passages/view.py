@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QSlider, QTextEdit, QWidget
 from surprise_annotator.study.cards import SUSPENSE
 from surprise_annotator.study.passages import POINTS
 from surprise_annotator.tasks.passages.sitting import PassagesSitting
-from surprise_annotator.ui.keys import ENTER, is_shortcut, typed_digit
-from surprise_annotator.ui.prose import Prose, paragraphs
-from surprise_annotator.ui.scale import SUSPENSE_POINTS, Scale
-from surprise_annotator.ui.widgets import STRETCH, announce, boxed, button, clear, column, label, row, set_kind
+from surprise_annotator.ui.kit.keys import ENTER, is_shortcut, typed_digit
+from surprise_annotator.ui.kit.prose import Prose, paragraphs
+from surprise_annotator.ui.kit.scale import SUSPENSE_POINTS, Scale
+from surprise_annotator.ui.kit.widgets import STRETCH, announce, boxed, button, clear, column, label, row, set_kind
 
 ASK = "How much suspense do you feel now?"
 NOTCH = 5  # points, for an arrow key or a slider

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from surprise_annotator.storage.open_packet import OpenPacket
 from surprise_annotator.tasks.questions.answers import consent_field, has_declined, last_consent
 from surprise_annotator.tasks.questions.sitting import questionnaire_in
-from surprise_annotator.ui.annotate.message import message_page
-from surprise_annotator.ui.annotate.step import Step
-from surprise_annotator.ui.keys import ENTER
-from surprise_annotator.ui.prose import TEXT_SIZE, Prose
-from surprise_annotator.ui.widgets import STRETCH, boxed, button, clear, column, label, row
+from surprise_annotator.ui.kit.keys import ENTER
+from surprise_annotator.ui.kit.message import message_page
+from surprise_annotator.ui.kit.prose import TEXT_SIZE, Prose
+from surprise_annotator.ui.kit.widgets import STRETCH, boxed, button, clear, column, label, row
+from surprise_annotator.ui.step.base import Step
 
 PAGE_WIDTH = 40  # in text sizes
 CHANGED = "The text has changed since you last answered."

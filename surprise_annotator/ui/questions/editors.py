@@ -7,15 +7,17 @@ from typing import Generic, TypeVar
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QSpinBox, QWidget
 
-from surprise_annotator.operations.questions import put_item, set_by_people, set_consent, set_exempt
+from surprise_annotator.operations.setup.questions import put_item, set_by_people, set_consent, set_exempt
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.questions import Audience, Form, Item, Moment
+from surprise_annotator.study.stems import story_name
 from surprise_annotator.tasks.questions.presets import CONSENT_TEMPLATE, attention_check, questionnaire_of
-from surprise_annotator.ui.checklist import Checklist
-from surprise_annotator.ui.lead.page import StudyPage
-from surprise_annotator.ui.lead.stories.forms import EditDialog, TextBox, form, line_edit, story_name
-from surprise_annotator.ui.prose import Prose
-from surprise_annotator.ui.widgets import boxed, column, label
+from surprise_annotator.ui.kit.checklist import Checklist
+from surprise_annotator.ui.kit.forms import TextBox, form, line_edit
+from surprise_annotator.ui.kit.prose import Prose
+from surprise_annotator.ui.kit.widgets import boxed, column, label
+from surprise_annotator.ui.page.base import StudyPage
+from surprise_annotator.ui.page.edit_dialog import EditDialog
 
 E = TypeVar("E", bound=StrEnum)
 

@@ -20,8 +20,8 @@ from PySide6.QtWidgets import (
 from surprise_annotator.study.questions import Form, Item
 from surprise_annotator.study.stems import MAX_TEXT
 from surprise_annotator.tasks.questions.answers import Reply
-from surprise_annotator.ui.keys import ENTER
-from surprise_annotator.ui.widgets import STRETCH, column, label, named, row
+from surprise_annotator.ui.kit.keys import ENTER
+from surprise_annotator.ui.kit.widgets import STRETCH, column, label, named, row
 
 KEYED_OPTIONS = 9
 ACROSS = 4  # options in a row, where they are short

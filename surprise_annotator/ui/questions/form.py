@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QApplication, QFrame, QGridLayout, QPushButton, QS
 
 from surprise_annotator.study.questions import Form, Moment
 from surprise_annotator.tasks.questions.sitting import QuestionsSitting
-from surprise_annotator.ui.keys import ENTER, is_shortcut, typed_digit, typed_letter
-from surprise_annotator.ui.prose import TEXT_SIZE, Prose
+from surprise_annotator.ui.kit.keys import ENTER, is_shortcut, typed_digit, typed_letter
+from surprise_annotator.ui.kit.prose import TEXT_SIZE, Prose
+from surprise_annotator.ui.kit.widgets import STRETCH, boxed, button, column, label, row, set_kind
 from surprise_annotator.ui.questions.fields import Choice, ReplyField, reply_field_for
-from surprise_annotator.ui.widgets import STRETCH, boxed, button, column, label, row, set_kind
 
 TYPING_PAUSE_MS = 400
 ROOM_BELOW = 80  # pixels, enough for the button under the last question

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from surprise_annotator.ui.annotate.message import message_page
-from surprise_annotator.ui.widgets import button
+from surprise_annotator.ui.kit.message import message_page
+from surprise_annotator.ui.kit.widgets import button
 
 
 def skipped_page(go_on: Callable[[], object], take_back: Callable[[], object]) -> QWidget:

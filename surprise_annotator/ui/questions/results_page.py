@@ -2,11 +2,11 @@
 
 from surprise_annotator.tasks.questions.kind import QUESTIONS
 from surprise_annotator.tasks.questions.replies import known_tasks
-from surprise_annotator.ui import dialogs
-from surprise_annotator.ui.lead.dashboards.live_analysis import LiveAnalysis
-from surprise_annotator.ui.lead.task_pages import ResultsPage
-from surprise_annotator.ui.lead.workspace import Workspace
-from surprise_annotator.ui.widgets import button
+from surprise_annotator.ui.kit import dialogs
+from surprise_annotator.ui.kit.widgets import button
+from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
+from surprise_annotator.ui.page.task_pages import ResultsPage
+from surprise_annotator.ui.page.workspace import Workspace
 
 TABLES = "CSV (*.csv);;Excel (*.xlsx);;JSON Lines (*.jsonl)"
 
@@ -31,7 +31,7 @@ class AnswersPage(ResultsPage):
             return
 
         def write(_: object) -> str:
-            from surprise_annotator.operations.export import export_study
+            from surprise_annotator.operations.exchange.export import export_study
 
             return str(export_study(path, target, "questions", round_name))
 

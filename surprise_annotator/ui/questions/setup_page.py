@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
-from surprise_annotator.operations.questions import (
+from surprise_annotator.operations.setup.questions import (
     add_preset,
     load_questions,
     move_item,
@@ -16,20 +16,20 @@ from surprise_annotator.operations.questions import (
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.questions import Form, Item, Moment
+from surprise_annotator.study.stems import story_name
 from surprise_annotator.tasks.questions.presets import questionnaire_of
 from surprise_annotator.tasks.questions.replies import sources_by_people
 from surprise_annotator.tasks.questions.sitting import QuestionsSitting
-from surprise_annotator.ui import dialogs
-from surprise_annotator.ui.grid import Grid
-from surprise_annotator.ui.lead.page import StudyPage
-from surprise_annotator.ui.lead.stories.forms import story_name
-from surprise_annotator.ui.lead.trial import Trial
-from surprise_annotator.ui.lead.workspace import Workspace
+from surprise_annotator.text.words import listed
+from surprise_annotator.ui.kit import dialogs
+from surprise_annotator.ui.kit.grid import Grid
+from surprise_annotator.ui.kit.widgets import STRETCH, Banner, ElidedLabel, boxed, button, label, row
+from surprise_annotator.ui.page.base import StudyPage
+from surprise_annotator.ui.page.trial import Trial
+from surprise_annotator.ui.page.workspace import Workspace
 from surprise_annotator.ui.questions import editors
 from surprise_annotator.ui.questions.consent import ConsentPage
 from surprise_annotator.ui.questions.form import QuestionsForm
-from surprise_annotator.ui.widgets import STRETCH, Banner, ElidedLabel, boxed, button, label, row
-from surprise_annotator.words import listed
 
 PRESET_NAMES = {
     "background": "Background: age, gender, education, language and reading",

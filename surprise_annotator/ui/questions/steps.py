@@ -10,10 +10,10 @@ from surprise_annotator.study.questions import Moment
 from surprise_annotator.tasks.ballot.answers import has_seen_endings
 from surprise_annotator.tasks.ballot.sitting import BallotSitting
 from surprise_annotator.tasks.questions.sitting import QuestionsSitting, questionnaire_in
-from surprise_annotator.ui.annotate.step import Step
-from surprise_annotator.ui.prose import TEXT_SIZE
+from surprise_annotator.ui.kit.prose import TEXT_SIZE
+from surprise_annotator.ui.kit.widgets import clear, column
 from surprise_annotator.ui.questions.form import QuestionsForm
-from surprise_annotator.ui.widgets import clear, column
+from surprise_annotator.ui.step.base import Step
 
 
 class _QuestionsStep(Step):

@@ -9,7 +9,7 @@ from string import ascii_uppercase
 import pytest
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.operations.load_ratings import load_ratings
+from surprise_annotator.operations.exchange.load_ratings import load_ratings
 from surprise_annotator.study.codebook import Codebook, Criterion
 from tests.tables.workbooks import excel
 

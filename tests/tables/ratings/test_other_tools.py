@@ -5,7 +5,7 @@ import json
 import pytest
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.operations.load_ratings import load_ratings
+from surprise_annotator.operations.exchange.load_ratings import load_ratings
 
 
 def rows(path, *names):

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.operations.load_ratings import load_ratings
+from surprise_annotator.operations.exchange.load_ratings import load_ratings
 from tests.tables.workbooks import excel
 
 PRIVATE = {"IPAddress": "203.0.113.7", "LocationLatitude": "51.50735", "RecipientEmail": "ivy@example.org"}

@@ -8,7 +8,7 @@ import pytest
 
 import surprise_annotator
 from surprise_annotator.errors import Refused
-from surprise_annotator.operations.load_ratings import load_ratings
+from surprise_annotator.operations.exchange.load_ratings import load_ratings
 from surprise_annotator.operations.study import create_study
 from surprise_annotator.study.codebook import bare_codebook
 from surprise_annotator.study.stems import Ending, Stem

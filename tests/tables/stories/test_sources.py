@@ -4,14 +4,14 @@ from pathlib import Path
 import pytest
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.operations.review import GiveawayKind, accept, review
-from surprise_annotator.operations.stems import add_stems
+from surprise_annotator.operations.review.blind import GiveawayKind, accept, review
+from surprise_annotator.operations.setup.stems import add_stems
 from surprise_annotator.operations.study import new_study
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.codebook import default_codebook
 from surprise_annotator.study.stems import Ending, Stem
-from surprise_annotator.study.wrapping import unwrapped
 from surprise_annotator.tables.stories.table import read_stories
+from surprise_annotator.text.wrapping import unwrapped
 
 STORIES = Path(__file__).parents[2] / "inputs" / "stories"
 PROSE = (

@@ -7,10 +7,10 @@ import pytest
 
 from surprise_annotator.analysis.card_game.presets import experiment
 from surprise_annotator.errors import Refused
-from surprise_annotator.operations.card_game import set_card_game
-from surprise_annotator.operations.hand_out import write_packets
-from surprise_annotator.operations.merge import merge
-from surprise_annotator.operations.people import add_annotators
+from surprise_annotator.operations.collect.merge import merge
+from surprise_annotator.operations.hand_out.packets import write_packets
+from surprise_annotator.operations.setup.card_game import set_card_game
+from surprise_annotator.operations.setup.people import add_annotators
 from surprise_annotator.operations.study import change_study
 from surprise_annotator.storage.open_packet import OpenPacket
 from surprise_annotator.storage.packet_file import read_packet

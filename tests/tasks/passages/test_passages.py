@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.operations.merge import merge
-from surprise_annotator.operations.passages import set_breaks, set_question
-from surprise_annotator.operations.people import add_annotators
+from surprise_annotator.operations.collect.merge import merge
+from surprise_annotator.operations.setup.passages import set_breaks, set_question
+from surprise_annotator.operations.setup.people import add_annotators
 from surprise_annotator.storage.open_packet import OpenPacket
 from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.study.answers import Log

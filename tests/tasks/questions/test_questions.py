@@ -7,15 +7,15 @@ import pandas as pd
 import pytest
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.operations.card_game import waiting_players
-from surprise_annotator.operations.erasing import erase_person
-from surprise_annotator.operations.export_questions import question_rows
-from surprise_annotator.operations.export_suspense import export_suspense
-from surprise_annotator.operations.hand_out import GiveawaysFound, write_packets
-from surprise_annotator.operations.merge import merge
-from surprise_annotator.operations.questions import pass_on, put_item, set_by_people, set_consent
-from surprise_annotator.operations.renaming import rename_annotator, rename_source
-from surprise_annotator.operations.review import review
+from surprise_annotator.operations.collect.merge import merge
+from surprise_annotator.operations.decide.erasing import erase_person
+from surprise_annotator.operations.decide.renaming import rename_annotator, rename_source
+from surprise_annotator.operations.exchange.export_questions import question_rows
+from surprise_annotator.operations.exchange.export_suspense import export_suspense
+from surprise_annotator.operations.hand_out.packets import GiveawaysFound, write_packets
+from surprise_annotator.operations.review.blind import review
+from surprise_annotator.operations.setup.card_game import waiting_players
+from surprise_annotator.operations.setup.questions import pass_on, put_item, set_by_people, set_consent
 from surprise_annotator.operations.study import change_study
 from surprise_annotator.storage.open_packet import OpenPacket
 from surprise_annotator.storage.study_file import read_study

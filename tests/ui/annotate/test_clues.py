@@ -5,9 +5,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from surprise_annotator.operations.clues import clue_rows, require_clues
-from surprise_annotator.operations.merge import merge
-from surprise_annotator.operations.stems import put_stems
+from surprise_annotator.operations.collect.merge import merge
+from surprise_annotator.operations.setup.clues import clue_rows, require_clues
+from surprise_annotator.operations.setup.stems import put_stems
 from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.ui.opening import open_file
 from tests.hands import click, press, read_to_the_end, seen, type_keys

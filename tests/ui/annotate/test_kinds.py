@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 
 from surprise_annotator.tasks.card_game.sitting import Stage
 from surprise_annotator.ui.annotate import kinds
-from surprise_annotator.ui.annotate.step import Step
+from surprise_annotator.ui.kit.widgets import column, label
 from surprise_annotator.ui.opening import open_file
-from surprise_annotator.ui.widgets import column, label
+from surprise_annotator.ui.step.base import Step
 from tests.hands import press, seen, type_keys
 from tests.studies import handed_out, make_study
 from tests.suspense_studies import game_study, play_packet
@@ -89,5 +89,5 @@ print(*sys.modules)
 """
     command = [sys.executable, "-c", code, handed_out(tmp_path)[1]]
     loaded = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout.split()
-    assert [name for name in loaded if ".ui.card_game." in name] == ["surprise_annotator.ui.card_game.start"]
+    assert [name for name in loaded if ".ui.card_game." in name] == []
     assert [name for name in loaded if ".ui.lead" in name] == []

@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QTextEdit
 
-from surprise_annotator.operations.stems import put_stems
+from surprise_annotator.operations.setup.stems import put_stems
 from surprise_annotator.storage.packet_file import read_packet
 from surprise_annotator.tasks.ballot.reading import was_read_first
 from surprise_annotator.ui.ballot.book import Book

@@ -8,14 +8,14 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget
 
-from surprise_annotator.operations.merge import merge
-from surprise_annotator.operations.watch import find_arrivals, take_arrivals
+from surprise_annotator.operations.collect.merge import merge
+from surprise_annotator.operations.collect.watch import find_arrivals, take_arrivals
 from surprise_annotator.storage.packet_file import read_packet
 from surprise_annotator.study.questions import Questionnaire
 from surprise_annotator.tasks.card_game.sitting import Stage
 from surprise_annotator.tasks.questions.answers import consent_field
-from surprise_annotator.ui.annotate.packet_window import PacketWindow
 from surprise_annotator.ui.opening import open_file
+from surprise_annotator.ui.step.packet_window import PacketWindow
 from tests.hands import answering, click, click_row, find_button, press, seen, shown_window, type_keys
 from tests.studies import first_ratings, handed_out, make_study, rate_stems
 from tests.suspense_studies import game_study, play_packet

@@ -6,8 +6,8 @@ from PySide6.QtGui import QAccessible, QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QApplication
 
-from surprise_annotator.operations.endings import change_ending
-from surprise_annotator.operations.stems import put_stems, set_role
+from surprise_annotator.operations.setup.endings import change_ending
+from surprise_annotator.operations.setup.stems import put_stems, set_role
 from surprise_annotator.operations.study import new_study
 from surprise_annotator.storage.packet_file import read_packet
 from surprise_annotator.study.answers import Log
@@ -15,8 +15,8 @@ from surprise_annotator.study.codebook import bare_codebook, default_codebook
 from surprise_annotator.study.stems import Role
 from surprise_annotator.tables.stories.table import read_stories
 from surprise_annotator.tasks.ballot.answers import Ballot, draft, submissions
-from surprise_annotator.ui import fonts, theme
 from surprise_annotator.ui.ballot.book import Book
+from surprise_annotator.ui.kit import fonts, theme
 from surprise_annotator.ui.opening import open_file
 from tests.hands import click, find_button, press, read_to_the_end, seen, type_keys
 from tests.studies import handed_out, make_study

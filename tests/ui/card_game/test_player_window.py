@@ -8,15 +8,15 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
-from surprise_annotator.operations.merge import merge
+from surprise_annotator.operations.collect.merge import merge
 from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.tables.card_game import player_rows, study_card_ratings
 from surprise_annotator.tasks.card_game.sitting import Stage
-from surprise_annotator.ui import app
 from surprise_annotator.ui.annotate.start import packet_window
 from surprise_annotator.ui.card_game.animation import CardAnimation
 from surprise_annotator.ui.card_game.board import Phase
 from surprise_annotator.ui.card_game.painting import SECTORS
+from surprise_annotator.ui.kit import app
 from tests.hands import answering, click, find_button, seen, type_keys
 from tests.studies import handed_out
 from tests.suspense_studies import game_study, play_packet

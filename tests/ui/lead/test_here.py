@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from surprise_annotator.operations.hand_out import write_packets
-from surprise_annotator.operations.merge import merge
+from surprise_annotator.operations.collect.merge import merge
+from surprise_annotator.operations.hand_out.packets import write_packets
 from surprise_annotator.storage.study_file import create_study
 from surprise_annotator.ui.annotate.window import AnnotatorWindow
 from surprise_annotator.ui.lead.here import HandBackWindow

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from surprise_annotator.operations.card_game import set_card_game
-from surprise_annotator.operations.merge import merge
+from surprise_annotator.operations.collect.merge import merge
+from surprise_annotator.operations.setup.card_game import set_card_game
 from surprise_annotator.storage.study_file import create_study, read_study
 from surprise_annotator.study.stems import Role
 from surprise_annotator.ui.opening import open_file

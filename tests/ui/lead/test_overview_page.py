@@ -13,7 +13,7 @@ from surprise_annotator.ui.lead.guide import PURPOSES
 from surprise_annotator.ui.opening import welcome
 from tests.hands import answering, click, press, seen, shown_window, turn_to, wait_for
 from tests.lives import piloted
-from tests.operations.test_hours import worked
+from tests.operations.collect.test_hours import worked
 from tests.rated import PAPER_SHAPE
 from tests.studies import make_study
 from tests.ui.lead.dashboards.watching import lead_window, looked_at, settled, shown

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtTest import QTest
 
-from surprise_annotator.operations.endings import reword_ending
+from surprise_annotator.operations.setup.endings import reword_ending
 from surprise_annotator.storage.study_file import create_study
 from surprise_annotator.ui.lead.window import StudyWindow
 from tests.generating import server

@@ -2,14 +2,14 @@ from dataclasses import replace
 
 from PySide6.QtTest import QTest
 
-from surprise_annotator.operations.codebook import set_codebook
-from surprise_annotator.operations.rounds import start_round
+from surprise_annotator.operations.decide.rounds import start_round
+from surprise_annotator.operations.setup.codebook import set_codebook
 from surprise_annotator.operations.study import change_study
 from surprise_annotator.storage.study_file import create_study, editing, read_study
 from surprise_annotator.study.stems import Role
 from surprise_annotator.tasks.ballot.answers import BALLOT, last_submission, submit
-from surprise_annotator.ui.lead.dashboards.round_picker import RoundPicker
-from surprise_annotator.ui.lead.stories.forms import TextBox
+from surprise_annotator.ui.kit.forms import TextBox
+from surprise_annotator.ui.page.results.round_picker import RoundPicker
 from tests.hands import answering, click, click_row, pick, seen, turn_to
 from tests.lives import agree_perfectly, piloted, revised_codebook
 from tests.rated import answered

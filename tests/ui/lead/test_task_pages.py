@@ -4,14 +4,14 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
 from surprise_annotator.demo import USER, demo_path
-from surprise_annotator.operations.hand_out import write_packets
+from surprise_annotator.operations.hand_out.packets import write_packets
 from surprise_annotator.storage.packet_file import read_packet
 from surprise_annotator.storage.study_file import create_study, read_study
 from surprise_annotator.study.passages import Question
 from surprise_annotator.tasks.card_game.sitting import Stage
 from surprise_annotator.tasks.kinds import deal
-from surprise_annotator.ui import app
-from surprise_annotator.ui.card_game.window import PlayerWindow
+from surprise_annotator.ui.annotate.player_window import PlayerWindow
+from surprise_annotator.ui.kit import app
 from surprise_annotator.ui.lead.window import StudyWindow
 from tests.hands import answering, click, click_row, find_button, press, seen, turn_to, type_keys
 from tests.studies import handed_out, make_study

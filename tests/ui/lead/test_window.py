@@ -9,16 +9,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from surprise_annotator.operations.people import add_annotators
+from surprise_annotator.operations.setup.people import add_annotators
 from surprise_annotator.operations.study import change_study
 from surprise_annotator.storage.packet_file import read_packet
 from surprise_annotator.storage.study_file import create_study, read_study
 from surprise_annotator.study.codebook import bare_codebook, parse_codebook
 from surprise_annotator.ui.annotate.window import AnnotatorWindow
-from surprise_annotator.ui.lead import inbox, workspace
+from surprise_annotator.ui.lead import inbox
 from surprise_annotator.ui.lead.here import HandBackWindow
 from surprise_annotator.ui.lead.window import StudyWindow
 from surprise_annotator.ui.opening import open_file, welcome
+from surprise_annotator.ui.page import workspace
 from tests.hands import (
     answering,
     click,

@@ -5,11 +5,11 @@ from threading import Event
 import pytest
 from PySide6.QtCore import QObject, QTimer
 
-from surprise_annotator.operations.people import add_annotators
+from surprise_annotator.operations.setup.people import add_annotators
 from surprise_annotator.operations.study import change_study, load_study
 from surprise_annotator.storage.study_file import create_study
-from surprise_annotator.ui import work
-from surprise_annotator.ui.lead.workspace import Workspace
+from surprise_annotator.ui.kit import work
+from surprise_annotator.ui.page.workspace import Workspace
 from tests.studies import make_study
 
 

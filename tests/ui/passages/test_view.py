@@ -3,12 +3,12 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTextEdit
 
-from surprise_annotator.operations.merge import merge
+from surprise_annotator.operations.collect.merge import merge
 from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.tables.passages import study_passage_ratings
 from surprise_annotator.tables.ratings.from_study import study_ratings
-from surprise_annotator.ui import app
 from surprise_annotator.ui.annotate.start import packet_window
+from surprise_annotator.ui.kit import app
 from surprise_annotator.ui.passages.view import PassagesView
 from tests.hands import click, press, seen, type_keys
 from tests.studies import handed_out

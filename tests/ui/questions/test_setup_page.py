@@ -1,10 +1,10 @@
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from surprise_annotator.operations.merge import merge
+from surprise_annotator.operations.collect.merge import merge
 from surprise_annotator.storage.study_file import create_study, read_study
 from surprise_annotator.study.questions import Form, Item, Moment
 from surprise_annotator.tasks.kinds import build_packets, deal
-from surprise_annotator.ui.checklist import Checklist
+from surprise_annotator.ui.kit.checklist import Checklist
 from surprise_annotator.ui.opening import open_file
 from surprise_annotator.ui.questions.setup_page import QuestionsTrial
 from tests.asking import asking_study, decide

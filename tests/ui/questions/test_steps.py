@@ -4,12 +4,12 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from surprise_annotator.operations.export_questions import question_rows
-from surprise_annotator.operations.hand_out import write_packets
-from surprise_annotator.operations.hours import hours_worked
-from surprise_annotator.operations.merge import merge
-from surprise_annotator.operations.questions import put_item, set_consent
-from surprise_annotator.operations.rounds import start_round
+from surprise_annotator.operations.collect.hours import hours_worked
+from surprise_annotator.operations.collect.merge import merge
+from surprise_annotator.operations.decide.rounds import start_round
+from surprise_annotator.operations.exchange.export_questions import question_rows
+from surprise_annotator.operations.hand_out.packets import write_packets
+from surprise_annotator.operations.setup.questions import put_item, set_consent
 from surprise_annotator.operations.study import change_study
 from surprise_annotator.storage.packet_file import read_packet
 from surprise_annotator.storage.study_file import read_study

@@ -15,7 +15,7 @@ from surprise_annotator.report.description import IntervalCell, Number, Section,
 from surprise_annotator.report.phrases import clearly_positive, data_notes, direction
 from surprise_annotator.report.topics.card_game import charts
 from surprise_annotator.report.topics.card_game.charts import FAMILIES, FAMILY, MODEL_NAMES
-from surprise_annotator.words import counted, listed, p_text
+from surprise_annotator.text.words import counted, listed, p_text
 
 
 def card_game_sections(comparison: ModelComparison) -> list[Section]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from surprise_annotator.analysis.models.results import Difference, Favour, Match, ModelAnnotator, StandIn, Weight
 from surprise_annotator.analysis.models.stand_in import PASS_MARK
 from surprise_annotator.analysis.plumbing.values import Missing, known, significant
-from surprise_annotator.words import counted, decimal, listed, p_text, percent, rounded
+from surprise_annotator.text.words import counted, decimal, listed, p_text, percent, rounded
 
 ADVISED_PEOPLE = 3
 

@@ -10,7 +10,7 @@ from surprise_annotator.report.topic import DETAIL, MAIN, Citation, Evidence, Ou
 from surprise_annotator.report.topics import generation
 from surprise_annotator.report.topics.models import findings, tables
 from surprise_annotator.tasks.ballot.models import how_asked
-from surprise_annotator.words import counted
+from surprise_annotator.text.words import counted
 
 CALDERON = Citation(
     "Calderon, N., Reichart, R., & Dror, R. (2025). The alternative annotator test for LLM-as-a-judge: How to "

@@ -14,7 +14,7 @@ from surprise_annotator.report.cells import Entry, between, columns, number, p_v
 from surprise_annotator.report.description import Chart, Number, Section, Table, count
 from surprise_annotator.report.palette import MARKERS, Palette
 from surprise_annotator.report.phrases import clearly_positive, data_notes, direction
-from surprise_annotator.words import counted, p_text
+from surprise_annotator.text.words import counted, p_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -8,7 +8,7 @@ from surprise_annotator.report.cells import Entry, columns, count, percent, tabu
 from surprise_annotator.report.description import Table
 from surprise_annotator.study.questions import Form, Item
 from surprise_annotator.tasks.questions.replies import Said
-from surprise_annotator.words import counted, decimal
+from surprise_annotator.text.words import counted, decimal
 
 SMALLEST_GROUP = 5
 MAX_TEXTS = 2000

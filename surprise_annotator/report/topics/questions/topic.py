@@ -23,8 +23,8 @@ from surprise_annotator.tasks.questions.replies import (
     people,
     sources_by_people,
 )
-from surprise_annotator.words import counted, listed, p_text
-from surprise_annotator.words import percent as percent_text
+from surprise_annotator.text.words import counted, listed, p_text
+from surprise_annotator.text.words import percent as percent_text
 
 SIMULATED = "Simulated answers are among these, and say nothing about real people."
 CAMERON = Citation(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from surprise_annotator.study.codec import decode, encode
 from surprise_annotator.tables.ratings.options import NO_CRITERIA, TableOptions
-from surprise_annotator.ui import settings
+from surprise_annotator.ui.kit import settings
 
 
 @dataclass(frozen=True)

@@ -24,12 +24,23 @@ from PySide6.QtWidgets import (
 
 from surprise_annotator.study.codebook import Codebook, default_codebook, fold
 from surprise_annotator.tables.ratings.options import NO_CRITERIA
-from surprise_annotator.ui.checklist import Checklist
+from surprise_annotator.ui.kit.checklist import Checklist
+from surprise_annotator.ui.kit.widgets import (
+    STRETCH,
+    ElidedLabel,
+    boxed,
+    button,
+    clear,
+    column,
+    label,
+    named,
+    row,
+    tooltip,
+)
 from surprise_annotator.ui.lead.columns.choices import ColumnChoices
-from surprise_annotator.ui.widgets import STRETCH, ElidedLabel, boxed, button, clear, column, label, named, row, tooltip
 
 if TYPE_CHECKING:
-    from surprise_annotator.operations.preview_ratings import RatingsPreview
+    from surprise_annotator.operations.exchange.preview_ratings import RatingsPreview
 
 NEEDED = {"stem_id": "Stem", "source": "Source", "annotator": "Annotator"}
 OURS = NEEDED | {

@@ -16,19 +16,19 @@ from surprise_annotator.study.answers import Log
 from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.study.model import Study
 from surprise_annotator.tables.ratings.options import NO_CRITERIA, TableOptions
-from surprise_annotator.ui import dialogs
-from surprise_annotator.ui.grid import Grid
+from surprise_annotator.text.words import listed
+from surprise_annotator.ui.kit import dialogs
+from surprise_annotator.ui.kit.form_dialog import FormDialog
+from surprise_annotator.ui.kit.grid import Grid
+from surprise_annotator.ui.kit.widgets import Banner, ElidedLabel, boxed, button, column
+from surprise_annotator.ui.kit.work import Worker
 from surprise_annotator.ui.lead.columns.choices import ColumnChoices, recall_choices, remember_choices
 from surprise_annotator.ui.lead.columns.form import NEEDED, OURS, ColumnsForm
-from surprise_annotator.ui.lead.dashboards.libraries import load_libraries
-from surprise_annotator.ui.lead.form_dialog import FormDialog
-from surprise_annotator.ui.lead.page import Page
-from surprise_annotator.ui.widgets import Banner, ElidedLabel, boxed, button, column
-from surprise_annotator.ui.work import Worker
-from surprise_annotator.words import listed
+from surprise_annotator.ui.page.base import Page
+from surprise_annotator.ui.page.results.libraries import load_libraries
 
 if TYPE_CHECKING:
-    from surprise_annotator.operations.preview_ratings import RatingsPreview
+    from surprise_annotator.operations.exchange.preview_ratings import RatingsPreview
 
 Actions = dict[str, Callable[[], object]]
 
@@ -169,9 +169,9 @@ def _preview(
     path: Path, choices: ColumnChoices, study: tuple[Study, Log] | None
 ) -> tuple[Codebook | None, RatingsPreview]:
     load_libraries()
-    from surprise_annotator.operations.import_ratings import check_fit
-    from surprise_annotator.operations.load_ratings import table_codebook
-    from surprise_annotator.operations.preview_ratings import preview_ratings
+    from surprise_annotator.operations.collect.import_ratings import check_fit
+    from surprise_annotator.operations.exchange.load_ratings import table_codebook
+    from surprise_annotator.operations.exchange.preview_ratings import preview_ratings
     from surprise_annotator.tables.formats.text import read_codebook
 
     own = study[0].codebook if study else read_codebook(Path(choices.codebook)) if choices.codebook else None

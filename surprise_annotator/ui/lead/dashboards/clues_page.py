@@ -11,12 +11,12 @@ from surprise_annotator.study.model import Study
 from surprise_annotator.study.stems import Stem
 from surprise_annotator.tasks.ballot.answers import CLUES
 from surprise_annotator.tasks.ballot.markings import Marking, markings
-from surprise_annotator.ui.lead.dashboards.dashboard import Dashboard
-from surprise_annotator.ui.lead.dashboards.live_analysis import LiveAnalysis
+from surprise_annotator.ui.kit.prose import Prose
+from surprise_annotator.ui.kit.widgets import boxed, column, label, named, row
 from surprise_annotator.ui.lead.shaded_stem import ShadedStem
-from surprise_annotator.ui.lead.workspace import Workspace
-from surprise_annotator.ui.prose import Prose
-from surprise_annotator.ui.widgets import boxed, column, label, named, row
+from surprise_annotator.ui.page.results.dashboard import Dashboard
+from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
+from surprise_annotator.ui.page.workspace import Workspace
 
 
 class CluesPage(Dashboard):

@@ -13,15 +13,15 @@ from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from surprise_annotator.analysis.results import Dispute, Missing, Results
 from surprise_annotator.files import is_read_only
-from surprise_annotator.operations.decisions import pin_ballots
+from surprise_annotator.operations.decide.decisions import pin_ballots
 from surprise_annotator.report.description import Section
-from surprise_annotator.ui.lead.dashboards.dashboard import Dashboard
-from surprise_annotator.ui.lead.dashboards.live_analysis import LiveAnalysis
+from surprise_annotator.ui.kit.widgets import named
+from surprise_annotator.ui.kit.work import Worker
 from surprise_annotator.ui.lead.meeting.material import Material, gather
 from surprise_annotator.ui.lead.meeting.view import MeetingView
-from surprise_annotator.ui.lead.workspace import Workspace
-from surprise_annotator.ui.widgets import named
-from surprise_annotator.ui.work import Worker
+from surprise_annotator.ui.page.results.dashboard import Dashboard
+from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
+from surprise_annotator.ui.page.workspace import Workspace
 
 if TYPE_CHECKING:
     from surprise_annotator.report.dataset import Dataset

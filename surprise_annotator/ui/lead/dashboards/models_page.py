@@ -5,10 +5,10 @@ from dataclasses import replace
 from PySide6.QtWidgets import QDoubleSpinBox
 
 from surprise_annotator.analysis.options import MAX_EPSILON
-from surprise_annotator.ui.lead.dashboards.dashboard import Dashboard
-from surprise_annotator.ui.lead.dashboards.live_analysis import LiveAnalysis
-from surprise_annotator.ui.lead.workspace import Workspace
-from surprise_annotator.ui.widgets import label, named
+from surprise_annotator.ui.kit.widgets import label, named
+from surprise_annotator.ui.page.results.dashboard import Dashboard
+from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
+from surprise_annotator.ui.page.workspace import Workspace
 
 ABOUT_EPSILON = (
     "The lead over a model that a person may have: 0.2 for experts, 0.15 for trained readers, 0.1 for a crowd"

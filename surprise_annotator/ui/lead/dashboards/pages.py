@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from surprise_annotator.ui import dialogs
+from surprise_annotator.ui.kit import dialogs
+from surprise_annotator.ui.kit.widgets import button
 from surprise_annotator.ui.lead.collect_page import FORMATS
 from surprise_annotator.ui.lead.dashboards.clues_page import CluesPage
-from surprise_annotator.ui.lead.dashboards.dashboard import Dashboard
 from surprise_annotator.ui.lead.dashboards.disagreements import DisagreementsPage
-from surprise_annotator.ui.lead.dashboards.live_analysis import LiveAnalysis
 from surprise_annotator.ui.lead.dashboards.models_page import ModelsPage
-from surprise_annotator.ui.lead.dashboards.study_analysis import StudyAnalysis
-from surprise_annotator.ui.lead.workspace import Workspace
-from surprise_annotator.ui.widgets import button
+from surprise_annotator.ui.page.results.dashboard import Dashboard
+from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
+from surprise_annotator.ui.page.results.study_analysis import StudyAnalysis
+from surprise_annotator.ui.page.workspace import Workspace
 
 
 class ProgressPage(Dashboard):
@@ -31,7 +31,7 @@ class ProgressPage(Dashboard):
             return
 
         def write(_: object) -> str:
-            from surprise_annotator.operations.export import export_study
+            from surprise_annotator.operations.exchange.export import export_study
 
             return str(export_study(path, target, "hours"))
 

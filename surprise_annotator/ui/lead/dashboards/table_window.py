@@ -10,10 +10,10 @@ from PySide6.QtCore import QTimer
 from surprise_annotator.errors import Refused
 from surprise_annotator.files import signature
 from surprise_annotator.ui.lead.columns.page import ColumnsPage
-from surprise_annotator.ui.lead.dashboards.live_analysis import LiveAnalysis
 from surprise_annotator.ui.lead.dashboards.pages import dashboards
-from surprise_annotator.ui.lead.page import PagesWindow
-from surprise_annotator.ui.lead.workspace import POLL_MS
+from surprise_annotator.ui.lead.pages_window import PagesWindow
+from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
+from surprise_annotator.ui.page.workspace import POLL_MS
 
 if TYPE_CHECKING:
     from surprise_annotator.ratings import Ratings

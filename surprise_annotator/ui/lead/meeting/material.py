@@ -8,7 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from surprise_annotator.operations.decisions import has_unpinned_ballots
+from surprise_annotator.operations.decide.decisions import has_unpinned_ballots
 from surprise_annotator.study.clues import Clues
 from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.study.model import Study

@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from surprise_annotator.operations.meeting import record_discussion
+from surprise_annotator.operations.decide.meeting import record_discussion
 from surprise_annotator.study.decisions import Discussion
-from surprise_annotator.ui.lead.workspace import Workspace
+from surprise_annotator.ui.page.workspace import Workspace
 
 PAUSE_MS = 700
 Place = tuple[int, str, str]  # a round's number, a stem's id and a source

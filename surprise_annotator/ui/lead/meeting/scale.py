@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
 
 from surprise_annotator.study.codebook import Criterion
+from surprise_annotator.text.words import counted, in_own_direction
+from surprise_annotator.ui.kit.widgets import boxed, choice, clear, column, label, named, row, set_kind
 from surprise_annotator.ui.lead.meeting.material import Voice
-from surprise_annotator.ui.widgets import boxed, choice, clear, column, label, named, row, set_kind
-from surprise_annotator.words import counted, in_own_direction
 
 NAMED = 8  # on one point; the rest are counted
 

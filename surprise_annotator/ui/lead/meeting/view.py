@@ -18,17 +18,12 @@ from PySide6.QtWidgets import (
 )
 
 from surprise_annotator.files import is_read_only
-from surprise_annotator.operations.meeting import MAX_NOTE, can_become_practice, keep_for_practice
+from surprise_annotator.operations.decide.meeting import MAX_NOTE, can_become_practice, keep_for_practice
 from surprise_annotator.study.decisions import Discussion
-from surprise_annotator.ui.keys import typed_digit, typed_letter
-from surprise_annotator.ui.lead.meeting.material import Material, Voice
-from surprise_annotator.ui.lead.meeting.record import MeetingRecord
-from surprise_annotator.ui.lead.meeting.scale import MeetingScale
-from surprise_annotator.ui.lead.page import PagesWindow
-from surprise_annotator.ui.lead.shaded_stem import ShadedStem
-from surprise_annotator.ui.lead.workspace import Workspace
-from surprise_annotator.ui.prose import Prose
-from surprise_annotator.ui.widgets import (
+from surprise_annotator.text.words import counted, in_own_direction, listed
+from surprise_annotator.ui.kit.keys import typed_digit, typed_letter
+from surprise_annotator.ui.kit.prose import Prose
+from surprise_annotator.ui.kit.widgets import (
     STRETCH,
     ElidedLabel,
     boxed,
@@ -42,7 +37,12 @@ from surprise_annotator.ui.widgets import (
     set_kind,
     tooltip,
 )
-from surprise_annotator.words import counted, in_own_direction, listed
+from surprise_annotator.ui.lead.meeting.material import Material, Voice
+from surprise_annotator.ui.lead.meeting.record import MeetingRecord
+from surprise_annotator.ui.lead.meeting.scale import MeetingScale
+from surprise_annotator.ui.lead.pages_window import PagesWindow
+from surprise_annotator.ui.lead.shaded_stem import ShadedStem
+from surprise_annotator.ui.page.workspace import Workspace
 
 CRITERIA_ACROSS = 3
 WIDTH_IN_LETTERS = 74  # the text grows with the window, so that a projector shows the same page at any resolution

@@ -9,7 +9,7 @@ from surprise_annotator.analysis.planning import options as limits
 from surprise_annotator.analysis.planning.options import SOURCE_GAP, PlanOptions
 from surprise_annotator.analysis.planning.results import Assumption, Plan
 from surprise_annotator.errors import Refused
-from surprise_annotator.ui.widgets import STRETCH, ElidedLabel, column, label, named, tooltip
+from surprise_annotator.ui.kit.widgets import STRETCH, ElidedLabel, column, label, named, tooltip
 
 NAME_WIDTH, FIELD_WIDTH = 144, 88
 EVERYBODY = 0

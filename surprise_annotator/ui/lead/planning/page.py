@@ -17,12 +17,12 @@ from surprise_annotator.errors import Refused
 from surprise_annotator.report.description import Section
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.stems import Role
-from surprise_annotator.ui.lead.dashboards.live_analysis import LiveAnalysis
-from surprise_annotator.ui.lead.dashboards.section_view import SectionsView
-from surprise_annotator.ui.lead.page import Page
+from surprise_annotator.ui.kit.widgets import Banner, ElidedLabel, boxed, button, named, row
+from surprise_annotator.ui.kit.work import Progress, Worker
 from surprise_annotator.ui.lead.planning.form import PlanForm
-from surprise_annotator.ui.widgets import Banner, ElidedLabel, boxed, button, named, row
-from surprise_annotator.ui.work import Progress, Worker
+from surprise_annotator.ui.page.base import Page
+from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
+from surprise_annotator.ui.page.results.section_view import SectionsView
 
 if TYPE_CHECKING:
     from surprise_annotator.analysis.planning.pilot import Pilot

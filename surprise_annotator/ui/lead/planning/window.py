@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from surprise_annotator.ui import dialogs
-from surprise_annotator.ui.lead.dashboards.live_analysis import LiveAnalysis
-from surprise_annotator.ui.lead.page import PagesWindow
+from surprise_annotator.ui.kit import dialogs
+from surprise_annotator.ui.kit.widgets import button
+from surprise_annotator.ui.lead.pages_window import PagesWindow
 from surprise_annotator.ui.lead.planning.page import PlanPage
-from surprise_annotator.ui.widgets import button
+from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
 
 if TYPE_CHECKING:
     from PySide6.QtGui import QCloseEvent
@@ -44,7 +44,7 @@ class PlanWindow(PagesWindow):
 
 
 def _load(path: Path) -> Dataset:
-    from surprise_annotator.operations.load_ratings import load_ratings
+    from surprise_annotator.operations.exchange.load_ratings import load_ratings
     from surprise_annotator.report.dataset import Dataset
 
     return Dataset.of_file(path, load_ratings(path))

@@ -7,7 +7,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QCheckBox, QTabWidget
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.operations.cutting import (
+from surprise_annotator.operations.setup.cutting import (
     add_whole_stories,
     cut_in_speech,
     cut_position,
@@ -16,20 +16,20 @@ from surprise_annotator.operations.cutting import (
     whole_story,
     why_fixed,
 )
-from surprise_annotator.operations.stems import remove_stems, set_aside
+from surprise_annotator.operations.setup.stems import remove_stems, set_aside
 from surprise_annotator.study.model import Study
-from surprise_annotator.study.stems import Role, Stem, word_count
-from surprise_annotator.ui.dialogs import choose_files, choose_folder, confirm
-from surprise_annotator.ui.grid import Grid
-from surprise_annotator.ui.lead.page import StudyPage
+from surprise_annotator.study.stems import Role, Stem, story_name, word_count
+from surprise_annotator.text.words import counted
+from surprise_annotator.ui.kit.dialogs import choose_files, choose_folder, confirm
+from surprise_annotator.ui.kit.grid import Grid
+from surprise_annotator.ui.kit.welcome import dropped_files
+from surprise_annotator.ui.kit.widgets import STRETCH, Banner, ElidedLabel, boxed, button, column, label, row, set_kind
+from surprise_annotator.ui.kit.work import Progress
 from surprise_annotator.ui.lead.stories import forms
 from surprise_annotator.ui.lead.stories.cut_view import CutView
 from surprise_annotator.ui.lead.stories.endings_pane import EndingsPane
-from surprise_annotator.ui.lead.workspace import Workspace
-from surprise_annotator.ui.welcome import dropped_files
-from surprise_annotator.ui.widgets import STRETCH, Banner, ElidedLabel, boxed, button, column, label, row, set_kind
-from surprise_annotator.ui.work import Progress
-from surprise_annotator.words import counted
+from surprise_annotator.ui.page.base import StudyPage
+from surprise_annotator.ui.page.workspace import Workspace
 
 EMPTY = (
     "Add whole stories from .txt, .md or .docx files, or paste one.\n"
@@ -88,7 +88,7 @@ class CutPage(StudyPage):
         self._ids = list(study.stem_by_id)
         self._content.setVisible(bool(study.stems))
         self._empty.setVisible(not study.stems)
-        rows = [(forms.story_name(stem), _state(study, stem)) for stem in study.stems]
+        rows = [(story_name(stem), _state(study, stem)) for stem in study.stems]
         self.table.show_rows(("Story", "State"), rows)
         self.table.give_way(0)
         if rows:
@@ -99,7 +99,7 @@ class CutPage(StudyPage):
     def _show(self, stem: Stem) -> None:
         study, self._stem = self.workspace.study, stem
         out, fixed = stem.id in study.handed_out, why_fixed(study, stem)
-        self._name.setText(forms.story_name(stem))
+        self._name.setText(story_name(stem))
         seen = "Annotators see the title" if stem.title else "Annotators see no title"
         self._credit.setText(" · ".join(filter(None, (stem.author, stem.origin, seen))))
         self._example.setChecked(stem.role is Role.EXAMPLE)
@@ -135,7 +135,7 @@ class CutPage(StudyPage):
 
     def _remove_story(self) -> None:
         stem = self._stem
-        question = f"Remove “{forms.story_name(stem)}”, which has {counted(len(stem.endings), 'ending')}?"
+        question = f"Remove “{story_name(stem)}”, which has {counted(len(stem.endings), 'ending')}?"
         if confirm(self, question, "Remove"):
             self.workspace.edit(remove_stems, [stem.id])
 

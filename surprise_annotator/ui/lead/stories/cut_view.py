@@ -5,10 +5,10 @@ from bisect import bisect_left
 from PySide6.QtCore import QEvent, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
-from surprise_annotator.operations.cutting import sentence_at
-from surprise_annotator.study.sentences import sentence_starts
-from surprise_annotator.ui import theme
-from surprise_annotator.ui.marked_prose import MarkedProse, look
+from surprise_annotator.operations.setup.cutting import sentence_at
+from surprise_annotator.text.sentences import sentence_starts
+from surprise_annotator.ui.kit import theme
+from surprise_annotator.ui.kit.marked_prose import MarkedProse, look
 
 
 class CutView(MarkedProse):

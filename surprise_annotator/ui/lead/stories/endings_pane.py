@@ -3,12 +3,12 @@
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from surprise_annotator.study.stems import Ending, Stem, word_count
-from surprise_annotator.ui.grid import Grid
-from surprise_annotator.ui.lead.page import StudyPage
+from surprise_annotator.text.words import counted
+from surprise_annotator.ui.kit.grid import Grid
+from surprise_annotator.ui.kit.prose import Prose
+from surprise_annotator.ui.kit.widgets import STRETCH, button, column, row
 from surprise_annotator.ui.lead.stories import forms
-from surprise_annotator.ui.prose import Prose
-from surprise_annotator.ui.widgets import STRETCH, button, column, row
-from surprise_annotator.words import counted
+from surprise_annotator.ui.page.base import StudyPage
 
 
 class EndingsPane(QWidget):

@@ -1,101 +1,21 @@
-"""Dialogs that change one story or ending. A refusal shows in the dialog, so that nothing typed is lost."""
-
-from collections.abc import Callable, Mapping
+"""Dialogs that change one story or ending."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QCompleter, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QCompleter
 
-from surprise_annotator.operations.cutting import describe_story, reword_stem
-from surprise_annotator.operations.endings import add_typed_ending, remove_ending, reword_ending
-from surprise_annotator.operations.study import Arguments, Operation
-from surprise_annotator.study.stems import ORIGINAL_SOURCE, Ending, Stem, word_count
-from surprise_annotator.ui import theme
-from surprise_annotator.ui.dialogs import confirm
-from surprise_annotator.ui.lead.form_dialog import FormDialog
-from surprise_annotator.ui.lead.page import StudyPage
-from surprise_annotator.ui.widgets import STRETCH, button, column, label, row
-from surprise_annotator.words import counted, listed
-
-
-def story_name(stem: Stem) -> str:
-    return stem.title or stem.original_title or stem.id
-
-
-def line_edit(text: str = "", hint: str = "") -> QLineEdit:
-    edit = QLineEdit(text)
-    edit.setPlaceholderText(hint)
-    return edit
-
-
-def form(fields: Mapping[str, QWidget]) -> QFormLayout:
-    layout = QFormLayout()
-    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    for name, field in fields.items():
-        field.setAccessibleName(name)
-        layout.addRow(label(name), field)
-    return layout
-
-
-class TextBox(QPlainTextEdit):
-    def __init__(self, name: str, text: str = "") -> None:
-        super().__init__(text)
-        self.setAccessibleName(name)
-        self.setTabChangesFocus(True)
-
-    @property
-    def text(self) -> str:
-        # `toPlainText` would turn no-break spaces into plain ones.
-        return "\n".join(self.document().toRawText().splitlines()).strip()
-
-
-class EditDialog(FormDialog):
-    """The function given to `ask` is called by the Save button, and passes what was typed to `edit`."""
-
-    def __init__(
-        self,
-        page: StudyPage,
-        title: str,
-        fields: Mapping[str, QWidget],
-        box: TextBox | None = None,
-        extra: QWidget | None = None,
-        lead_in: QWidget | None = None,
-    ) -> None:
-        super().__init__(page)
-        self._workspace = page.workspace
-        self._save: Callable[[], object] = lambda: None
-        self.setWindowTitle(title)
-        self.resize(680, 520 if box else 0)
-        self._problem = label(kind="alarm", wrap=True)
-        self._problem.hide()
-        words = label(kind="muted")
-        if box:
-            box.setFont(theme.serif(15))
-            words.setText(counted(word_count(box.text), "word"))
-            box.textChanged.connect(lambda: words.setText(counted(word_count(box.text), "word")))
-        saving = button("Save", lambda: self._save(), "primary")
-        buttons = row(words, STRETCH, button("Cancel", self.reject), saving)
-        parts = [part for part in (lead_in, box, extra) if part]
-        self.setLayout(
-            column(label(title, "heading"), form(fields), *parts, self._problem, buttons, margin=14, grow=box)
-        )
-        saving.setDefault(True)
-
-    def ask(self, save: Callable[[], object]) -> None:
-        self._save = save
-        self.exec()
-        self.deleteLater()
-
-    def edit(self, operation: Operation[Arguments], /, *arguments: Arguments.args, **options: Arguments.kwargs) -> None:
-        """Change the study and close, or else show why not."""
-        if refusal := self._workspace.attempt(operation, *arguments, **options):
-            self._problem.setText(str(refusal))
-            self._problem.show()
-        else:
-            self.accept()
+from surprise_annotator.operations.setup.cutting import describe_story, reword_stem
+from surprise_annotator.operations.setup.endings import add_typed_ending, remove_ending, reword_ending
+from surprise_annotator.study.stems import ORIGINAL_SOURCE, Ending, Stem
+from surprise_annotator.text.words import listed
+from surprise_annotator.ui.kit.dialogs import confirm
+from surprise_annotator.ui.kit.forms import TextBox, line_edit
+from surprise_annotator.ui.kit.widgets import button, label
+from surprise_annotator.ui.page.base import StudyPage
+from surprise_annotator.ui.page.edit_dialog import EditDialog
 
 
 def paste_story(page: StudyPage) -> None:
-    from surprise_annotator.operations.load_stories import add_pasted_story
+    from surprise_annotator.operations.exchange.load_stories import add_pasted_story
 
     title, box = line_edit(hint="Optional. Annotators do not see it"), TextBox("The whole story")
     dialog = EditDialog(page, "Paste a whole story", {"Title": title}, box)

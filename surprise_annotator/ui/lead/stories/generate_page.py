@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QSpinBox
 
 from surprise_annotator.llm.endpoint import Endpoint
 from surprise_annotator.llm.prompts import Recipe, RequestPlan, plan_requests, recipes, usual_template
-from surprise_annotator.operations.asking import Outcome
-from surprise_annotator.operations.generate import generate_endings
+from surprise_annotator.operations.setup.asking import Outcome
+from surprise_annotator.operations.setup.generate import generate_endings
 from surprise_annotator.study.stems import Role
+from surprise_annotator.text.words import counted
+from surprise_annotator.ui.kit.work import Progress
 from surprise_annotator.ui.lead.asking_page import AskingPage, name_box, offer_names
-from surprise_annotator.ui.lead.workspace import Workspace
-from surprise_annotator.ui.work import Progress
-from surprise_annotator.words import counted
+from surprise_annotator.ui.page.workspace import Workspace
 
 
 class GeneratePage(AskingPage):

@@ -4,19 +4,19 @@ import re
 from difflib import SequenceMatcher
 from itertools import accumulate
 
-from surprise_annotator.operations.review import Giveaway, accept, review
-from surprise_annotator.study.sentences import UNSPACED
-from surprise_annotator.study.stems import Ending
-from surprise_annotator.ui import theme
-from surprise_annotator.ui.dialogs import confirm
-from surprise_annotator.ui.grid import Grid
-from surprise_annotator.ui.lead.page import StudyPage
+from surprise_annotator.operations.review.blind import Giveaway, accept, review
+from surprise_annotator.study.stems import Ending, story_name
+from surprise_annotator.text.sentences import UNSPACED
+from surprise_annotator.text.words import counted
+from surprise_annotator.ui.kit import theme
+from surprise_annotator.ui.kit.dialogs import confirm
+from surprise_annotator.ui.kit.grid import Grid
+from surprise_annotator.ui.kit.marked_prose import MarkedProse, look
+from surprise_annotator.ui.kit.widgets import boxed, button, column, label, row
+from surprise_annotator.ui.kit.work import Worker
 from surprise_annotator.ui.lead.stories import forms
-from surprise_annotator.ui.lead.workspace import Workspace
-from surprise_annotator.ui.marked_prose import MarkedProse, look
-from surprise_annotator.ui.widgets import boxed, button, column, label, row
-from surprise_annotator.ui.work import Worker
-from surprise_annotator.words import counted
+from surprise_annotator.ui.page.base import StudyPage
+from surprise_annotator.ui.page.workspace import Workspace
 
 Span = tuple[int, int]
 
@@ -87,7 +87,7 @@ class ReviewPage(StudyPage):
         )
         rows = [
             (
-                forms.story_name(stems[each.stem_id]) if each.stem_id else "All",
+                story_name(stems[each.stem_id]) if each.stem_id else "All",
                 each.source,
                 each.kind.value,
                 each.detail,

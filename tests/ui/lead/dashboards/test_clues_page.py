@@ -2,7 +2,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox
 
-from surprise_annotator.operations.merge import merge
+from surprise_annotator.operations.collect.merge import merge
 from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.ui.opening import open_file
 from tests.hands import pick, seen, turn_to, wait_for

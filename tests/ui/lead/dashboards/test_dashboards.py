@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from surprise_annotator.report.outline import TOPICS
 from surprise_annotator.storage.study_file import create_study, editing, read_study
 from surprise_annotator.tasks.ballot.answers import RATING, submit
-from surprise_annotator.ui import theme
+from surprise_annotator.ui.kit import theme
 from tests.hands import answering, click, find_button, pick, press, seen, turn_to
 from tests.rated import answered, paper_study
 from tests.report.reading_back import WebPage

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from surprise_annotator.analysis.options import Options
-from surprise_annotator.operations.load_ratings import load_ratings
+from surprise_annotator.operations.exchange.load_ratings import load_ratings
 from surprise_annotator.operations.study import create_study
 from surprise_annotator.study.codebook import bare_codebook
 from surprise_annotator.study.stems import Ending, Stem

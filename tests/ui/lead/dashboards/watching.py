@@ -1,7 +1,7 @@
 """Waiting for a dashboard, and reading it."""
 
 from surprise_annotator.analysis.options import Options
-from surprise_annotator.ui import app
+from surprise_annotator.ui.kit import app
 from surprise_annotator.ui.lead.window import StudyWindow
 from tests.hands import click_row, turn_to, wait_for
 

@@ -6,8 +6,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
-from surprise_annotator.operations.cutting import add_whole_stories
-from surprise_annotator.operations.endings import reword_ending
+from surprise_annotator.operations.setup.cutting import add_whole_stories
+from surprise_annotator.operations.setup.endings import reword_ending
 from surprise_annotator.storage.study_file import create_study, read_study
 from surprise_annotator.study.stems import Role, Stem
 from surprise_annotator.ui.lead.window import StudyWindow

@@ -1,0 +1,1 @@
+"""Taking answers into a study, from packets, other copies, a crowd or a table."""

@@ -1,0 +1,349 @@
+"""Adding a ratings table to a study."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from surprise_annotator.errors import Notice, Refused, ReplaceAnswers
+from surprise_annotator.operations.exchange.load_ratings import narrowed
+from surprise_annotator.ratings import IDS, VOTES, Ratings
+from surprise_annotator.storage.backups import back_up
+from surprise_annotator.storage.study_file import editing
+from surprise_annotator.study.answers import Log
+from surprise_annotator.study.assignment import assign, can_be_rated
+from surprise_annotator.study.model import Annotator, Assignment, Study
+from surprise_annotator.study.packet import owner_id
+from surprise_annotator.study.positions import Pairing
+from surprise_annotator.study.stems import Role
+from surprise_annotator.tables.formats.text import with_line_feeds
+from surprise_annotator.tables.input_table import InputTable, quoted
+from surprise_annotator.tables.ratings.options import TableOptions
+from surprise_annotator.tables.ratings.tidy import read_ratings
+from surprise_annotator.tasks.ballot.answers import (
+    BALLOT,
+    COMMENT,
+    LEAST,
+    MOST,
+    RATING,
+    Ballot,
+    draft,
+    submissions,
+)
+from surprise_annotator.tasks.ballot.models import as_models
+from surprise_annotator.text.words import counted, listed
+
+
+class WouldReplace(Refused):
+    """The table is sound, but differs from answers in the study. Importing with `replacing` takes the table's."""
+
+
+@dataclass(frozen=True)
+class Imported:
+    """What became of a table's ballots. Each number counts ballots."""
+
+    added: int = 0
+    extended: int = 0  # gained answers where they had none
+    replaced: int = 0
+    unchanged: int = 0
+    blank: int = 0  # rows without a single answer, which make no ballot
+    incomplete: int = 0  # of the added: they lack a rating or a vote
+    annotators: tuple[str, ...] = ()  # new to the study
+    models: tuple[str, ...] = ()  # in the table
+    left_out: tuple[tuple[str, int], ...] = ()  # by reason, such as previews and ties
+    notices: tuple[Notice, ...] = ()
+
+    def __str__(self) -> str:
+        def ballots(count: int) -> str:
+            return counted(count, "ballot")
+
+        sentences = []
+        if not (self.added or self.extended or self.replaced):
+            sentences.append("Nothing new.")
+        if self.added:
+            sentences.append(f"Added {ballots(self.added)}.")
+        if self.incomplete:
+            sentences.append(f"Of those, with a rating or a vote missing: {ballots(self.incomplete)}.")
+        if self.extended:
+            sentences.append(f"Filled gaps in {ballots(self.extended)}.")
+        if self.replaced:
+            sentences.append(f"Replaced answers in {ballots(self.replaced)}; the history keeps the earlier ones.")
+        if self.unchanged:
+            sentences.append(f"Already in the study: {ballots(self.unchanged)}.")
+        if self.blank:
+            sentences.append(f"Skipped as blank: {ballots(self.blank)}.")
+        sentences += [f"Left out ({reason}): {ballots(count)}." for reason, count in self.left_out]
+        if self.annotators:
+            names = listed([quoted(name) for name in self.annotators])
+            sentences.append(f"{counted(len(self.annotators), 'new annotator')}: {names}.")
+        if self.models:
+            sentences.append(f"Model-labelled, and kept apart from the people's: the ballots of {listed(self.models)}.")
+        return " ".join(sentences)
+
+
+class _Row(NamedTuple):
+    number: int
+    source: str
+    ratings: tuple[int | None, ...]
+    most: bool
+    least: bool
+    position: int | None
+    seconds: float
+    comment: str
+
+
+class _Given(NamedTuple):
+    """An answer, and its cell."""
+
+    value: Any
+    row: int
+    column: str
+
+
+def import_ratings(
+    study_path: Path,
+    source: Path,
+    options: TableOptions | None = None,
+    replacing: bool = False,
+    progress: Callable[[int, int], None] | None = None,
+    round_name: str | None = None,
+) -> Imported:
+    """Add the table's ballots to a round, by default the latest, all or none. A blank cell never erases an answer."""
+    with editing(study_path) as file:
+        before = file.study if round_name is None else file.study.round_named(round_name)
+        options = options or TableOptions()
+        ratings, table = read_ratings(source, narrowed(before.codebook, options), options)
+        check_fit(before, file.log, ratings, table)
+        outcomes: Counter[str] = Counter()
+        study = _take_all(before, file.log, ratings.of_people, table, outcomes, progress)
+        if ratings.of_models:
+            study = as_models(_take_all(as_models(study), file.log, ratings.of_models, table, outcomes, progress))
+        if table.problems and not replacing:
+            raise WouldReplace(
+                f"Nothing was imported, as {source} differs from answers that the study holds. If its answers "
+                "replace them, the history keeps the earlier ones. These differ:",
+                table.problems,
+                [ReplaceAnswers()],
+            )
+        if study != before or outcomes.keys() - {"unchanged", "blank"}:
+            file.study = file.study.with_round(study)
+            back_up(study_path)
+    names = tuple(annotator.name for annotator in study.annotators[len(before.annotators) :])
+    return Imported(
+        **outcomes,
+        annotators=names,
+        models=tuple(sorted(ratings.model_names)),
+        left_out=tuple(ratings.left_out.items()),
+        notices=ratings.notices,
+    )
+
+
+def _take_all(
+    study: Study,
+    log: Log,
+    ratings: Ratings,
+    table: InputTable,
+    outcomes: Counter[str],
+    progress: Callable[[int, int], None] | None,
+) -> Study:
+    """Record the ballots, count what became of them in `outcomes`, and return the study that has their assignments."""
+    every = _rows_by_ballot(ratings, study.codebook.keys)
+    ballots = {pairing: rows for pairing, rows in every.items() if any(map(_says_anything, rows))}
+    outcomes["blank"] += len(every) - len(ballots)
+    study = _with_assignments(study, list(ballots), ratings.simulated)
+    assignments = {(assignment.annotator, assignment.stem_id): assignment for assignment in study.assignments}
+    for done, (pairing, rows) in enumerate(ballots.items()):
+        if progress and done % 500 == 0:
+            progress(done, len(ballots))
+        outcomes.update(_take(log, assignments[pairing], rows, study.codebook.keys, table))
+    return study
+
+
+def check_fit(study: Study, log: Log, ratings: Ratings, table: InputTable) -> None:
+    """Refuse a table that has faults of its own, or that the study cannot hold."""
+    people = {person.name.casefold() for each in study.rounds for person in each.annotators}
+    models = {model.name.casefold() for each in study.rounds for model in each.models}
+    _check_part(study, log, ratings.of_people, table)
+    _check_apart(ratings.of_people, models, "a language model. Give its rows 1 in a column “model”", table)
+    if ratings.of_models:
+        _check_part(as_models(study), log, ratings.of_models, table)
+        _check_apart(ratings.of_models, people, "a person. Give the model another name", table)
+    table.check()
+
+
+def _check_apart(ratings: Ratings, taken: set[str], whose: str, table: InputTable) -> None:
+    for row, name in ratings.table[["annotator"]].drop_duplicates().itertuples():
+        if name.casefold() in taken:
+            table.complain([row], "annotator", f"In the study, {quoted(name)} is {whose}.")
+
+
+def _check_part(study: Study, log: Log, ratings: Ratings, table: InputTable) -> None:
+    _check_names(study, log, ratings, table)
+    if "ballot" in (frame := ratings.table):
+        again = frame[frame["ballot"] > frame.groupby(["stem_id", "annotator"])["ballot"].transform("min")]
+        cause = (
+            "This annotator has another ballot on this stem, and a study holds only one. "
+            "Analyse the table by itself, without importing it."
+        )
+        table.complain(again.drop_duplicates(ratings.ballot_columns).index, "annotator", cause)
+
+
+def _check_names(study: Study, log: Log, ratings: Ratings, table: InputTable) -> None:
+    """Complain once of each stem, source and annotator that does not fit the study."""
+    frame = ratings.table
+    for row, stem_id in frame[["stem_id"]].drop_duplicates().itertuples():
+        stem = study.stem_by_id.get(stem_id)
+        if stem_id and not stem:
+            table.complain([row], "stem_id", f"The study has no stem {quoted(stem_id)}. Add its story first.")
+        elif stem and stem.role is Role.RESERVE:
+            cause = f"Stem {quoted(stem_id)} is not in round {quoted(study.round)}. Import into the round that has it."
+            table.complain([row], "stem_id", cause)
+        elif stem and not can_be_rated(stem):
+            cause = f"Stem {quoted(stem_id)} cannot be rated: it is set aside as an example, or has only one ending."
+            table.complain([row], "stem_id", cause)
+    for row, stem_id, source in frame[["stem_id", "source"]].drop_duplicates().itertuples():
+        if source and (stem := study.stem_by_id.get(stem_id)) and source not in stem.sources:
+            has = ", ".join(map(quoted, stem.sources))
+            table.complain([row], "source", f"Stem {quoted(stem_id)} has no ending from {quoted(source)}, only {has}.")
+
+    named = set(frame["annotator"])
+    known = {annotator.name: annotator for annotator in study.annotators}
+    lookalikes = {name.casefold(): name for name in known.keys() - named}
+    renamed = {owner: name for name, owner in study.owners.items()}
+    answered = {assignment.annotator for assignment in study.assignments if log.started(assignment.task)}
+    for row, name in frame[["annotator"]].drop_duplicates().itertuples():
+        if name not in known and owner_id(study.id, name) in study.erased_owners:
+            table.complain([row], "annotator", f"{quoted(name)} withdrew, and was erased. Remove all their rows.")
+        elif name not in known and (now := renamed.get(owner_id(study.id, name))) and now != name:
+            table.complain([row], "annotator", f"{quoted(name)} has been renamed. Write {quoted(now)} instead.")
+        elif name not in known and (twin := lookalikes.get(name.casefold())):
+            cause = (
+                f"The study has {quoted(twin)}, not {quoted(name)}. Spell it alike, or give a clearly different name."
+            )
+            table.complain([row], "annotator", cause)
+        elif name in ratings.simulated and name in answered and not known[name].simulated:
+            cause = f"{quoted(name)} has real answers in the study. Give the simulated ones another annotator's name."
+            table.complain([row], "simulated", cause)
+
+
+def _rows_by_ballot(ratings: Ratings, keys: Sequence[str]) -> dict[Pairing, list[_Row]]:
+    ballots: dict[Pairing, list[_Row]] = {}
+    table = ratings.table.reindex(columns=[*IDS, *keys, *VOTES, "position", "seconds", "comment"])
+    for number, stem_id, source, annotator, *cells in table.itertuples(name=None):
+        *points, most, least, position, seconds, comment = cells
+        time = 0 if math.isnan(seconds) else seconds
+        row = _Row(number, source, tuple(map(_whole, points)), most == 1, least == 1, _whole(position), time, comment)
+        ballots.setdefault((annotator, stem_id), []).append(row)
+    return ballots
+
+
+def _whole(number: float) -> int | None:
+    return None if math.isnan(number) else int(number)
+
+
+def _says_anything(row: _Row) -> bool:
+    return row.most or row.least or bool(row.comment) or any(rating is not None for rating in row.ratings)
+
+
+def _with_assignments(study: Study, pairings: Sequence[Pairing], simulated: frozenset[str]) -> Study:
+    annotators = {annotator.name: annotator for annotator in study.annotators}
+    for name in dict.fromkeys(name for name, _ in pairings):
+        annotator = annotators.get(name, Annotator(name, active=False))
+        annotators[name] = replace(annotator, simulated=annotator.simulated or name in simulated)
+    # They are assigned and not dealt: whoever has rated the endings can do no step that comes before them.
+    return assign(replace(study, annotators=tuple(annotators.values())), pairings)
+
+
+def _take(log: Log, assignment: Assignment, rows: list[_Row], keys: Sequence[str], table: InputTable) -> list[str]:
+    """Record one ballot, complain of each answer that it replaces, and say what it counts as."""
+    task, order = assignment.task, assignment.order
+    by_ending = {order.index(row.source): row for row in rows}
+    given = _answers(by_ending, keys)
+    forms = submissions(log, task)
+    if any(_holds(form, given) for form in forms):
+        return ["unchanged"]
+
+    old = forms[-1] if forms else _no_rows(len(order), len(keys))
+    held = [*forms, draft(log, task, old)] if log.started(task) else []
+    clashes = {cell: cause for form in held for cell, cause in _clashes(form, given, order)}
+    for (row, column), cause in clashes.items():
+        table.complain([row], column, cause)
+
+    # Where the table moves one vote onto the ending that had the other, that other vote cannot stand.
+    voted = {given[vote].value for vote in (MOST, LEAST) if vote in given}
+    changes = {vote: None for vote in (MOST, LEAST) if getattr(old, vote) in voted}
+    ballot = replace(
+        old.with_fields(changes | {field: answer.value for field, answer in given.items()}),
+        positions=_positions(old, by_ending),
+        absent=tuple(ending for ending in old.absent if ending not in by_ending),
+    )
+    # Not `submit`: a draft's answers on which the table is silent stay on the annotator's screen.
+    covered = [answer for answer in log.live(task) if answer.field == BALLOT or answer.field in given]
+    log.record(task, BALLOT, ballot, max(rows[0].seconds - log.seconds(task), 0), covered)
+    if clashes:
+        return ["replaced"]
+    if forms:
+        return ["extended"]
+    return ["added"] if ballot.complete else ["added", "incomplete"]
+
+
+def _no_rows(endings: int, criteria: int) -> Ballot:
+    """An imported ballot before any of its rows is taken."""
+    return replace(Ballot.empty(endings, criteria), positions=(None,) * endings, absent=tuple(range(endings)))
+
+
+def _positions(old: Ballot, by_ending: Mapping[int, _Row]) -> tuple[int | None, ...] | None:
+    """The table's positions, where it has them. A ballot that was given on our screen takes none."""
+    if old.positions is None:
+        return None
+    positions = list(old.positions)
+    for ending, row in by_ending.items():
+        if row.position:
+            positions[ending] = row.position
+    return tuple(positions)
+
+
+def _answers(by_ending: Mapping[int, _Row], keys: Sequence[str]) -> dict[str, _Given]:
+    """What the rows say, by the log's field names."""
+    given: dict[str, _Given] = {}
+    for ending, row in by_ending.items():
+        for criterion, rating in enumerate(row.ratings):
+            if rating is not None:
+                given[RATING.at(ending, criterion)] = _Given(rating, row.number, keys[criterion])
+        if row.comment:
+            given[COMMENT.at(ending)] = _Given(row.comment, row.number, "comment")
+        for vote, marked in ((MOST, row.most), (LEAST, row.least)):
+            if marked:
+                given[vote] = _Given(ending, row.number, vote)
+    return given
+
+
+def _said(ballot: Ballot) -> dict[str, Any]:
+    """A ballot's answers as a table would bring them: no blanks, and comments less their surrounding spaces."""
+    fields = {
+        field: with_line_feeds(value).strip() if isinstance(value, str) else value
+        for field, value in ballot.fields.items()
+    }
+    return {field: value for field, value in fields.items() if value not in (None, "")}
+
+
+def _holds(ballot: Ballot, given: Mapping[str, _Given]) -> bool:
+    said = _said(ballot)
+    return all(said.get(field) == answer.value for field, answer in given.items())
+
+
+def _clashes(
+    ballot: Ballot, given: Mapping[str, _Given], order: Sequence[str]
+) -> Iterator[tuple[tuple[int, str], str]]:
+    said = _said(ballot)
+    for field, (value, row, column) in given.items():
+        old = said.get(field, value)
+        if field not in (MOST, LEAST):
+            if old != value:
+                yield (row, column), f"The study has {quoted(str(old))} here, and the table {quoted(str(value))}."
+        elif old != value:
+            yield (row, column), f"In the study, this vote went to {quoted(order[old])}."
+        elif said.get(other := LEAST if field == MOST else MOST) == value:
+            yield (row, column), f"In the study, this ending has the “{other}” vote."

@@ -1,0 +1,232 @@
+"""Taking returned packets, and other copies of the study, into a study."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from surprise_annotator.errors import Refused
+from surprise_annotator.operations.collect.other_copies.adoption import Adoption, MergeInput
+from surprise_annotator.operations.collect.other_copies.meetings import with_meetings_of
+from surprise_annotator.operations.collect.other_copies.people import names_by_owner, second_players_name
+from surprise_annotator.operations.collect.returned import SECOND_COPY, Returned, read_returned
+from surprise_annotator.storage.backups import back_up, check_backups_can_be_made
+from surprise_annotator.storage.study_file import StudyFile, editing
+from surprise_annotator.study.answers import Answer, Log
+from surprise_annotator.study.fields import PLACE
+from surprise_annotator.study.model import Study
+from surprise_annotator.study.packet import owner_id
+from surprise_annotator.tasks.ballot.answers import BALLOT, Ballot, submissions
+from surprise_annotator.tasks.ballot.doubles import rated_twice, with_chosen, with_first_counting
+from surprise_annotator.tasks.kind import Dealt
+from surprise_annotator.tasks.kinds import KINDS, dealt_tasks, is_allowed
+from surprise_annotator.text.words import counted
+
+_WAY_IN = (
+    "To bring them in, merge this file together with the copy of the study that handed them out, or with a packet "
+    "that it wrote."
+)
+_OTHER_GAME = (
+    "a card game with other settings than this study's, and one study holds only one. Merge the player's packet into "
+    "the copy of the study that handed it out, and report on that copy."
+)
+
+
+@dataclass(frozen=True)
+class Merged:
+    """What one person's answers in one file added."""
+
+    path: Path
+    annotator: str
+    answers: int
+    ballots: int
+    revised: int
+    taken_back: int
+    conflicts: int
+    strays: int  # answers on tasks of which nothing tells what they were
+    news: tuple[str, ...] = ()  # sentences, such as that consent was declined
+
+    def __str__(self) -> str:
+        parts = []
+        if self.ballots:
+            parts.append(counted(self.ballots, "new ballot"))
+        if self.revised:
+            parts.append(counted(self.revised, "revised ballot"))
+        if self.taken_back:
+            parts.append(f"{counted(self.taken_back, 'ballot')} taken back")
+        parts.append(f"{counted(self.answers, 'answer')} in all" if self.answers else "nothing new")
+        name = "This computer's second copy" if self.path.suffix == SECOND_COPY else self.path.name
+        text = f"{name} ({self.annotator}): {', '.join(parts)}."
+        if self.conflicts:
+            text += f" In conflict between two computers, for you to choose: {counted(self.conflicts, 'ballot')}."
+        if self.strays:
+            text += f" Left out: {counted(self.strays, 'answer')} on stems that this study file did not hand out."
+            text += f" {_WAY_IN}"
+        return " ".join([text, *self.news])
+
+
+def merge(study_path: Path, packet_paths: Sequence[Path]) -> list[Merged]:
+    """Take in packets, or other copies of the study. If any file is refused, the study is untouched."""
+    with editing(study_path) as file:
+        merged, refused = _take_in(study_path, file, packet_paths)
+        if refused:
+            raise Refused("Nothing was merged:", [refusal.message for refusal in refused.values()])
+    return merged
+
+
+def merge_what_fits(study_path: Path, packet_paths: Sequence[Path]) -> tuple[list[Merged], dict[Path, Refused]]:
+    """Merge the sound packets and return the refusals of the rest, so that one bad file holds up no others."""
+    with editing(study_path) as file:
+        return _take_in(study_path, file, packet_paths)
+
+
+def _take_in(study_path: Path, file: StudyFile, paths: Sequence[Path]) -> tuple[list[Merged], dict[Path, Refused]]:
+    merged, refused, returns = [], {}, []
+    evidence = MergeInput(file.study.id)
+    for path in paths:
+        try:
+            returns += read_returned(path, file.study, study_path, evidence)
+        except Refused as refusal:
+            refused[path] = refusal
+    intake = _Intake(file.study, file.log, evidence)
+    for returned in returns:
+        try:
+            merged.append(intake.take(returned))
+        except Refused as refusal:
+            refused[returned.path] = refusal
+    if merged and (discussed := intake.take_meetings()):
+        news = f"From the other copy's meetings: {counted(discussed, 'discussed ending')}."
+        merged[-1] = replace(merged[-1], news=(*merged[-1].news, news))
+    if intake.has_changed:
+        check_backups_can_be_made()
+        back_up(study_path)
+        file.study = intake.study
+    return merged, refused
+
+
+class _Intake:
+    """Takes in one person's answers after another. A refusal leaves `study` and the log as they were."""
+
+    def __init__(self, study: Study, log: Log, evidence: MergeInput) -> None:
+        self.study, self._log, self._evidence = study, log, evidence
+        self._tasks = dealt_tasks(study)
+        self.has_changed = False
+
+    def take(self, returned: Returned) -> Merged:
+        owners = {returned.owner, owner_id(self.study.id, second_players_name(returned.name, returned.game))}
+        if owners & self.study.erased_owners:
+            erased = "This person was erased from the study, so nothing is taken in. Delete the file."
+            return replace(_add(self._log, returned, returned.name, [], 0), news=(erased,))
+        study, remarks = self._with_their_tasks(returned)
+        tasks = self._tasks if study is self.study else dealt_tasks(study)
+        name = names_by_owner(study).get(returned.owner, returned.name)
+        answered = {answer.task for answer in returned.answers if answer.field != PLACE}
+        if returned.game in answered and returned.game not in tasks and study.card_game:
+            # Their consent and background stay out too, or they would pass for those of this study's namesake.
+            if not returned.is_from_a_study:
+                raise Refused(f"{returned.path} is from {_OTHER_GAME}")
+            return replace(_add(self._log, returned, name, [], 0), news=(f"Left out: {_OTHER_GAME}",))
+        new, strays = _new_answers(study, tasks, self._log, returned, name)
+        if answered.isdisjoint(tasks) and not answered.isdisjoint(returned.own_tasks):
+            raise Refused(f"{returned.path} holds only answers that this study file did not hand out. {_WAY_IN}")
+        twice_before = self._count_rated_twice()
+        merged = _add(self._log, returned, name, new, strays)
+        for number in range(study.number):
+            if study.rounds[number].doubles:
+                study = study.with_round(with_first_counting(study.rounds[number], self._log))
+        self.study, self._tasks = study, tasks
+        self.has_changed |= bool(new)
+        if (twice := self._count_rated_twice() - twice_before) > 0:
+            remarks.append(
+                f"Rated twice, in packets from two copies of the study: {counted(twice, 'stem')}. "
+                "The first rating counts, unless you choose the other on Collect."
+            )
+        return replace(merged, news=(*merged.news, *remarks))
+
+    def take_meetings(self) -> int:
+        """Take in those of the copies of the study, and return the number of endings that gain a discussion."""
+        before = self.study
+        for copy in self._evidence.copies:
+            self.study = with_meetings_of(copy, self.study, self._log)
+        self.has_changed |= self.study is not before
+        pairs = zip(self.study.rounds, before.rounds, strict=True)
+        return sum(len(now.discussions) - len(old.discussions) for now, old in pairs)
+
+    def _with_their_tasks(self, returned: Returned) -> tuple[Study, list[str]]:
+        answered = {answer.task for answer in returned.answers if answer.field != PLACE}
+        unknown = answered - self._tasks.keys() - {returned.owner}
+        if not unknown:
+            return self.study, []
+        adoption = Adoption(
+            self.study, lambda task: task in answered or self._log.started(task), returned.owner, unknown
+        )
+        adoption.use(self._evidence)
+        if adopted := len(unknown - adoption.unknown):
+            adoption.remarks.insert(0, f"Handed out by another copy of the study: {counted(adopted, 'task')}.")
+        return adoption.study, adoption.remarks
+
+    def _count_rated_twice(self) -> int:
+        return sum(len(rated_twice(each, self._log)) for each in self.study.rounds)
+
+
+def _new_answers(
+    study: Study, tasks: Mapping[str, Dealt], log: Log, returned: Returned, name: str
+) -> tuple[list[Answer], int]:
+    """The person's answers that the log lacks, and the number of strays."""
+    new, strays = [], 0
+    player = tasks[returned.game].person if returned.game in tasks else name
+    for answer in returned.answers:
+        if answer.task not in tasks:
+            strays += answer.field != PLACE
+            continue
+        if tasks[answer.task].person not in (name, second_players_name(returned.name, answer.task)):
+            raise Refused(f"{returned.path} is {name}'s packet, but holds answers for somebody else.")
+        # Consent and questions go by the packet's owner, and belong to whoever played its game.
+        is_anothers = answer.task == returned.owner and player != name and answer not in log
+        own = answer._replace(task=study.owner(player)) if is_anothers else answer
+        if own not in log:
+            if not _is_sound(own) or not (returned.is_from_a_study or is_allowed(study, own) or _repeats(own, log)):
+                raise Refused(f"{returned.path} holds an answer that its codebook and stems do not allow.")
+            new.append(own)
+    return new, strays
+
+
+def _repeats(answer: Answer, log: Log) -> bool:
+    """Undo can bring back an imported ballot, which the window could not have made by itself."""
+    return any((old.field, old.value) == (answer.field, answer.value) for old in log.history(answer.task))
+
+
+def _is_sound(answer: Answer) -> bool:
+    return answer.milliseconds >= 0 and 0 < answer.step < 2**53
+
+
+def _add(log: Log, returned: Returned, name: str, new: list[Answer], strays: int) -> Merged:
+    before = {answer.task: submissions(log, answer.task) for answer in new if answer.field == BALLOT}
+    log.add(new)
+    changes = [(old, now) for task, old in before.items() if (now := submissions(log, task)) != old]
+    return Merged(
+        returned.path,
+        name,
+        answers=sum(answer.field != PLACE for answer in new),
+        ballots=sum(not old for old, _ in changes),
+        revised=sum(bool(old) and len(now) == 1 for old, now in changes),
+        taken_back=sum(not now for _, now in changes),
+        conflicts=sum(len(now) > 1 for _, now in changes),
+        strays=strays,
+        news=tuple(sentence for kind in KINDS for sentence in kind.news(log, new)),
+    )
+
+
+def choose_between(study_path: Path, task: str) -> None:
+    """Make `task` count, of those in which one person rated one stem. The others stay in the history."""
+    with editing(study_path) as file:
+        for each in file.study.rounds:
+            if task in each.assignment_by_task:
+                file.study = file.study.with_round(with_chosen(each, file.log, task))
+
+
+def settle(study_path: Path, task: str, chosen: Ballot, seen: Sequence[Ballot]) -> None:
+    """Make `chosen` count in a conflict between the forms `seen`. The others stay in the history."""
+    with editing(study_path) as file:
+        if submissions(file.log, task) != list(seen):
+            raise Refused("This ballot has changed since it was shown. Look at it again before choosing.")
+        file.log.record(task, BALLOT, chosen)

@@ -1,0 +1,103 @@
+"""Finding out what unknown tasks were, from the best evidence at hand."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from surprise_annotator.errors import Damaged, Refused
+from surprise_annotator.operations.collect.other_copies.people import adopt_player, recognise_player
+from surprise_annotator.operations.collect.other_copies.stems import (
+    PacketOrigin,
+    Recogniser,
+    Seen,
+    adopt_stems,
+    seen_in_copy,
+)
+from surprise_annotator.storage.backups import backups_of_study
+from surprise_annotator.storage.database import FileKind, opened, read_record
+from surprise_annotator.storage.packet_file import hand_outs
+from surprise_annotator.storage.study_file import StudyFile
+from surprise_annotator.study.model import Annotator, Study
+from surprise_annotator.study.packet import Packet, Texts
+
+
+@dataclass
+class MergeInput:
+    """All that one merge has been given. Any of it may explain the answers in any of its files."""
+
+    study_id: str
+    origins: list[tuple[Path, Mapping[str, bytes]]] = field(default_factory=list)
+    copies: list[Study] = field(default_factory=list)
+
+    def packets_of(self, owner: str) -> Iterator[tuple[Packet, Path, Mapping[str, bytes]]]:
+        return (each for each in self._packets if each[0].owner == owner)
+
+    @cached_property
+    def _packets(self) -> list[tuple[Packet, Path, Mapping[str, bytes]]]:
+        return [(packet, path, origins) for path, origins in self.origins for packet in hand_outs(path, origins)]
+
+    @cached_property
+    def backups(self) -> list[Study]:
+        studies = []
+        for backup in backups_of_study(self.study_id):
+            with suppress(Refused), opened(backup, FileKind.STUDY) as database:
+                studies.append(StudyFile(database).study)
+        return studies
+
+
+class Adoption:
+    """Gives one person's `unknown` tasks a place in `study`, as far as the evidence goes."""
+
+    def __init__(self, study: Study, played: Callable[[str], bool], owner: str, unknown: set[str]) -> None:
+        self.study, self._played, self._owner = study, played, owner
+        self.unknown = set(unknown)
+        self.remarks: list[str] = []
+
+    def use(self, evidence: MergeInput) -> None:
+        self._from_copies(evidence.copies)
+        for packet, path, origins in evidence.packets_of(self._owner):
+            self._from_texts(packet, path, origins)
+        if self.unknown:
+            self._from_copies(evidence.backups)
+
+    @cached_property
+    def _recogniser(self) -> Recogniser:
+        return Recogniser(self.study)
+
+    def _from_copies(self, copies: Sequence[Study]) -> None:
+        for copy in copies:
+            for theirs in copy.rounds:
+                for person in theirs.annotators:
+                    if self.unknown and copy.owner(person.name) == self._owner:
+                        given = [each for each in theirs.assignment_by_task.values() if each.task in self.unknown]
+                        own = [each for each in given if each.annotator == person.name]
+                        tasks = [seen_in_copy(theirs, each, self._recogniser) for each in own]
+                        self._adopt_stems(PacketOrigin(self._owner, person, theirs.number, theirs.codebook), tasks)
+            for player in copy.players:
+                if player.session.task in self.unknown and copy.owner(player.name) == self._owner:
+                    self._take(adopt_player(self.study, self._played, player, copy), [player.session.task])
+
+    def _from_texts(self, packet: Packet, path: Path, origins: Mapping[str, bytes]) -> None:
+        tasks = []
+        for task in packet.tasks:
+            if task.id in self.unknown and task.id in origins:
+                with suppress(Damaged):  # the other tasks may still be told
+                    texts = read_record(path, Texts, origins, task.id)
+                    if seen := self._recogniser.recognise(task, texts, packet.codebook):
+                        tasks.append(seen)
+        self._adopt_stems(PacketOrigin(self._owner, Annotator(packet.annotator), packet.round, packet.codebook), tasks)
+        game = packet.card_game
+        if game and game.task in self.unknown and (player := recognise_player(self.study, packet.annotator, game)):
+            self._take(adopt_player(self.study, self._played, player, None), [game.task])
+
+    def _adopt_stems(self, origin: PacketOrigin, tasks: list[Seen]) -> None:
+        if tasks:
+            self._take(adopt_stems(self.study, origin, tasks), [seen.task for seen in tasks])
+
+    def _take(self, adopted: tuple[Study, list[str]] | None, tasks: list[str]) -> None:
+        if adopted:
+            self.study, remarks = adopted
+            self.remarks += remarks
+            self.unknown.difference_update(tasks)

@@ -1,0 +1,58 @@
+"""Taking in what another copy's calibration meetings left: its pins, and its consensus and notes."""
+
+from dataclasses import replace
+
+from surprise_annotator.operations.collect.other_copies.people import names_by_owner
+from surprise_annotator.study.answers import Log
+from surprise_annotator.study.decisions import Discussion
+from surprise_annotator.study.model import Assignment, Study
+from surprise_annotator.tasks.ballot.doubles import with_first_counting
+from surprise_annotator.text.words import with_names_replaced
+
+
+def with_meetings_of(copy: Study, study: Study, log: Log) -> Study:
+    """The study, which already has the copy's answers. Its own pins and discussions stand."""
+    names = _names_here(copy, study)
+    for theirs in copy.rounds:
+        for number in range(study.number):
+            own = study.rounds[number]
+            # A round is known by its tasks, as its name and its number may differ between copies.
+            if own.assignment_by_task.keys().isdisjoint(theirs.assignment_by_task):
+                continue
+            changed = _with_discussions(_with_pins(own, theirs, log), theirs, names)
+            if changed != own:
+                study = study.with_round(changed)
+    return study
+
+
+def _with_pins(own: Study, theirs: Study, log: Log) -> Study:
+    def pinned(given: Assignment) -> Assignment:
+        other = theirs.assignment_by_task.get(given.task)
+        if given.pinned or other is None or not other.pinned:
+            return given
+        if not {answer.id for answer in log.history(given.task)}.issuperset(other.pinned):
+            return given
+        return replace(given, pinned=other.pinned, late=other.late)
+
+    assignments, doubles = tuple(map(pinned, own.assignments)), tuple(map(pinned, own.doubles))
+    return with_first_counting(replace(own, assignments=assignments, doubles=doubles), log)
+
+
+def _with_discussions(own: Study, theirs: Study, names: dict[str, str]) -> Study:
+    # A task shows the same endings in both copies, whatever either now calls its stem and its sources.
+    endings: dict[tuple[str, str], tuple[str, str]] = {}
+    for other in theirs.assignment_by_task.values():
+        if given := own.assignment_by_task.get(other.task):
+            for their_source, source in zip(other.order, given.order, strict=True):
+                endings[other.stem_id, their_source] = given.stem_id, source
+    by_ending = {each.ending: each for each in own.discussions}
+    for each in theirs.discussions:
+        if ending := endings.get(each.ending):
+            by_ending.setdefault(ending, Discussion(*ending, each.consensus, with_names_replaced(each.note, names)))
+    return replace(own, discussions=tuple(by_ending.values()))
+
+
+def _names_here(copy: Study, study: Study) -> dict[str, str]:
+    """What to write for each of the copy's people. A report can hide only the names that this study knows."""
+    here = names_by_owner(study) | dict.fromkeys(study.erased_owners, "[erased]")
+    return {name: here.get(owner, "[an annotator]") for owner, name in names_by_owner(copy).items()}

@@ -1,0 +1,185 @@
+"""Adopting tasks on stems."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+from surprise_annotator.operations.collect.other_copies.people import with_owner
+from surprise_annotator.study.codebook import Codebook
+from surprise_annotator.study.model import Annotator, Assignment, Study
+from surprise_annotator.study.packet import Task, Texts
+from surprise_annotator.study.passages import PassagePlan
+from surprise_annotator.study.references import refitted
+from surprise_annotator.study.stems import Role, Stem
+
+_ROUND = "round {} of another copy"
+
+
+@dataclass(frozen=True)
+class Seen:
+    """A task as its annotator saw it."""
+
+    task: str
+    stem: Stem  # with just the endings that were shown, in their order, and references that fit `Origin.codebook`
+    plan: PassagePlan | None  # as it stood in the packet, if the stem was read in passages
+
+
+@dataclass(frozen=True)
+class PacketOrigin:
+    """Whose packet some tasks were in, and in which round of the other copy."""
+
+    owner: str
+    annotator: Annotator
+    round: int
+    codebook: Codebook
+
+
+class Recogniser:
+    """Finds the stem that a packet's texts show, in any round of a study."""
+
+    def __init__(self, study: Study) -> None:
+        self._by_text: dict[str, list[tuple[Stem, Codebook]]] = {}
+        for each in reversed(study.rounds):
+            for stem in each.stems:
+                self._by_text.setdefault(stem.text, []).append((stem, each.codebook))
+
+    def recognise(self, task: Task, texts: Texts, codebook: Codebook) -> Seen | None:
+        """None unless the texts leave no doubt about any ending's source."""
+        known = self._by_text.get(texts.stem, [])
+        found = [(shown, own) for stem, own in known if (shown := _as_shown(stem, texts.endings))]
+        if len({shown.sources for shown, _ in found}) != 1:
+            return None
+        shown, own = next((each for each in found if each[0].title == task.title), found[0])
+        role = Role.PRACTICE if task.practice else Role.RATED
+        return Seen(task.id, replace(refitted(shown, own, codebook), title=task.title, role=role), texts.passage_plan)
+
+
+def _as_shown(stem: Stem, texts: Sequence[str]) -> Stem | None:
+    endings = []
+    for text in texts:
+        matches = [ending for ending in stem.endings if text in (ending.text, ending.raw or ending.text)]
+        if len(matches) != 1:
+            return None
+        endings.append(replace(matches[0], text=text))
+    shown = replace(stem, endings=tuple(endings))
+    return shown if len(set(shown.sources)) == len(texts) > 1 else None
+
+
+def seen_in_copy(theirs: Study, given: Assignment, recogniser: Recogniser) -> Seen:
+    """A task of a round of another copy. Where this study has the same texts, its own names of sources stand."""
+    stem = theirs.stem_by_id[given.stem_id]
+    shown = replace(stem, endings=tuple(map(stem.ending, given.order)))
+    plan = stem.passage_plan.blind(given.task) if given.in_passages else None
+    task = Task(given.task, stem.title, len(given.order), stem.role is Role.PRACTICE)
+    texts = Texts(stem.text, tuple(ending.text for ending in shown.endings), passage_plan=plan)
+    return recogniser.recognise(task, texts, theirs.codebook) or Seen(given.task, shown, plan)
+
+
+def adopt_stems(study: Study, origin: PacketOrigin, tasks: Sequence[Seen]) -> tuple[Study, list[str]]:
+    """The study with these tasks, and sentences on any round or stem that had to be added for them."""
+    remarks = []
+    target = _round_for(study, origin)
+    if target is None:
+        study, target = _with_round_for(study, origin)
+        remarks.append(
+            f"Its round or its codebook is not this file's, so it is in a round of its own, “{target.round}”."
+        )
+    target, name = with_owner(target, origin.owner, origin.annotator, among=study)
+    stems, fixed, in_passages = dict(target.stem_by_id), set(target.handed_out), set(target.read_in_passages)
+    paired = {given.stem_id for given in target.assignments if given.annotator == name}
+    assignments, doubles = list(target.assignments), list(target.doubles)
+    for seen in tasks:
+        stem = _home_for(seen, stems, fixed, in_passages)
+        if stem.id != seen.stem.id and stem.id not in stems:
+            remarks.append(f"“{seen.stem.id}” went out in another form, which is added as “{stem.id}”.")
+        stems[stem.id] = stem
+        given = Assignment(name, stem.id, seen.stem.sources, seen.task, in_passages=seen.plan is not None)
+        (doubles if stem.id in paired else assignments).append(given)
+        paired.add(stem.id)
+        fixed.add(stem.id)
+        if seen.plan:
+            in_passages.add(stem.id)
+    target = replace(target, stems=tuple(stems.values()), assignments=tuple(assignments), doubles=tuple(doubles))
+    return study.with_round(target), remarks
+
+
+def _home_for(seen: Seen, stems: dict[str, Stem], fixed: set[str], in_passages: set[str]) -> Stem:
+    """The round's stem under which the task belongs. One that differs from what was seen is left as it is."""
+    for stem_id in _ids_for(seen.stem.id):
+        own = stems.get(stem_id)
+        if own is None or (stem_id not in fixed and _grew_into(own, seen.stem)):
+            return _with_plan(replace(seen.stem, id=stem_id), seen)
+        if _texts(own) != _texts(seen.stem) or (stem_id in fixed and own.role is not seen.stem.role):
+            continue
+        if stem_id not in fixed:
+            own = replace(own, role=seen.stem.role, title=seen.stem.title)
+        if seen.plan is None or own.passage_plan.blind(seen.task) == seen.plan or stem_id not in in_passages:
+            return _with_plan(own, seen)
+    raise AssertionError("the ids never run out")
+
+
+def _ids_for(stem_id: str) -> Iterator[str]:
+    yield stem_id
+    yield f"{stem_id} (other copy)"
+    yield from (f"{stem_id} (other copy {number})" for number in count(2))
+
+
+def _texts(stem: Stem) -> tuple[str, dict[str, str]]:
+    return stem.text, {ending.source: ending.text for ending in stem.endings}
+
+
+def _grew_into(own: Stem, later: Stem) -> bool:
+    """Whether `later` is `own` with endings added or cleaned up, so that taking it loses nothing."""
+    if own.text != later.text or _texts(own) == _texts(later) or not set(own.sources) <= set(later.sources):
+        return False
+    return all(each.text in (later.ending(each.source).text, later.ending(each.source).raw) for each in own.endings)
+
+
+def _with_plan(stem: Stem, seen: Seen) -> Stem:
+    if seen.plan is None:
+        return stem
+    is_same_question = stem.passage_plan.blind(seen.task).question == seen.plan.question
+    return replace(stem, breaks=seen.plan.breaks, question=stem.question if is_same_question else seen.plan.question)
+
+
+def _round_for(study: Study, origin: PacketOrigin) -> Study | None:
+    for each in study.rounds:
+        is_its_round = each.number == origin.round or each.round.startswith(_ROUND.format(origin.round))
+        if is_its_round and each.codebook == origin.codebook:
+            return each
+    return None
+
+
+def _with_round_for(study: Study, origin: PacketOrigin) -> tuple[Study, Study]:
+    """The study with one more round, and that round. It is the latest only if the other copy had gone further."""
+    name = _ROUND.format(origin.round)
+    if namesakes := sum(each.round.startswith(name) for each in study.rounds):
+        name += f", {namesakes + 1}"
+    added = replace(
+        study,
+        round=name,
+        codebook=origin.codebook,
+        stems=(),
+        annotators=(),
+        assignments=(),
+        doubles=(),
+        models=(),
+        model_assignments=(),
+        exclusions=(),
+        discussions=(),
+        for_practice=(),
+    )
+    if origin.round <= study.number:
+        erased = tuple(  # the latest round's number goes up by one
+            replace(each, rounds=tuple(number + 1 if number == study.number else number for number in each.rounds))
+            for each in study.erased
+        )
+        study = replace(study, earlier=(*study.earlier, added.alone()), erased=erased)
+        return study, study.rounds[-2]
+    stems = tuple(_in_reserve(refitted(stem, study.codebook, origin.codebook)) for stem in study.stems)
+    added = replace(added, stems=stems, annotators=study.annotators, earlier=(*study.earlier, study.alone()))
+    return added, added
+
+
+def _in_reserve(stem: Stem) -> Stem:
+    return stem if stem.role is Role.EXAMPLE else replace(stem, role=Role.RESERVE)

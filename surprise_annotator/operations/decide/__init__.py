@@ -1,0 +1,1 @@
+"""What the lead decides once there are answers: exclusions, meetings, rounds, renaming and erasure."""

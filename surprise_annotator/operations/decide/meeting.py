@@ -1,0 +1,80 @@
+"""What a calibration meeting agrees on. It is kept beside the ratings, and changes none of them."""
+
+from dataclasses import replace
+
+from surprise_annotator.errors import Refused
+from surprise_annotator.study.decisions import Discussion
+from surprise_annotator.study.model import Study
+from surprise_annotator.study.references import refitted, with_some_ratings
+from surprise_annotator.study.stems import Role, Stem
+from surprise_annotator.text.words import with_names_replaced
+
+MAX_NOTE = 2000  # characters; it has to fit a table in the report
+
+
+def record_discussion(study: Study, round_name: str, discussion: Discussion) -> Study:
+    """Store the consensus and the note on one ending, in place of any earlier ones. With neither, none is kept."""
+    target = study.round_named(round_name)
+    stem = target.stem_by_id.get(discussion.stem_id)
+    if stem is None or discussion.source not in stem.sources:
+        raise Refused("The study no longer has this ending.")
+    codebook = target.codebook
+    if any(key not in codebook.keys or point not in codebook.scale for key, point in discussion.consensus.items()):
+        raise Refused("A consensus must be a point on the scale of one of the codebook’s criteria.")
+    if len(discussion.note) > MAX_NOTE:
+        raise Refused(f"The note has {len(discussion.note):,} characters, and the limit is {MAX_NOTE:,}.")
+    by_ending = {each.ending: each for each in target.discussions}
+    by_ending[discussion.ending] = replace(discussion, note=discussion.note.strip())
+    kept = tuple(each for each in by_ending.values() if each.consensus or each.note)
+    study = study.with_round(replace(target, discussions=kept))
+    if stem.id in target.for_practice and _is_being_followed(study, target):
+        return _with_practice_stem(study, stem.id)
+    return study
+
+
+def can_become_practice(study: Study, round_name: str) -> bool:
+    """Whether the round after this one has yet to go out."""
+    target = study.round_named(round_name)
+    return target is study or _is_being_followed(study, target)
+
+
+def keep_for_practice(study: Study, round_name: str, stem_id: str, wanted: bool) -> Study:
+    """Choose whether a discussed stem is a practice stem of the next round, with the consensus as its reference."""
+    if not can_become_practice(study, round_name):
+        raise Refused(f"The round after “{round_name}” has been handed out. Choose practice stems on Stems.")
+    target = study.round_named(round_name)
+    others = tuple(each for each in target.for_practice if each != stem_id)
+    study = study.with_round(replace(target, for_practice=(*others, stem_id) if wanted else others))
+    if not _is_being_followed(study, target) or stem_id not in study.stem_by_id:
+        return study
+    if wanted:
+        return _with_practice_stem(study, stem_id)
+    return _with_stem(study, replace(study.stem_by_id[stem_id], role=Role.RESERVE))
+
+
+def as_practice(stem: Stem, discussed_in: Study) -> Stem:
+    """The stem with each consensus as a reference rating, and each note, less people's names, as its reason."""
+    unnamed = {person.name: "[an annotator]" for each in discussed_in.rounds for person in each.annotators}
+    endings = []
+    for ending in stem.endings:
+        discussion = discussed_in.discussion_of(stem.id, ending.source)
+        rated = with_some_ratings(ending, discussion.consensus, discussed_in.codebook)
+        endings.append(replace(rated, reason=with_names_replaced(discussion.note, unnamed) or ending.reason))
+    return replace(stem, role=Role.PRACTICE, endings=tuple(endings))
+
+
+def _is_being_followed(study: Study, target: Study) -> bool:
+    return target.number == study.number - 1 and not study.handed_out
+
+
+def _with_practice_stem(study: Study, stem_id: str) -> Study:
+    """The latest round may already have another codebook than the one that was discussed."""
+    if stem_id not in study.stem_by_id:
+        return study
+    before = study.rounds[-2]
+    stem = as_practice(refitted(study.stem_by_id[stem_id], study.codebook, before.codebook), before)
+    return _with_stem(study, refitted(stem, before.codebook, study.codebook))
+
+
+def _with_stem(study: Study, stem: Stem) -> Study:
+    return replace(study, stems=tuple((study.stem_by_id | {stem.id: stem}).values()))

@@ -1,0 +1,1 @@
+"""Reading the user's tables, and writing a study's contents as tables."""

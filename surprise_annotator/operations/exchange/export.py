@@ -1,0 +1,144 @@
+"""A study's ratings, stories, clues, history, hours or answers to questions, as a table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import pandas as pd
+
+from surprise_annotator.errors import Refused
+from surprise_annotator.operations.collect.hours import hours_table
+from surprise_annotator.operations.exchange.export_questions import QUESTION_HEADINGS, question_rows
+from surprise_annotator.operations.setup.clues import CLUE_HEADINGS, clue_rows
+from surprise_annotator.ratings import Ratings
+from surprise_annotator.storage.study_file import read_study
+from surprise_annotator.study.answers import Log
+from surprise_annotator.study.model import Study
+from surprise_annotator.study.references import for_export
+from surprise_annotator.tables.formats.writer import write_table
+from surprise_annotator.tables.ratings.from_study import round_ratings, with_reading
+from surprise_annotator.tables.stories.table import story_rows
+from surprise_annotator.tasks.ballot.counting import results_round
+from surprise_annotator.tasks.ballot.kind import BALLOTS
+from surprise_annotator.tasks.ballot.models import ASKED, as_models
+from surprise_annotator.tasks.kind import Wording
+from surprise_annotator.tasks.kinds import dealt_tasks, wording
+from surprise_annotator.text.words import counted
+
+Contents = Literal["ratings", "stories", "history", "questions", "clues", "hours"]
+
+_HISTORY = (
+    "stem_id",
+    "annotator",
+    "step",
+    "at",
+    "seconds",
+    "action",
+    "source",
+    "field",
+    "value",
+    "current",
+    "id",
+    "replaces",
+    "simulated",
+)
+
+
+@dataclass(frozen=True)
+class Exported:
+    path: Path
+    holds: str
+    left_out: dict[str, int]  # ballots, by reason
+
+    def __str__(self) -> str:
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in self.left_out.items())
+        return f"Wrote {self.holds} to {self.path}." + (f" Ballots left out: {reasons}." if reasons else "")
+
+
+def export_study(
+    study_path: Path, target: Path, contents: Contents = "ratings", round_name: str | None = None
+) -> Exported:
+    """Write CSV, Excel or JSON Lines, as the name of `target` says.
+
+    Unless a round is named, the ratings are those of the results, the stories the latest, and the history whole.
+    """
+    study, log = read_study(study_path)
+    named = None if round_name is None else study.round_named(round_name)
+    if contents == "stories":
+        stems = [for_export(stem, (named or study).codebook) for stem in (named or study).stems]
+        write_table(target, *story_rows(stems), inputs=[study_path])
+        return Exported(target, counted(len(stems), "stem"), {})
+    if contents == "history":
+        rows = _history_rows(study, log, named)
+        headings = [*_HISTORY, "round"] if study.earlier else [*_HISTORY]
+        if of_models := _models_history_rows(study, log, named):
+            headings, rows = [*headings, "model"], [*((*row, 0) for row in rows), *((*row, 1) for row in of_models)]
+        write_table(target, headings, rows, inputs=[study_path])
+        return Exported(target, f"the history of {counted(len(rows), 'answer')}", {})
+    if contents == "hours":
+        if named:
+            raise Refused("The table of hours covers the whole study, with a column for each round. Name no round.")
+        headings, rows = hours_table(study, log)
+        write_table(target, headings, rows, inputs=[study_path])
+        return Exported(target, f"{counted(len(rows), 'row')} of hours", {})
+    if contents == "questions":
+        answers = question_rows(named or results_round(study, log), log)
+        write_table(target, QUESTION_HEADINGS, answers, inputs=[study_path])
+        return Exported(target, f"{counted(len(answers), 'answer')} on consent and questions", {})
+    rated = named or results_round(study, log)
+    if contents == "clues":
+        clues = clue_rows(rated, log)
+        write_table(target, CLUE_HEADINGS, clues, inputs=[study_path])
+        return Exported(target, counted(sum(bool(row[CLUE_HEADINGS.index("text")]) for row in clues), "clue"), {})
+    ratings = round_ratings(study, log, round_name)
+    table = with_reading(ratings_table(ratings), rated, log)
+    write_table(target, list(table.columns), table.itertuples(index=False, name=None), inputs=[study_path])
+    ballots = ratings.with_model_rows().table.drop_duplicates(["stem_id", "annotator"])
+    of_round = f" of round “{ratings.record.round}”" if ratings.record.round else ""
+    by_models = int(ballots["annotator"].isin(ratings.model_names).sum())
+    labelled = f" ({by_models:,} model-labelled)" if by_models else ""
+    return Exported(target, counted(len(ballots), "ballot") + of_round + labelled, ratings.left_out)
+
+
+def ratings_table(ratings: Ratings) -> pd.DataFrame:
+    """A table that `load_ratings` turns into the same ratings."""
+    table = ratings.with_model_rows().table
+    if not ratings.simulated.isdisjoint(table["annotator"]):
+        table = table.assign(simulated=table["annotator"].isin(ratings.simulated).astype(int))
+    return table
+
+
+def _history_rows(study: Study, log: Log, only: Study | None) -> list[Sequence[object]]:
+    """Each person's answers, in the order in which they were given. Somebody who has withdrawn stays out."""
+    tasks = {task: dealt for task, dealt in dealt_tasks(study).items() if not dealt.withdrawn}
+    if only:
+        tasks = {task: dealt for task, dealt in tasks.items() if dealt.round == only.number}
+    current = {answer.id for task in tasks for answer in log.live(task)}
+    answers = [answer for answer in log if answer.task in tasks]
+    answers.sort(key=lambda answer: (tasks[answer.task].person, answer.step, answer.id))
+    rows: list[Sequence[object]] = []
+    for answer in answers:
+        dealt, said = tasks[answer.task], wording(study, answer)
+        when = answer.step, answer.at, answer.milliseconds / 1000
+        what = said.action, said.source, said.field, said.value
+        standing = int(answer.id in current), answer.id, answer.replaces
+        row = (dealt.stem_id, dealt.person, *when, *what, *standing, int(dealt.simulated))
+        rows.append((*row, study.rounds[dealt.round - 1].round) if study.earlier else row)
+    return rows
+
+
+def _models_history_rows(study: Study, log: Log, only: Study | None) -> list[Sequence[object]]:
+    """Each model's ballots, and how each was asked for."""
+    rows: list[Sequence[object]] = []
+    for each in map(as_models, [only] if only else study.rounds):
+        for given in each.assignments:
+            current = {answer.id for answer in log.live(given.task)}
+            for answer in log.history(given.task):
+                said = Wording("ask", ASKED, answer.value) if answer.field == ASKED else BALLOTS.wording(each, answer)
+                when = answer.step, answer.at, answer.milliseconds / 1000
+                what = said.action, said.source, said.field, said.value
+                standing = int(answer.id in current), answer.id, answer.replaces
+                row = (given.stem_id, given.annotator, *when, *what, *standing, 0)
+                rows.append((*row, each.round) if study.earlier else row)
+    return rows

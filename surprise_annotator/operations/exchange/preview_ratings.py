@@ -1,0 +1,147 @@
+"""A ratings table beside the tidy table that it becomes, for a lead who is saying which column is which."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from surprise_annotator.errors import Refused
+from surprise_annotator.operations.exchange.load_ratings import answered
+from surprise_annotator.ratings import IDS, Ratings
+from surprise_annotator.study.codebook import Codebook
+from surprise_annotator.tables.input_table import InputTable
+from surprise_annotator.tables.ratings.headings import VOTE_COLUMNS, side_by_side, without_prefix
+from surprise_annotator.tables.ratings.options import TableOptions
+from surprise_annotator.tables.ratings.tidy import lay_out, open_ratings, ratings_in, unfolded
+from surprise_annotator.tables.ratings.unfold import File
+from surprise_annotator.text.words import counted, listed
+
+SHOWN_ROWS = 60
+_LABELLED = re.compile(r"(.+?)\s*(?:\[.+\]|_[^_]+)")  # as in twist_ivy and twist [s1|human]
+
+Rows = list[Sequence[object]]
+
+
+@dataclass(frozen=True)
+class Shown:
+    headings: Sequence[str]
+    rows: Rows
+
+
+@dataclass(frozen=True)
+class RatingsPreview:
+    name: str  # of the file that is shown, which in a folder is the first
+    file: Shown
+    tidy: Shown  # as far as the columns are known
+    offered: dict[
+        str, str
+    ]  # what a column may be said to be: a heading, or a name that several share; with its caption
+    criteria: list[str]  # those of them that may be criteria
+    found: dict[str, str]  # for each of our columns that is read, the headings that it is read from
+    outcome: Ratings | Refused
+
+    @property
+    def summary(self) -> str:
+        if isinstance(self.outcome, Refused):
+            return ""
+        table, left_out = self.outcome.table, self.outcome.left_out
+        ballots = len(table.drop_duplicates(self.outcome.ballot_columns))
+        stems, sources, annotators = (int(table[name].nunique()) for name in IDS)
+        said = (
+            f"{counted(ballots, 'ballot')} from {counted(annotators, 'annotator')}, on {counted(stems, 'stem')} "
+            f"and {counted(sources, 'source')}{'' if self.outcome.codebook.criteria else ', with votes alone'}."
+        )
+        if models := self.outcome.model_names:
+            said += f" Model-labelled, and in no result about people: the rows of {listed(sorted(models))}."
+        reasons = listed([f"{count:,} ({reason})" for reason, count in left_out.items()])
+        return f"{said} Left out: {reasons}." if left_out else said
+
+
+def preview_ratings(
+    path: Path,
+    codebook: Codebook,
+    options: TableOptions,
+    check: Callable[[Ratings, InputTable], None] = lambda _, table: table.check(),
+) -> RatingsPreview:
+    """Raises only for a file that is no table. Any other refusal, such as that of `check`, is the outcome."""
+    opened = open_ratings(path, codebook, options)
+    laid_out_for, files = lay_out(opened, codebook, options)
+    first = files[0]
+    outcome: Ratings | Refused
+    try:
+        ratings, table = ratings_in(opened, codebook, options)
+        check(ratings, table)
+        outcome = answered(ratings)
+        tidy = _checked_rows(outcome.with_model_rows())
+    except Refused as refusal:
+        outcome = refusal
+        top = File(first.cells.top(10 * SHOWN_ROWS), first.layout, first.name, first.annotator)
+        cells = unfolded(opened, [top], laid_out_for, options).cells.head(SHOWN_ROWS)
+        headings = list(dict.fromkeys([*IDS, *map(str, cells)]))
+        tidy = Shown(headings, list(cells.reindex(columns=headings, fill_value="?").itertuples(index=False, name=None)))
+    shown = first.cells.top(SHOWN_ROWS)
+    rows: Rows = list(zip(shown.rows.tolist(), *shown.columns.values(), strict=True))
+    offered = _offered(first.cells.headings)
+    return RatingsPreview(
+        first.name or path.name,
+        Shown(["Row", *first.cells.headings], rows),
+        tidy,
+        offered,
+        _possible_criteria(first),
+        _found(first, laid_out_for, tidy.headings),
+        outcome,
+    )
+
+
+def _checked_rows(ratings: Ratings) -> Shown:
+    table = ratings.table.head(SHOWN_ROWS)
+    in_use = (ratings.table.notna() & (ratings.table != "")).any()
+    headings = [str(name) for name in table if in_use[str(name)] or name in ratings.codebook.keys]
+    return Shown(headings, [[_cell(value) for value in row] for row in table[headings].itertuples(index=False)])
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, float):
+        return "" if math.isnan(value) else int(value) if value.is_integer() else value
+    return value
+
+
+def _offered(headings: Sequence[str]) -> dict[str, str]:
+    groups = {shared: list(places.values()) for shared, places in side_by_side(headings).items()}
+    offered = {shared: _together([headings[place] for place in places]) for shared, places in groups.items()}
+    return offered | {heading: heading for heading in headings if heading}
+
+
+def _together(headings: Sequence[str]) -> str:
+    return ", ".join(headings) if len(headings) <= 2 else f"{headings[0]} … {headings[-1]}"
+
+
+def _possible_criteria(file: File) -> list[str]:
+    cells, layout = file.cells, file.layout
+    if layout.by_criterion:
+        asked = cells.columns[layout.places(layout.parts[0])["criterion"][0]]
+        return list(filter(None, dict.fromkeys(text.strip() for text in dict.fromkeys(asked))))[:200]
+    ours = (*IDS, *VOTE_COLUMNS, "seconds", "comment", "model")
+    taken = {place for part in layout.parts for name in ours for place in layout.places(part).get(name, ())}
+    groups = side_by_side(cells.headings)
+    grouped = {place for places in groups.values() for place in places.values()} if layout.has_slots else set()
+    names = [without_prefix(shared) for shared, places in groups.items() if taken.isdisjoint(places.values())]
+    plain = [heading for place, heading in enumerate(cells.headings) if heading and place not in taken | grouped]
+    starts = Counter(found[1] for heading in plain if (found := _LABELLED.fullmatch(heading[:200])))
+    if len(layout.parts) == 1 and layout.columns >= set(IDS):  # with an ending in each row, a criterion is one column
+        return list(dict.fromkeys(plain))
+    return list(dict.fromkeys([*names, *(start for start, count in starts.items() if count > 1), *plain]))
+
+
+def _found(file: File, codebook: Codebook, tidy: Sequence[str]) -> dict[str, str]:
+    cells, layout = file.cells, file.layout
+    found = {"annotator": "the file’s name"} if file.annotator else {}
+    for name in layout.columns:
+        each = (layout.places(part).get(name, ()) for part in layout.parts)
+        headings = [" + ".join(cells.headings[place] for place in places) for places in dict.fromkeys(each) if places]
+        found[name] = _together(headings) or "in the headings"
+    if layout.by_criterion:
+        found |= {key: "in rows of its own" for key in codebook.keys if key in tidy}
+    return found

@@ -1,0 +1,184 @@
+"""Putting a round to a language model.
+
+A stem is given to the model in the study only together with its ballot. So a run that fails fixes no text.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from surprise_annotator.errors import Refused
+from surprise_annotator.llm import ballots
+from surprise_annotator.llm.ballots import NoBallot, Rater
+from surprise_annotator.llm.endpoint import Endpoint, Settings
+from surprise_annotator.llm.faults import NoReply
+from surprise_annotator.llm.prompts import Failure, Request, RequestPlan
+from surprise_annotator.llm.replies import unfinished, unseen_part
+from surprise_annotator.operations.hand_out.packets import refuse_giveaways
+from surprise_annotator.operations.review.blind import review
+from surprise_annotator.operations.setup.asking import Errand, Outcome, Progress, ask_all, provenance
+from surprise_annotator.storage.study_file import editing, read_study
+from surprise_annotator.study.answers import Log
+from surprise_annotator.study.assignment import assign, can_be_rated
+from surprise_annotator.study.model import Annotator, Assignment, Study
+from surprise_annotator.study.stems import Generation, Role, Stem
+from surprise_annotator.tasks.ballot.answers import Ballot, submit
+from surprise_annotator.tasks.ballot.models import ASKED, how_asked
+
+if TYPE_CHECKING:
+    from surprise_annotator.llm.client import Client
+
+
+@dataclass(frozen=True)
+class Draw:
+    """A model annotator, with the order of endings that it is to get on each stem."""
+
+    rater: Rater
+    study: Study  # as it stood
+    assignments: dict[str, Assignment]  # by stem
+
+
+def raters(study: Study, log: Log) -> dict[str, Rater]:
+    """How each of the round's models was last asked."""
+    last = {name: asked[-1] for name, asked in how_asked(study, log).items()}
+    return {
+        name: Rater(name, Settings(how.model, how.temperature, how.max_tokens), how.template)
+        for name, how in last.items()
+    }
+
+
+def usual_template(study: Study, log: Log, name: str) -> str:
+    """The template that the annotator was begun with, or else the product's own."""
+    earlier = raters(study, log).get(name)
+    return earlier.template if earlier else ballots.default_template()
+
+
+def plan_ballots(study: Study, log: Log, rater: Rater) -> RequestPlan[Draw]:
+    """A prompt for each rated stem that lacks the model's ballot. Its positions are balanced by themselves."""
+    rater.check()
+    _check_name(study, log, rater)
+    done = {given.stem_id for given in study.model_assignments if given.annotator == rater.name}
+    stems = []
+    passed_over: Counter[str] = Counter()
+    for stem in study.stems:
+        if reason := _why_passed_over(study, stem, rater.name, done):
+            passed_over[reason] += 1
+        else:
+            stems.append(stem)
+    own = tuple(given for given in study.model_assignments if given.annotator == rater.name)
+    alone = replace(study, annotators=(Annotator(rater.name),), assignments=own)
+    drawn = assign(alone, [(rater.name, stem.id) for stem in stems]).assignments[len(own) :]
+    assignments = {given.stem_id: given for given in drawn}
+    requests = tuple(
+        Request(stem, ballots.ballot_prompt(rater.template, study.codebook, stem, assignments[stem.id].order))
+        for stem in stems
+    )
+    return RequestPlan(Draw(rater, study, assignments), requests, (), passed_over)
+
+
+def prepare_rating(
+    path: Path, rater: Rater, progress: Progress | None = None, *, as_is: bool = False
+) -> RequestPlan[Draw]:
+    """Plan a run. A ballot fixes its stem's texts, so the blind review comes first, unless `as_is`."""
+    study, log = read_study(path)
+    plan = plan_ballots(study, log, rater)
+    new_to_models = plan.recipe.assignments.keys() - {given.stem_id for given in study.model_assignments}
+    if new_to_models and not as_is:
+        refuse_giveaways(review(study, log, progress, new_to_models), "Nothing was sent")
+    return plan
+
+
+def rate(
+    path: Path, plan: RequestPlan[Draw], endpoint: Endpoint, at_once: int, progress: Progress | None = None
+) -> Outcome:
+    rater, codebook = plan.recipe.rater, plan.recipe.study.codebook
+
+    async def ask(client: "Client", request: Request) -> tuple[Ballot, Generation]:
+        endings = len(request.stem.endings)
+        reply = await client.ask(request.prompt, ballots.ballot_schema(codebook, endings))
+        if fault := unseen_part(reply, request.prompt):
+            raise NoReply(fault)
+        if fault := unfinished(reply, rater.settings.max_tokens):
+            raise NoBallot(fault)
+        ballot = ballots.read_ballot(reply.text, codebook, endings)
+        return ballot, provenance(request, reply, rater.template, rater.settings, endpoint)
+
+    async def fetch(client: "Client", request: Request) -> tuple[Ballot, Generation]:
+        try:
+            return await ask(client, request)
+        except NoBallot as fault:
+            again = replace(request, prompt=ballots.second_prompt(request.prompt, str(fault)))
+        try:
+            return await ask(client, again)
+        except NoBallot as fault:
+            raise NoReply(f"Neither of two replies was a valid ballot. The second: {fault}") from None
+
+    save = partial(_save, path, plan.recipe)
+    return ask_all(plan, Errand("ballot", rater.settings, fetch, save), endpoint, at_once, progress)
+
+
+def _why_passed_over(study: Study, stem: Stem, name: str, done: set[str]) -> str | None:
+    if stem.role is not Role.RATED:
+        return {Role.PRACTICE: "for practice", Role.RESERVE: "in reserve", Role.EXAMPLE: "set aside"}[stem.role]
+    if stem.id in done:
+        return "already done"
+    if study.exclusion_of(name, stem.id):
+        return "excluded"
+    return None if can_be_rated(stem) else "with fewer than two endings"
+
+
+def _check_name(study: Study, log: Log, rater: Rater) -> None:
+    """One name is one model and one prompt. Settings may change, say after a reply was cut off."""
+    name = rater.name
+    if "model" in study.codebook.keys:
+        raise Refused("The codebook has a criterion “model”, which is the column that marks a model's rows in a table.")
+    people = [person.name for each in study.rounds for person in each.annotators]
+    for person in (*people, *(player.name for player in study.players)):
+        if person.casefold() == name.casefold():
+            raise Refused(f"“{person}” is a person in this study. Give the model another name.")
+    known = next((model.name for model in study.models if model.name.casefold() == name.casefold()), None)
+    if known is None:
+        return
+    if known != name:
+        raise Refused(f"The study already has a model called “{known}”. Spell it so, or choose another name.")
+    earlier = raters(study, log).get(name)
+    if earlier is None:
+        raise Refused(f"The ballots of “{name}” were imported, so its prompt is unknown. Choose another name.")
+    if earlier.settings.model != rater.settings.model:
+        difference = f"the model “{earlier.settings.model}”"
+    elif earlier.template.split() != rater.template.split():
+        difference = "another template"
+    else:
+        return
+    raise Refused(f"The ballots of “{name}” were made with {difference}. Keep to that, or name a new annotator.")
+
+
+def _save(path: Path, draw: Draw, arrived: list[tuple[Request, tuple[Ballot, Generation]]]) -> list[Failure]:
+    """Add the ballots that still fit: another window may have changed the study while the model was reading."""
+    name, failures = draw.rater.name, []
+    with editing(path) as file:
+        study = file.study
+        if (study.id, study.number, study.codebook) != (draw.study.id, draw.study.number, draw.study.codebook):
+            raise Refused("The codebook or the round changed while the model was rating. Run it again for the rest.")
+        done = {given.stem_id for given in study.model_assignments if given.annotator == name}
+        added = []
+        for request, (ballot, how) in arrived:
+            stem_id = request.stem.id
+            if stem_id in done:
+                failures.append(Failure(stem_id, "Another run saved its ballot first."))
+            elif _as_shown(study.stem_by_id.get(stem_id)) != _as_shown(request.stem):
+                failures.append(Failure(stem_id, "The stem was changed or removed while it was being rated."))
+            else:
+                added.append(draw.assignments[stem_id])
+                file.log.record(added[-1].task, ASKED, how)
+                submit(file.log, added[-1].task, ballot)
+        if added and all(model.name != name for model in study.models):
+            study = replace(study, models=(*study.models, Annotator(name, active=False)))
+        file.study = replace(study, model_assignments=(*study.model_assignments, *added))
+    return failures
+
+
+def _as_shown(stem: Stem | None) -> object:
+    return stem and (stem.title, stem.text, stem.role, {ending.source: ending.text for ending in stem.endings})

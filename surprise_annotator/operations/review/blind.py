@@ -1,0 +1,244 @@
+"""What would tell an annotator an ending's source, among the stems that have yet to reach a packet."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import astuple, dataclass, replace
+from enum import Enum
+from statistics import median
+
+from surprise_annotator.errors import Refused
+from surprise_annotator.llm import cleanups
+from surprise_annotator.operations.review.practice import named_in_reasons, practice_stems, unfinished_references
+from surprise_annotator.operations.review.questions import named_in_questions
+from surprise_annotator.operations.setup.cutting import cut_in_speech
+from surprise_annotator.operations.setup.stems import put_stems, reworded
+from surprise_annotator.study.answers import Log
+from surprise_annotator.study.assignment import can_be_rated
+from surprise_annotator.study.model import Study
+from surprise_annotator.study.stems import Ending, Role, Stem, word_count
+from surprise_annotator.tasks.ballot.answers import BALLOT, submissions
+from surprise_annotator.text.sentences import bare_words
+from surprise_annotator.text.typography import Typography, typography_of, with_dashes, with_quotation_marks
+from surprise_annotator.text.wrapping import unwrapped
+
+_SELF = re.compile(
+    r"\bas an? (?:AI|artificial intelligence|(?:AI |large )?language model)\b"
+    r"|作[为為](?:一[个個名])? ?(?:AI|人工智能|[语語]言模型)|(?:AI|言語モデル)として",
+    re.IGNORECASE,
+)
+_ABOUT = re.compile(r"\s*In this (?:short story|story|(?:twist )?ending)\b")
+_FEW_STEMS = 3  # from here on, a source that is always the longest is worth a word
+_MANY_STEMS = 8  # and from here on, one that is so three times in four
+_FIXED = "But imported ballots, or a model's, rate this text, so it is fixed. To mend it, start a new round."
+
+
+class GiveawayKind(Enum):
+    """The kinds of finding, in the order in which their clean-ups are made."""
+
+    REASONING = "Reasoning tags"
+    PREAMBLE = "Opening remark"
+    CLOSING = "Closing remark"
+    MARKDOWN = "Heading or Markdown"
+    REPEAT = "Repeats the stem"
+    WRAPPED = "Hard line breaks"
+    QUOTES = "Quotation marks"
+    DASHES = "Dashes"
+    NAME = "Names its source"
+    REASON = "Reason names a source"
+    ABOUT = "Talks about the story"
+    UNFINISHED = "Stops mid-sentence"
+    CUT = "Cut inside a quotation"
+    LENGTH = "Length"
+    REFERENCE = "Reference unfinished"
+    MISSING = "Ending missing"  # tells no source, but cannot be mended after the hand-out either
+
+
+_CLEANUPS: dict[GiveawayKind, Callable[[str, Stem, Typography], str]] = {
+    GiveawayKind.REASONING: lambda text, _stem, _style: cleanups.without_reasoning(text),
+    GiveawayKind.PREAMBLE: lambda text, _stem, _style: cleanups.without_preamble(text),
+    GiveawayKind.CLOSING: lambda text, _stem, _style: cleanups.without_closing(text),
+    GiveawayKind.MARKDOWN: lambda text, _stem, _style: cleanups.without_markdown(text),
+    GiveawayKind.REPEAT: lambda text, stem, _style: cleanups.without_repeat(text, stem.text),
+    GiveawayKind.WRAPPED: lambda text, _stem, _style: unwrapped(text),
+    GiveawayKind.QUOTES: lambda text, _stem, style: with_quotation_marks(text, style),
+    GiveawayKind.DASHES: lambda text, _stem, style: with_dashes(text, style),
+}
+_TYPOGRAPHY = (GiveawayKind.QUOTES, GiveawayKind.DASHES)
+
+
+@dataclass(frozen=True)
+class Giveaway:
+    kind: GiveawayKind
+    stem_id: str  # empty where it concerns a source as a whole
+    source: str  # empty where it concerns the stem
+    detail: str
+    text: str = ""  # the ending as it was reviewed
+    cleaned: str = ""  # the same after this clean-up; empty where only the lead can mend it
+    blatant: bool = False  # one look would tell an annotator that a model wrote it
+    fixed: bool = False  # ballots were imported on the stem, so its texts cannot change
+
+    def __str__(self) -> str:
+        place = ", ".join(part for part in (self.stem_id, self.source) if part)
+        return f"{place}: {self.kind.value}. {self.detail}"
+
+
+def review(
+    study: Study,
+    log: Log,
+    progress: Callable[[int, int], None] | None = None,
+    outgoing: Collection[str] | None = None,
+) -> list[Giveaway]:
+    """Review every stem that has yet to reach a packet, or those of them whose ids are in `outgoing`."""
+    stems = [stem for stem in _waiting(study, log) if outgoing is None or stem.id in outgoing]
+    compared = [stem for stem in study.stems if outgoing is None or can_be_rated(stem)]
+    generated = sorted({ending.source for stem in compared for ending in stem.endings if ending.generation})
+    found: list[Giveaway] = []
+    for done, stem in enumerate(stems):
+        if progress:
+            progress(done, len(stems))
+        if stem.id in study.handed_out:
+            found += [
+                replace(each, detail=f"{each.detail} {_FIXED}", cleaned="", fixed=True) for each in _in_stem(stem)
+            ]
+            continue
+        found += _in_stem(stem)
+        for source in generated:
+            if source not in stem.sources:
+                advice = "Generate it now: it cannot be added later."
+                found.append(Giveaway(GiveawayKind.MISSING, stem.id, source, advice))
+    found += [Giveaway(GiveawayKind.NAME, "", source, detail) for source, detail in named_in_questions(study, log)]
+    practice = practice_stems(study, outgoing)
+    found += [Giveaway(GiveawayKind.REASON, *each, blatant=True) for each in named_in_reasons(study, practice)]
+    found += [Giveaway(GiveawayKind.REFERENCE, *each) for each in unfinished_references(practice)]
+    return found + list(_in_lengths(stems))
+
+
+def accept(study: Study, giveaways: Iterable[Giveaway]) -> Study:
+    """Make the clean-ups of `giveaways`, and no others. Each ending keeps its raw text."""
+    chosen: dict[str, dict[str, set[GiveawayKind]]] = defaultdict(lambda: defaultdict(set))
+    for giveaway in giveaways:
+        if giveaway.cleaned:
+            stem = study.stem_by_id.get(giveaway.stem_id)
+            if not stem or giveaway.source not in stem.sources or stem.ending(giveaway.source).text != giveaway.text:
+                raise Refused(f"“{giveaway.stem_id}” has changed since it was reviewed. Review it again.")
+            chosen[stem.id][giveaway.source].add(giveaway.kind)
+    return put_stems(study, [_cleaned(study.stem_by_id[stem_id], kinds) for stem_id, kinds in chosen.items()])
+
+
+def _cleaned(stem: Stem, kinds: dict[str, set[GiveawayKind]]) -> Stem:
+    style = _style(stem)
+    endings = []
+    for ending in stem.endings:
+        text = ending.text
+        for kind, clean in _CLEANUPS.items():
+            if kind in kinds[ending.source]:
+                text = clean(text, stem, style) or text
+        endings.append(reworded(ending, text))
+    return replace(stem, endings=tuple(endings))
+
+
+def _waiting(study: Study, log: Log) -> list[Stem]:
+    """The stems that are not known to have been in a packet. An import gives out tasks too, but shows no one a text."""
+    in_packets: set[str] = set()
+    for assignment in study.assignments:
+        if assignment.stem_id not in in_packets and not _only_imported(log, assignment.task):
+            in_packets.add(assignment.stem_id)
+    return [
+        stem
+        for stem in study.stems
+        if stem.endings and stem.role in (Role.RATED, Role.PRACTICE) and stem.id not in in_packets
+    ]
+
+
+def _only_imported(log: Log, task: str) -> bool:
+    if any(answer.field != BALLOT for answer in log.live(task)):
+        return False
+    forms = submissions(log, task)
+    return bool(forms) and all(form.positions is not None for form in forms)
+
+
+def _style(stem: Stem) -> Typography:
+    """How the stem sets its marks. Where it shows none, its endings decide, so that they match each other."""
+    style = typography_of(stem.text)
+    for ending in stem.endings:
+        if None in astuple(style):
+            style = style.filled_from(typography_of(ending.text))
+    return style
+
+
+def _in_stem(stem: Stem) -> Iterator[Giveaway]:
+    if _names(stem.author, f"{stem.title} {stem.text}"):
+        yield Giveaway(GiveawayKind.NAME, stem.id, "", f"The stem or its title names the author, {stem.author}.")
+    if cut_in_speech(stem):
+        yield Giveaway(GiveawayKind.CUT, stem.id, "", "Only the original ending closes it. Move the cut.")
+    style = _style(stem)
+    for ending in stem.endings:
+        yield from _in_ending(stem, ending, style)
+
+
+def _in_ending(stem: Stem, ending: Ending, style: Typography) -> Iterator[Giveaway]:
+    text = ending.text
+
+    def giveaway(kind: GiveawayKind, detail: str, cleaned: str = "", blatant: bool = False) -> Giveaway:
+        return Giveaway(kind, stem.id, ending.source, detail, text, cleaned, blatant)
+
+    for kind, clean in _CLEANUPS.items():
+        # The rest of the story is the standard for the others, refrains and all.
+        if kind in (GiveawayKind.REPEAT, *_TYPOGRAPHY) and stem.cut and stem.cut.source == ending.source:
+            continue
+        if (cleaned := clean(text, stem, style)) != text:
+            # People too write headings and repeat themselves, but they do not reason in tags or greet the user.
+            only_from_models = kind in (GiveawayKind.REASONING, GiveawayKind.PREAMBLE)
+            blatant = only_from_models or (
+                ending.generation is not None and kind not in (GiveawayKind.WRAPPED, *_TYPOGRAPHY)
+            )
+            yield giveaway(kind, _change(kind, text, cleaned), cleaned, blatant)
+    if found := _SELF.search(text):
+        yield giveaway(GiveawayKind.NAME, f"It says “{found[0]}”. Edit or remove the ending.")
+    elif _names(stem.author, text):
+        yield giveaway(GiveawayKind.NAME, f"It names the author, {stem.author}. Edit the ending.")
+    if found := _ABOUT.match(text):
+        yield giveaway(GiveawayKind.ABOUT, f"It opens “{found[0].strip()}”, like a summary. Edit or remove the ending.")
+    if ending.generation and re.search(r"[\w,;，、；]\Z", story := cleanups.story_in(text, stem.text)):
+        yield giveaway(GiveawayKind.UNFINISHED, f"It ends “…{story[-40:]}”. Remove the ending, and generate it again.")
+
+
+def _names(author: str, text: str) -> bool:
+    return bool(bare_words(author).strip()) and bare_words(author) in bare_words(text)
+
+
+def _change(kind: GiveawayKind, text: str, cleaned: str) -> str:
+    """Describe a clean-up, by quoting the line at which it begins."""
+    if not cleaned:
+        return "Nothing else is in it. Edit or remove the ending."
+    if kind in _TYPOGRAPHY:
+        return "They are set differently from the rest of the story."
+    start = next((i for i, (old, new) in enumerate(zip(text, cleaned, strict=False)) if old != new), len(cleaned))
+    if start < len(cleaned):  # back to the start of the word
+        start = max(text.rfind(" ", 0, start), text.rfind("\n", 0, start)) + 1
+    line = text[start:].strip().partition("\n")[0]
+    return f"“{line[:70]}{'…' if len(line) > 70 else ''}”"
+
+
+def _in_lengths(stems: list[Stem]) -> Iterator[Giveaway]:
+    own: dict[str, list[int]] = defaultdict(list)
+    rivals: dict[str, list[int]] = defaultdict(list)
+    extremes: Counter[tuple[str, str]] = Counter()
+    for stem in stems:
+        words = {ending.source: word_count(ending.text) for ending in stem.endings}
+        for source, count in words.items():
+            if others := [other for name, other in words.items() if name != source]:
+                own[source].append(count)
+                rivals[source] += others
+                extremes[source, "longest"] += count > max(others)
+                # Of two endings, the shorter is only the other side of the longer.
+                extremes[source, "shortest"] += count < min(others) and len(others) > 1
+    for (source, extreme), times in extremes.items():
+        total = len(own[source])
+        if times == total >= _FEW_STEMS or (total >= _MANY_STEMS and 4 * times >= 3 * total):
+            detail = (
+                f"It is the {extreme} in {times:,} of {total:,} stems: typically {median(own[source]):,.0f} words "
+                f"against {median(rivals[source]):,.0f}. Ask the models for another length, or report the difference."
+            )
+            yield Giveaway(GiveawayKind.LENGTH, "", source, detail)

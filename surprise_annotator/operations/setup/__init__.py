@@ -1,0 +1,1 @@
+"""Building a study: its stories, endings, codebook, people and tasks."""

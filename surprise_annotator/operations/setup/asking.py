@@ -1,0 +1,143 @@
+"""Putting a plan's prompts to a model, a few at a time, and saving what comes back as it arrives."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from importlib.util import find_spec
+from time import monotonic
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from surprise_annotator.errors import Cancelled, Refused
+from surprise_annotator.llm.endpoint import Endpoint, Settings
+from surprise_annotator.llm.faults import NoReply
+from surprise_annotator.llm.prompts import Failure, Request, RequestPlan
+from surprise_annotator.llm.replies import Reply
+from surprise_annotator.study.stems import Generation
+from surprise_annotator.text.words import counted
+
+if TYPE_CHECKING:
+    from surprise_annotator.llm.client import Client
+
+T = TypeVar("T")
+Progress = Callable[[int, int], None]
+
+CANCELLED = "Cancelled. What had arrived is saved, and a rerun asks for the rest."
+_HEARTBEAT = 0.1  # seconds between calls of `progress`, which is how a cancel gets through during a slow reply
+_REST_PER_SAVE = 3  # times as long as a save took, so that a large study's saves do not hold up the requests
+
+
+@dataclass(frozen=True)
+class Outcome:
+    noun: str  # what was asked for: "ending" or "ballot"
+    planned: str  # the plan's summary
+    saved: int
+    failures: tuple[Failure, ...]
+    stopped: str = ""  # why the remaining stems were not tried
+
+    @property
+    def summary(self) -> str:
+        failed = f" {counted(len(self.failures), 'stem')} got none." if self.failures else ""
+        return f"Saved {counted(self.saved, self.noun)}.{failed}"
+
+
+@dataclass(frozen=True)
+class Errand(Generic[T]):
+    """What a run gets for each stem, and how it keeps that."""
+
+    noun: str
+    settings: Settings
+    fetch: Callable[[Client, Request], Awaitable[T]]  # raises NoReply
+    save: Callable[[list[tuple[Request, T]]], list[Failure]]  # returns those that it could not keep
+
+
+def require_client() -> None:
+    if find_spec("openai") is None:
+        raise Refused("Asking a model needs the openai package. Install Surprise Annotator with its extra “generate”.")
+
+
+def ask_all(
+    plan: RequestPlan[Any], errand: Errand[T], endpoint: Endpoint, at_once: int, progress: Progress | None
+) -> Outcome:
+    """What has been saved stays saved, and a cancelled run still returns its outcome."""
+    require_client()
+    return asyncio.run(_Run(plan, errand).through(endpoint, at_once, progress or (lambda _done, _total: None)))
+
+
+def provenance(request: Request, reply: Reply, template: str, settings: Settings, endpoint: Endpoint) -> Generation:
+    return Generation(
+        model=settings.model,
+        served_model=reply.model,
+        host=endpoint.host,
+        template=template,
+        prompt=request.prompt,
+        examples=request.examples,
+        temperature=settings.temperature,
+        max_tokens=settings.max_tokens,
+        date=datetime.now(UTC).isoformat(timespec="seconds"),
+    )
+
+
+class _Run(Generic[T]):
+    def __init__(self, plan: RequestPlan[Any], errand: Errand[T]) -> None:
+        self._plan, self._errand = plan, errand
+        self._waiting = iter(plan.requests)
+        self._arrived: list[tuple[Request, T]] = []
+        self._failures: list[Failure] = []
+        self._saved = 0
+
+    async def through(self, endpoint: Endpoint, at_once: int, progress: Progress) -> Outcome:
+        # Imported late, as the package is an extra and is slow to load.
+        from surprise_annotator.llm.client import Client
+
+        client, stopped = Client(endpoint, self._errand.settings), ""
+        askers = [asyncio.create_task(self._keep_asking(client)) for _ in range(at_once)]
+        try:
+            await self._keep_saving(asyncio.gather(*askers), progress)
+        except Cancelled:
+            stopped = CANCELLED
+        except Refused as refusal:
+            stopped = str(refusal)
+        finally:
+            for asker in askers:
+                asker.cancel()
+            await asyncio.gather(*askers, return_exceptions=True)
+            await client.close()
+            await self._save()
+        failures = sorted((*self._plan.failures, *self._failures), key=str)
+        return Outcome(self._errand.noun, self._plan.summary, self._saved, tuple(failures), stopped)
+
+    async def _keep_asking(self, client: Client) -> None:
+        for request in self._waiting:
+            try:
+                fetched = await self._errand.fetch(client, request)
+            except NoReply as fault:
+                self._failures.append(Failure(request.stem.id, str(fault)))
+            else:
+                self._arrived.append((request, fetched))
+
+    async def _keep_saving(self, asking: asyncio.Future[Any], progress: Progress) -> None:
+        next_save = monotonic()
+        try:
+            while not asking.done():
+                progress(self._saved + len(self._failures), len(self._plan.requests))
+                await asyncio.wait([asking], timeout=_HEARTBEAT)
+                if (start := monotonic()) >= next_save:
+                    await self._save()
+                    next_save = monotonic() + _REST_PER_SAVE * (monotonic() - start)
+            asking.result()
+        finally:
+            asking.cancel()
+            with suppress(asyncio.CancelledError, Refused):
+                await asking
+
+    async def _save(self) -> None:
+        """Save in a thread, so that requests go on meanwhile. If it fails, the next call has the same to save."""
+        if arrived := list(self._arrived):
+            unsaved = await asyncio.to_thread(self._errand.save, arrived)
+            del self._arrived[: len(arrived)]
+            self._saved += len(arrived) - len(unsaved)
+            self._failures += unsaved

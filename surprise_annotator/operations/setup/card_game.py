@@ -1,0 +1,75 @@
+"""Setting up the card game, and handing it out."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from random import randrange
+from typing import Any
+
+from surprise_annotator.errors import Refused
+from surprise_annotator.operations.hand_out.packets import write_packets
+from surprise_annotator.operations.setup.questions import add_preset
+from surprise_annotator.operations.study import change_study
+from surprise_annotator.storage.study_file import read_study
+from surprise_annotator.study.answers import Log
+from surprise_annotator.study.card_experiment import MAX_PLAYERS, CardExperiment
+from surprise_annotator.study.model import Study
+from surprise_annotator.tasks.card_game.dealing import deal_players
+from surprise_annotator.tasks.card_game.kind import CARD_GAME
+
+
+def set_card_game(study: Study, experiment: CardExperiment | None) -> Study:
+    old = study.card_game
+    if old and old.players and (experiment is None or replace(experiment, wanted=old.wanted) != old):
+        raise Refused("The card game has been handed out, so only the number of players can change.")
+    if experiment and not max(1, len(experiment.players)) <= experiment.wanted <= MAX_PLAYERS:
+        raise Refused(f"The card game takes {max(1, len(experiment.players))} to {MAX_PLAYERS:,} players.")
+    changed = replace(study, card_game=experiment)
+    if experiment and not old and study.questionnaire:
+        return add_preset(changed, "card_game")
+    return changed
+
+
+def choose_preset(study_path: Path, preset: int | None) -> None:
+    """Set up one of the preset experiments with fresh games, or with None take the card game away.
+
+    The search for games is slow, so it is done before the study is opened for writing.
+    """
+    from surprise_annotator.analysis.card_game.presets import experiment
+
+    chosen = None if preset is None else experiment(preset, randrange(1_000_000))
+    change_study(study_path, _swap_experiment, chosen)
+
+
+def _swap_experiment(study: Study, experiment: CardExperiment | None) -> Study:
+    if experiment and study.card_game:
+        experiment = replace(experiment, wanted=study.card_game.wanted)
+    return set_card_game(study, experiment)
+
+
+def change_card_game(study: Study, /, **changes: Any) -> Study:
+    """Change some of the game's settings: `wanted`, `bonus` or `unit`."""
+    if study.card_game is None:
+        return study
+    return set_card_game(study, replace(study.card_game, **changes))
+
+
+def set_withdrawn(study: Study, name: str, withdrawn: bool) -> Study:
+    players = tuple(replace(old, withdrawn=withdrawn) if old.name == name else old for old in study.players)
+    return replace(study, card_game=study.card_game and replace(study.card_game, players=players))
+
+
+def waiting_players(study: Study, log: Log) -> list[str]:
+    """Those who may play and have not begun, with the players that the next hand-out will add."""
+    study = deal_players(study)
+    may_play = set(CARD_GAME.recipients(study))
+    begun = {p.name for p in study.players if log.started(p.session.task) or log.started(study.owner(p.name))}
+    return [player.name for player in study.players if player.name in may_play and player.name not in begun]
+
+
+def hand_out_games(study_path: Path, folder: Path, progress: Callable[[int, int], None] | None = None) -> list[Path]:
+    """Write a packet for each player who has not begun. One who has must not meet the same cards twice."""
+    waiting = waiting_players(*read_study(study_path))
+    if not waiting:
+        raise Refused("Every player has begun. Raise the number of players to get more packets.")
+    return write_packets(study_path, folder, waiting, progress, kinds=[CARD_GAME])

@@ -1,0 +1,117 @@
+"""Whole stories, and the cut that makes one a stem and its original ending."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from surprise_annotator.errors import Refused
+from surprise_annotator.operations.setup.stems import add_stems, put_stems, with_text
+from surprise_annotator.study.model import Study
+from surprise_annotator.study.stems import ORIGINAL_SOURCE, Cut, Ending, Stem
+from surprise_annotator.text.sentences import sentence_starts
+
+
+def add_stories(study: Study, stories: Sequence[Stem]) -> Study:
+    """Add what `load_stories` has read: stems with their endings, or whole stories that are yet to be cut."""
+    if are_whole(stories):
+        return add_whole_stories(study, stories)
+    return add_stems(study, stories)
+
+
+def are_whole(stories: Iterable[Stem]) -> bool:
+    return not any(story.endings for story in stories)
+
+
+def add_whole_stories(study: Study, stories: Iterable[Stem]) -> Study:
+    """Add whole stories, which are stems with no endings yet. One that the study already holds is passed over."""
+    known = {whole_story(stem) for stem in study.stems}
+    ids = set(study.stem_by_id)
+    added = []
+    for story in stories:
+        if story.text not in known:
+            stem_id, number = story.id, 1
+            while stem_id in ids:
+                number += 1
+                stem_id = f"{story.id} {number}"
+            known.add(story.text)
+            ids.add(stem_id)
+            added.append(replace(story, id=stem_id))
+    return put_stems(study, added)
+
+
+def whole_story(stem: Stem) -> str:
+    """The story as it was added."""
+    if stem.cut is None:
+        return stem.text
+    original = stem.ending(stem.cut.source)
+    return stem.text + stem.cut.gap + (original.raw or original.text)
+
+
+def cut_position(stem: Stem) -> int | None:
+    """Where the original ending begins in the whole story."""
+    return len(stem.text) + len(stem.cut.gap) if stem.cut else None
+
+
+def sentence_at(starts: list[int], position: int) -> int | None:
+    """The start of the sentence that holds `position`. The first sentence cannot begin an ending."""
+    index = bisect_right(starts, position)
+    return starts[index - 1] if index else None
+
+
+def has_generated_endings(stem: Stem) -> bool:
+    return any(ending.generation for ending in stem.endings)
+
+
+def why_fixed(study: Study, stem: Stem) -> str | None:
+    """Why the cut cannot be made or moved, if it cannot."""
+    if stem.id in study.handed_out:
+        return "It has been handed out, so its text and endings are fixed."
+    if has_generated_endings(stem):
+        return "It has generated endings, which follow from this stem. Remove them to move the cut."
+    if stem.endings and not stem.cut:
+        return "It came with its endings, so there is nothing to cut."
+    return None
+
+
+def cut_story(study: Study, stem_id: str, position: int) -> Study:
+    """Begin the original ending at `position` in the whole story, where a sentence must start."""
+    stem = study.stem_by_id[stem_id]
+    if reason := why_fixed(study, stem):
+        raise Refused(f"“{stem_id}” cannot be cut. {reason}")
+    story = whole_story(stem)
+    if position not in sentence_starts(story):
+        raise Refused("A story is cut between two sentences or paragraphs.")
+    text = story[:position].rstrip()
+    cut = Cut(stem.cut.source if stem.cut else ORIGINAL_SOURCE, story[len(text) : position])
+    endings = stem.endings or (Ending(cut.source, ""),)
+    endings = tuple(replace(old, text=story[position:], raw="") if old.source == cut.source else old for old in endings)
+    return put_stems(study, [replace(stem, text=text, cut=cut, endings=endings)])
+
+
+def reword_stem(study: Study, stem_id: str, text: str) -> Study:
+    stem = study.stem_by_id[stem_id]
+    # A stem that an earlier round has put to readers may be mended, and keeps its endings.
+    if has_generated_endings(stem) and not any(stem_id in each.handed_out for each in study.earlier):
+        raise Refused(f"“{stem_id}” has generated endings, which follow from this stem. Remove them to change it.")
+    return put_stems(study, [with_text(stem, text.strip())])
+
+
+def describe_story(study: Study, stem_id: str, *, title: str, author: str, origin: str, show_title: bool) -> Study:
+    """Record where a story comes from. Annotators see none of it, except the title if `show_title` is set."""
+    title = title.strip()
+    described = replace(
+        study.stem_by_id[stem_id],
+        title=title if show_title else "",
+        original_title=title,
+        author=author.strip(),
+        origin=origin.strip(),
+    )
+    return put_stems(study, [described])
+
+
+def cut_in_speech(stem: Stem) -> bool:
+    """Whether the cut lies inside a quotation. Only double marks count, as a single one may be an apostrophe."""
+    if stem.cut is None or "\n" in stem.cut.gap:
+        return False
+    paragraph = stem.text.rpartition("\n")[2]
+    return sum(map(paragraph.count, '"“”„«»「」')) % 2 == 1

@@ -1,0 +1,1 @@
+"""Words, sentences, typography and wrapping. Nothing here knows of a study."""

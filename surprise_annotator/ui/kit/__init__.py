@@ -1,0 +1,1 @@
+"""Widgets, forms, prose, the theme and background work, which every window uses."""

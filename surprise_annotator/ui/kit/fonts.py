@@ -1,0 +1,30 @@
+"""Which characters this computer has no font for. Qt would draw each as a box."""
+
+import unicodedata
+from collections import Counter
+from functools import cache
+
+from PySide6.QtGui import QFont, QFontMetrics
+
+from surprise_annotator.text.words import listed
+
+SCRIPT_NAMES = {"CJK": "Chinese characters", "HIRAGANA": "Japanese", "KATAKANA": "Japanese", "HANGUL": "Korean"}
+
+
+@cache
+def _has_font(character: str) -> bool:
+    """Qt looks through every installed font. A private-use or unassigned character has none anywhere."""
+    is_invisible = unicodedata.category(character) in ("Cc", "Cf", "Mn", "Zs", "Zl", "Zp")
+    return is_invisible or QFontMetrics(QFont()).inFontUcs4(ord(character))
+
+
+def without_font(text: str) -> set[str]:
+    return {character for character in set(text) if not character.isascii() and not _has_font(character)}
+
+
+def missing_scripts(text: str) -> str:
+    """The scripts whose letters cannot be shown, in words. Empty when all can."""
+    letters = (character for character in sorted(without_font(text)) if character.isalpha())
+    scripts = Counter(unicodedata.name(letter, "unknown").split()[0] for letter in letters)
+    names = [SCRIPT_NAMES.get(script, script.title()) for script, _ in scripts.most_common(3)]
+    return listed(list(dict.fromkeys(names))) if names else ""

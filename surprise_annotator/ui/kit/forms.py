@@ -1,0 +1,34 @@
+"""The fields of a form, and their layout."""
+
+from collections.abc import Mapping
+
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+
+from surprise_annotator.ui.kit.widgets import label
+
+
+def line_edit(text: str = "", hint: str = "") -> QLineEdit:
+    edit = QLineEdit(text)
+    edit.setPlaceholderText(hint)
+    return edit
+
+
+def form(fields: Mapping[str, QWidget]) -> QFormLayout:
+    layout = QFormLayout()
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for name, field in fields.items():
+        field.setAccessibleName(name)
+        layout.addRow(label(name), field)
+    return layout
+
+
+class TextBox(QPlainTextEdit):
+    def __init__(self, name: str, text: str = "") -> None:
+        super().__init__(text)
+        self.setAccessibleName(name)
+        self.setTabChangesFocus(True)
+
+    @property
+    def text(self) -> str:
+        # `toPlainText` would turn no-break spaces into plain ones.
+        return "\n".join(self.document().toRawText().splitlines()).strip()

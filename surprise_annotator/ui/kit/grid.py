@@ -1,0 +1,170 @@
+"""A read-only table that sorts and copies."""
+
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QTableView
+
+from surprise_annotator.text.words import in_own_direction
+from surprise_annotator.ui.kit.widgets import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+Row = Sequence[object]
+_ROOT = QModelIndex()
+WIDEST_COLUMN = 380
+# Looked up once: Qt's enums are slow to reach and to combine, and a repaint asks for them in every cell.
+_DISPLAY, _TOOLTIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
+_ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole
+_MIDDLE = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute
+_LEFT, _RIGHT = Qt.AlignmentFlag.AlignLeft | _MIDDLE, Qt.AlignmentFlag.AlignRight | _MIDDLE
+
+
+def _plain_number(cell: object) -> float | None:
+    return cell if isinstance(cell, int | float) else None
+
+
+class _Rows(QAbstractTableModel):
+    def __init__(self, parent: QTableView, number: Callable[[Any], float | None]) -> None:
+        super().__init__(parent)
+        self.number = number
+        self.headings: Sequence[object] = ()
+        self.rows: Sequence[Row] = ()
+        self.order: list[int] = []
+        self.numeric: list[bool] = []
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.headings)
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        return _RIGHT if self.numeric[column] else _LEFT
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
+        if orientation is Qt.Orientation.Vertical or section >= len(self.headings):
+            return None
+        if role == _ALIGNMENT:
+            return self._alignment(section)
+        heading = self.headings[section]
+        return getattr(heading, "heading", heading) if role == _DISPLAY else None
+
+    def data(self, index: Index, role: int = 0) -> object:
+        if role == _ALIGNMENT:
+            return self._alignment(index.column())
+        if role not in (_DISPLAY, _TOOLTIP):
+            return None
+        cell = self.rows[self.order[index.row()]][index.column()]
+        text = f"{cell:,}" if type(cell) is int else str(cell)
+        if role == _DISPLAY:
+            return in_own_direction(" ".join(text[:400].splitlines()))
+        return tooltip(text[:1500]) if len(text) > 30 else None
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        def key(row: int) -> tuple[bool, float, str]:
+            cell = self.rows[row][column]
+            number = self.number(cell)
+            return number is None, number or 0, str(cell).casefold()
+
+        self.layoutAboutToBeChanged.emit()
+        held = self.persistentIndexList()
+        rows = [self.order[index.row()] for index in held]
+        self.order = list(range(len(self.rows)))
+        if 0 <= column < len(self.headings):
+            self.order.sort(key=key, reverse=order is Qt.SortOrder.DescendingOrder)
+        place = {row: shown for shown, row in enumerate(self.order)}
+        self.changePersistentIndexList(
+            held, [self.index(place[r], i.column()) for r, i in zip(rows, held, strict=True)]
+        )
+        self.layoutChanged.emit()
+
+
+class Grid(QTableView):
+    """Shows each cell as text, and sorts by `number(cell)` where that is not None. Rows keep their given numbers."""
+
+    chosen = Signal(int)  # the current row, whenever it changes
+    opened = Signal(int)  # by a double click or Enter
+
+    def __init__(self, name: str, number: Callable[[Any], float | None] = _plain_number) -> None:
+        super().__init__()
+        self._rows = _Rows(self, number)
+        self.setModel(self._rows)
+        self.setAccessibleName(name)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setAlternatingRowColors(True)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(26)
+        header = self.horizontalHeader()
+        header.setResizeContentsPrecision(40)
+        header.setHighlightSections(False)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.setSortingEnabled(True)
+        copy = QAction("Copy", self)
+        copy.setShortcut(QKeySequence.StandardKey.Copy)
+        copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        copy.triggered.connect(self.copy)
+        self.addAction(copy)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.selectionModel().currentRowChanged.connect(self._announce)
+        self.activated.connect(lambda index: self.opened.emit(self._rows.order[index.row()]))
+
+    @property
+    def rows(self) -> Sequence[Row]:
+        return self._rows.rows
+
+    def show_rows(self, headings: Sequence[object], rows: Sequence[Row]) -> None:
+        """A heading is copied as `str(heading)`, and shown so too unless it has a shorter `heading` of its own."""
+        model, header = self._rows, self.horizontalHeader()
+        model.beginResetModel()
+        model.headings, model.rows, model.order = headings, rows, list(range(len(rows)))
+        model.numeric = [any(model.number(row[n]) is not None for row in rows[:50]) for n in range(len(headings))]
+        model.endResetModel()
+        model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
+        header.setStretchLastSection(False)  # or its stretched width is taken for that of its contents
+        self.resizeColumnsToContents()
+        for column in range(len(headings)):
+            self.setColumnWidth(column, min(self.columnWidth(column) + 8, WIDEST_COLUMN))
+        header.setStretchLastSection(bool(headings) and not model.numeric[-1])
+
+    def give_way(self, column: int) -> None:
+        """After `show_rows`: this column takes the width that the others leave, so that nothing scrolls sideways."""
+        header = self.horizontalHeader()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(column, header.ResizeMode.Stretch)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if sys.platform == "darwin" and self.currentIndex().isValid():  # where Qt takes Enter to mean editing
+                self.activated.emit(self.currentIndex())
+            event.accept()  # or the window behind would act on it too
+
+    def selected(self) -> list[int]:
+        shown = sorted(index.row() for index in self.selectionModel().selectedRows())
+        return [self._rows.order[row] for row in shown]
+
+    def choose(self, row: int) -> None:
+        self.selectRow(self._rows.order.index(row))
+
+    def copy(self) -> None:
+        """Copy the selected rows under their headings, or every row when fewer than two are selected."""
+        rows = self.selected() if len(self.selected()) > 1 else self._rows.order
+        lines = ["\t".join(map(self._pasted, row)) for row in (self._rows.headings, *(self.rows[r] for r in rows))]
+        QApplication.clipboard().setText("\n".join(lines) + "\n")
+
+    def _pasted(self, cell: object) -> str:
+        text = " ".join(str(cell).split())
+        if self._rows.number(cell) is not None:
+            return text.replace("−", "-")
+        return f"'{text}" if text.startswith(("=", "+", "-", "@", '"')) else text  # or a spreadsheet would run it
+
+    def _announce(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.chosen.emit(self._rows.order[index.row()])

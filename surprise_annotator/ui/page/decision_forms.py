@@ -1,0 +1,51 @@
+"""Small dialogs that rename, exclude or erase."""
+
+from PySide6.QtWidgets import QComboBox
+
+from surprise_annotator.operations.decide.decisions import exclude
+from surprise_annotator.operations.decide.erasing import erase_person
+from surprise_annotator.operations.decide.renaming import rename_annotator, rename_source, sources_of
+from surprise_annotator.study.decisions import Exclusion
+from surprise_annotator.ui.kit import dialogs
+from surprise_annotator.ui.kit.forms import line_edit
+from surprise_annotator.ui.kit.widgets import label
+from surprise_annotator.ui.page.base import StudyPage
+from surprise_annotator.ui.page.edit_dialog import EditDialog
+
+
+def ask_annotators_name(page: StudyPage, old: str) -> None:
+    name = line_edit(old)
+    name.selectAll()
+    about = label("Their answers, their code in reports and any packets that are out stay theirs.", "muted")
+    dialog = EditDialog(page, f"Rename {old}", {"New name": name}, extra=about)
+    dialog.ask(lambda: dialog.edit(rename_annotator, old, name.text()))
+
+
+def ask_sources_name(page: StudyPage, shown: str) -> None:
+    source, name = QComboBox(), line_edit()
+    source.addItems(sources_of(page.workspace.study))
+    source.setCurrentText(shown)
+    about = label("It changes in every stem and result. Packets that are out are not affected.", "muted")
+    dialog = EditDialog(page, "Rename a source", {"Source": source, "New name": name}, extra=about)
+    name.setFocus()
+    dialog.ask(lambda: dialog.edit(rename_source, source.currentText(), name.text()))
+
+
+def ask_why_excluded(page: StudyPage, annotator: str = "", stem_id: str = "") -> None:
+    reason = line_edit(hint="Why, as the report should say it")
+    effect = "It is left out of the results and of new packets." if stem_id else "They are left out of the results."
+    about = label(f"{effect} The answers are kept, and this can be taken back.", "muted", wrap=True)
+    dialog = EditDialog(page, f"Exclude {Exclusion(annotator, stem_id).subject}", {"Reason": reason}, extra=about)
+    round_name = page.workspace.study.round
+    dialog.ask(lambda: dialog.edit(exclude, Exclusion(annotator, stem_id, reason.text()), round_name))
+
+
+def confirm_erasure(page: StudyPage, name: str) -> None:
+    question = (
+        f"Erase {name} and everything that they have answered, from the study and from its backups on this computer? "
+        "Their packets will no longer merge.\n\nThis is for somebody who withdraws consent, and cannot be undone. "
+        "To leave somebody out of the results, exclude them."
+    )
+    if dialogs.confirm(page, question, "Erase for good"):
+        workspace, path = page.workspace, page.workspace.path
+        workspace.run(lambda _: erase_person(path, name), lambda erased: workspace.noticed.emit(str(erased)))

@@ -1,0 +1,160 @@
+"""What every dashboard has: the options, the export, and results that are either current or not shown."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QProgressBar
+
+from surprise_annotator.errors import Refused
+from surprise_annotator.report.description import Section
+from surprise_annotator.text.words import listed
+from surprise_annotator.ui.kit import dialogs
+from surprise_annotator.ui.kit.widgets import Banner, ElidedLabel, boxed, button, label, named, row
+from surprise_annotator.ui.kit.work import Progress, Worker
+from surprise_annotator.ui.page.base import Page
+from surprise_annotator.ui.page.results.decisions_dialog import ask_for_decisions
+from surprise_annotator.ui.page.results.export_dialog import KINDS, ExportDialog
+from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
+from surprise_annotator.ui.page.results.options_dialog import OptionsDialog
+from surprise_annotator.ui.page.results.round_picker import RoundPicker
+from surprise_annotator.ui.page.results.section_view import SectionsView
+from surprise_annotator.ui.page.results.study_analysis import StudyAnalysis
+
+if TYPE_CHECKING:
+    from surprise_annotator.analysis.results import Results
+    from surprise_annotator.report.dataset import Dataset
+
+NO_BALLOTS = "No ballot has been submitted yet. Hand out the packets and collect them: results appear with the first."
+
+
+class Dashboard(Page):
+    group = "Results"
+    needs_ballots = True
+    shows_resampling = True
+    sources_shown = True
+
+    def __init__(self, analysis: LiveAnalysis) -> None:
+        super().__init__()
+        self.analysis = analysis
+        self.view = SectionsView()
+        self.banner = Banner()
+        self.exporter = Worker(self)
+        self._revision = -1  # of the results in view
+        self._notes = label(wrap=True)
+        self._notice = boxed(row(self._notes, margin=6), "notice")
+        self._bar = named(QProgressBar(textVisible=False), "Resampling")
+        self._bar.setFixedWidth(90)
+        self._resampling = boxed(row(ElidedLabel("Provisional: more intervals and tests to come", "muted"), self._bar))
+        self._options = button("Options…", self._choose_options, tip="What is left out, and which sources are pooled")
+        self._export = button("Export report…", self._export_report, "primary")
+        self.tools.addWidget(self._resampling)
+        if isinstance(analysis, StudyAnalysis):
+            self.tools.addWidget(RoundPicker(analysis, self))
+        for tool in (self._options, self._export):
+            self.tools.addWidget(tool)
+        for part in (self.banner, self._notice):
+            self.body.addWidget(part)
+        self.body.addWidget(self.view, 1)
+        analysis.changed.connect(self.outdate)
+        analysis.worker.progressed.connect(self._show_progress)
+        self.view.drawn.connect(self._resample)
+
+    def sections(self, dataset: Dataset, results: Results) -> Sequence[Section]:
+        """The topics that name this page. This runs on another thread, so it must touch no widget."""
+        from surprise_annotator.report import outline
+        from surprise_annotator.report.topic import Evidence
+
+        evidence = Evidence(dataset, results, self.analysis.options, sources_shown=self.sources_shown)
+        return outline.dashboard(evidence, self.title)
+
+    def refresh(self) -> None:
+        analysis = self.analysis
+        dataset, results = analysis.dataset, analysis.results
+        rated = bool(results and results.counts.rows)
+        self._options.setEnabled(dataset is not None and (dataset.study is not None or not dataset.ratings.table.empty))
+        self._export.setEnabled(rated)
+        self._resampling.setVisible(self.shows_resampling and rated and not analysis.complete)
+        self._bar.reset()
+        self._notes.setText(" ".join(_notes(results, self.sources_shown)) if results else "")
+        self._notice.setVisible(bool(self._notes.text()))
+        if dataset is None or results is None:
+            self.view.withdraw(str(analysis.refusal or "Working out the results…"))
+            analysis.request()
+        elif self.needs_ballots and not rated:
+            self.view.withdraw(NO_BALLOTS)
+        else:
+            self.view.load(partial(self.sections, dataset, results), same_data=self._revision == analysis.revision)
+            self._revision = analysis.revision
+
+    def stop(self) -> None:
+        self.analysis.worker.stop()
+        self.exporter.stop(finish=True)
+        self.view.stop()
+
+    def _resample(self) -> None:
+        # Only now, so that the first figures do not have to share the processor with it.
+        if self.shows_resampling:
+            self.analysis.resample()
+
+    def _show_progress(self, done: int, total: int) -> None:
+        self._bar.setValue(100 * done // total)
+
+    def _choose_options(self) -> None:
+        if isinstance(self.analysis, StudyAnalysis):
+            ask_for_decisions(self, self.analysis)
+            return
+        assert self.analysis.dataset is not None
+        table = self.analysis.dataset.ratings.table
+        annotators, sources = sorted(set(table["annotator"])), sorted(set(table["source"]))
+        dialog = OptionsDialog(self, self.analysis.options, annotators, sources)
+        if dialog.exec():
+            self.analysis.set_options(dialog.options)
+        dialog.deleteLater()
+
+    def _export_report(self) -> None:
+        dialog, analysis = ExportDialog(self), self.analysis
+        accepted = dialog.exec()
+        suffix, names, bundle = dialog.suffix, dialog.names.isChecked(), dialog.bundle.isChecked()
+        dialog.deleteLater()
+        if not accepted:
+            return
+        suggested = analysis.path.with_name(f"{analysis.path.stem}-report{suffix}")
+        target = dialogs.choose_target(self, "Export report", suggested, f"{KINDS[suffix]} (*{suffix})")
+        if not target:
+            return
+        snapshot = analysis.snapshot()  # only now: answers may have come in while the dialogs were open
+
+        def export(progress: Progress) -> list[Path]:
+            from surprise_annotator.report.export import export_report
+
+            return export_report(*snapshot(progress), target, names=names, bundle=bundle, progress=progress)
+
+        self.banner.say(f"Writing {target.name}…", {"Cancel": self._cancel_export})
+        self.exporter.start(export, self._exported, self._not_exported)
+
+    def _cancel_export(self) -> None:
+        self.exporter.cancel()
+        self.banner.hide()
+
+    def _exported(self, paths: list[Path]) -> None:
+        ways_on = {"Show folder": lambda: dialogs.show_folder(paths[0].parent), "Dismiss": self.banner.hide}
+        self.banner.say(f"Wrote {listed([path.name for path in paths])}.", ways_on)
+
+    def _not_exported(self, refusal: Refused) -> None:
+        self.banner.say(str(refusal), alarm=True)
+
+
+def _notes(results: Results, sources_shown: bool) -> list[str]:
+    from surprise_annotator.report import outline
+    from surprise_annotator.report.topics import design
+
+    notes = outline.caveats(results)
+    if sources_shown:
+        notes += design.groups(results)
+        if results.options.reference:
+            notes.append(f"The reference is {results.options.reference}.")
+    return notes + design.left_out(results)

@@ -1,0 +1,117 @@
+"""The options of a study's results, which are kept in the study as decisions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLayout, QLineEdit, QWidget
+
+from surprise_annotator.analysis.options import Options
+from surprise_annotator.errors import Refused
+from surprise_annotator.operations.decide.decisions import decide, exclude
+from surprise_annotator.study.decisions import Exclusion
+from surprise_annotator.study.model import Study
+from surprise_annotator.study.stems import Role
+from surprise_annotator.ui.kit.grid import Grid
+from surprise_annotator.ui.kit.widgets import STRETCH, button, column, label, named, row
+from surprise_annotator.ui.page.results.options_dialog import OptionsDialog
+from surprise_annotator.ui.page.results.study_analysis import StudyAnalysis
+
+ABOUT = "Answers are kept. The report states each reason, and gives the main results both ways."
+
+
+def ask_for_decisions(parent: QWidget, analysis: StudyAnalysis) -> None:
+    study = analysis.round
+    dialog = DecisionsDialog(parent, study, analysis.options)
+    while dialog.exec():  # it comes back after a refusal, so that no typing is lost
+        chosen = dialog.options
+        if analysis.workspace.edit(decide, study.round, dialog.exclusions, chosen.groups, chosen.reference):
+            analysis.set_options(Options(bootstrap=chosen.bootstrap, seed=chosen.seed, epsilon=chosen.epsilon))
+            break
+    dialog.deleteLater()
+
+
+class DecisionsDialog(OptionsDialog):
+    def __init__(self, parent: QWidget, study: Study, options: Options) -> None:
+        self._study = study
+        sources = sorted({source for stem in study.stems if stem.role is Role.RATED for source in stem.sources})
+        stored = replace(options, groups=study.groups, reference=study.reference)
+        super().__init__(parent, stored, [each.name for each in (*study.annotators, *study.models)], sources)
+        self.setWindowTitle("Decisions, kept in the study")
+        self.resize(940, 540)
+
+    @property
+    def exclusions(self) -> tuple[Exclusion, ...]:
+        return self._study.exclusions
+
+    def _leaving_out(self, annotators: Sequence[str]) -> QLayout:
+        self.listed = Grid("Exclusions")
+        self.listed.setMinimumWidth(500)
+        self.annotator = _choice("Annotator to exclude", "Everybody", annotators)
+        rated = [stem.id for stem in self._study.stems if stem.role is Role.RATED]
+        self.stem = _choice("Stem to exclude", "Every stem", rated)
+        self.reason = named(QLineEdit(placeholderText="Why, as the report should say it"), "Reason")
+        self._take_back = button("Take back", self._remove, tip="Count the selected ones again")
+        self.listed.selectionModel().selectionChanged.connect(self._offer_taking_back)
+        form = QFormLayout()
+        form.addRow(label("Ballots of"), self.annotator)
+        form.addRow(label("On"), self.stem)
+        form.addRow(label("Reason"), self.reason)
+        self._list()
+        return column(
+            label("Exclusions", "heading"),
+            label(ABOUT, "muted", wrap=True),
+            self.listed,
+            form,
+            row(self._take_back, STRETCH, button("Exclude", self._add)),
+            grow=self.listed,
+        )
+
+    def _left_out(self) -> tuple[str, ...]:
+        """An exclusion that is filled in counts, even if its own button was not pressed."""
+        if self._typed() != Exclusion():
+            self._take_typed()
+        people = {each.name for each in self._study.annotators}
+        if people and people <= {each.annotator for each in self.exclusions if not each.stem_id}:
+            raise Refused("That leaves out everybody. Keep at least one annotator.")
+        return ()
+
+    def _typed(self) -> Exclusion:
+        return Exclusion(self.annotator.currentData(), self.stem.currentData(), self.reason.text().strip())
+
+    def _take_typed(self) -> None:
+        self._study = exclude(self._study, self._typed(), self._study.round)
+        self.annotator.setCurrentIndex(0)
+        self.stem.setCurrentIndex(0)
+        self.reason.clear()
+        self._list()
+
+    def _add(self) -> None:
+        try:
+            self._take_typed()
+        except Refused as refusal:
+            self._problem.setText(str(refusal))
+        else:
+            self._problem.clear()
+
+    def _remove(self) -> None:
+        selected = self.listed.selected()
+        kept = tuple(each for at, each in enumerate(self.exclusions) if at not in selected)
+        self._study = replace(self._study, exclusions=kept)
+        self._list()
+
+    def _list(self) -> None:
+        rows = [(each.annotator or "Everybody", each.stem_id or "Every stem", each.reason) for each in self.exclusions]
+        self.listed.show_rows(("Ballots of", "On", "Reason"), rows)
+        self._offer_taking_back()
+
+    def _offer_taking_back(self) -> None:
+        self._take_back.setEnabled(bool(self.listed.selected()))
+
+
+def _choice(name: str, every: str, items: Sequence[str]) -> QComboBox:
+    box = named(QComboBox(), name)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.addItem(every, "")
+    for item in items:
+        box.addItem(item, item)
+    return box

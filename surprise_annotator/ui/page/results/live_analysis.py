@@ -1,0 +1,116 @@
+"""The one analysis behind a window's dashboards, kept in step with the data and the lead's options."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from surprise_annotator.analysis.options import Options
+from surprise_annotator.errors import Refused
+from surprise_annotator.ui.kit.work import Progress, Worker
+from surprise_annotator.ui.page.results.libraries import load_libraries
+
+if TYPE_CHECKING:
+    from surprise_annotator.analysis.results import Results
+    from surprise_annotator.report.dataset import Dataset
+
+
+class LiveAnalysis(QObject):
+    """Works only when a page asks: first without resampling, which is quick, and then with it.
+
+    `dataset` and `results` are None from the moment that they stop being true.
+    """
+
+    changed = Signal()
+
+    def __init__(self, path: Path, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.path = path
+        self.options = Options()
+        self.dataset: Dataset | None = None
+        self.results: Results | None = None
+        self.refusal: Refused | None = None
+        self.revision = 0  # of the data and the options
+        self.worker = Worker(self)
+        self._load: Callable[[], Dataset] = partial(_refuse, Refused("There are no ratings to analyse."))
+
+    @property
+    def complete(self) -> bool:
+        """Whether the results have all the resampling that the options ask for."""
+        return self.results is not None and self.results.options.bootstrap == self.options.bootstrap
+
+    def set_data(self, load: Callable[[], Dataset], loaded: Dataset | None = None) -> None:
+        """`load` will run on another thread, unless its outcome is given too."""
+        self._load, self.dataset = load, loaded
+        self._withdraw()
+
+    def reload(self) -> None:
+        self.set_data(self._load)
+
+    def lose_data(self, refusal: Refused) -> None:
+        self.set_data(partial(_refuse, refusal))
+
+    def set_options(self, options: Options) -> None:
+        if options != self.options:
+            self.options = options
+            self._withdraw()
+
+    def request(self) -> None:
+        """Take the next step towards first results, unless one is under way."""
+        if self.worker.busy or self.results or self.refusal:
+            return
+        if self.dataset is None:
+            load = self._load
+            self.worker.start(lambda _: _with_libraries(load), self._loaded, self._withdraw)
+        else:
+            quick = replace(self.options, bootstrap=0)
+            self.worker.start(partial(_analyse, quick, self.dataset), self._analysed, self._withdraw)
+
+    def resample(self) -> None:
+        if self.dataset and self.results and not self.complete and not self.worker.busy:
+            self.worker.start(partial(_analyse, self.options, self.dataset), self._analysed, self._withdraw)
+
+    def snapshot(self) -> Callable[[Progress], tuple[Dataset, Results]]:
+        """A job that gives the data as it is now with its complete results, and does only the work that is left."""
+        load, options, loaded = self._load, self.options, self.dataset
+        results = self.results if self.complete else None
+
+        def job(progress: Progress) -> tuple[Dataset, Results]:
+            dataset = loaded or load()
+            return dataset, results or _analyse(options, dataset, progress)
+
+        return job
+
+    def _withdraw(self, refusal: Refused | None = None) -> None:
+        self.worker.cancel()
+        self.results, self.refusal = None, refusal
+        self.revision += 1
+        self.changed.emit()
+
+    def _loaded(self, dataset: Dataset) -> None:
+        self.dataset = dataset
+        self.changed.emit()
+
+    def _analysed(self, results: Results) -> None:
+        self.results = results
+        self.changed.emit()
+
+
+def _with_libraries(load: Callable[[], Dataset]) -> Dataset:
+    load_libraries()
+    return load()
+
+
+def _analyse(options: Options, dataset: Dataset, progress: Progress) -> Results:
+    from surprise_annotator.analysis.run import analyze_ratings
+
+    return analyze_ratings(dataset.ratings, options, progress)
+
+
+def _refuse(refusal: Refused) -> Dataset:
+    raise refusal

@@ -1,0 +1,207 @@
+"""A report's sections on screen: sentences, figures that save, and tables that sort and copy."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import zip_longest
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QImage, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QWidget
+
+from surprise_annotator.errors import Refused
+from surprise_annotator.files import safe_name
+from surprise_annotator.report import palette
+from surprise_annotator.report.description import Block, Bullets, Chart, Section, Table
+from surprise_annotator.ui.kit import dialogs, grid, theme
+from surprise_annotator.ui.kit.widgets import STRETCH, boxed, column, label
+from surprise_annotator.ui.kit.work import Progress, Worker
+from surprise_annotator.ui.page.results.block_views import PIXELS_PER_INCH, ChartView, TableView, sentence
+
+NARROWEST, WIDEST = 5.0, 10.0  # inches
+FIGURE_KINDS = "PNG picture (*.png);;SVG drawing (*.svg);;PDF (*.pdf)"
+
+
+class SectionsView(QStackedWidget):
+    """Builds sections and draws their figures in the background. Its page calls `stop`."""
+
+    drawn = Signal()  # all that was loaded is now on screen, figures too
+    row_opened = Signal(str, int)  # a table's name and one of its rows, by a plain click or Enter
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.sections: Sequence[Section] = ()
+        self._tables: dict[str, TableView] = {}
+        self._charts: dict[str, ChartView] = {}
+        self._cards: list[QFrame] = []
+        self._column = column(STRETCH, spacing=12)
+        self.worker = Worker(self)
+        self._saver = Worker(self)  # its own, so that new results do not cancel a save
+        self._message = sentence("", "muted")
+        self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFrameShape(QFrame.Shape.NoFrame)
+        self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # or figures are drawn twice
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll.setAccessibleName("Results")
+        self._scroll.setWidget(boxed(self._column))
+        self.addWidget(self._message)
+        self.addWidget(self._scroll)
+        self._drawn_at = 0.0
+        self._resized = QTimer(self, singleShot=True, interval=200)
+        self._resized.timeout.connect(self._redraw)
+
+    @property
+    def tables(self) -> dict[str, TableView]:
+        """The tables in view, by name."""
+        return {block.name: self._tables[block.name] for section in self.sections for block in section.tables}
+
+    @property
+    def charts(self) -> dict[str, ChartView]:
+        blocks = (block for section in self.sections for block in section.blocks)
+        return {block.name: self._charts[block.name] for block in blocks if isinstance(block, Chart)}
+
+    def withdraw(self, message: str) -> None:
+        """Show a message in place of results that no longer hold."""
+        self.worker.cancel()
+        self.sections = ()
+        self._message.setText(message)
+        self.setCurrentWidget(self._message)
+
+    def load(self, build: Callable[[], Sequence[Section]], *, same_data: bool = False) -> None:
+        """`build` runs on another thread. What is shown is withdrawn meanwhile, unless it is of the same data."""
+        if same_data and self.sections:
+            self.worker.cancel()
+        else:
+            self.withdraw("Working out the results…")
+        self.worker.start(lambda _: build(), self._show, lambda refusal: self.withdraw(str(refusal)))
+
+    def stop(self) -> None:
+        self._resized.stop()
+        self.worker.stop()
+        self._saver.stop(finish=True)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(400, 150)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._resized.start()
+
+    def _show(self, sections: Sequence[Section]) -> None:
+        steps = self._lay_out(sections)
+
+        def step(_: object = None) -> None:
+            # By way of the worker, so that the window stays alive between blocks and `withdraw` ends the work.
+            if next(steps, False):
+                self.worker.start(lambda _: None, step, self._refused)
+
+        step()
+
+    def _lay_out(self, sections: Sequence[Section]) -> Iterator[bool]:
+        """Lay out a block at each step. Tables and figures are kept by name, so their sorting and place last."""
+        while len(self._cards) < len(sections):
+            self._cards.append(boxed(column(margin=14), "card"))
+            self._column.insertWidget(len(self._cards) - 1, self._cards[-1])
+        for card, section in zip_longest(self._cards, sections):
+            card.setVisible(section is not None)
+            widgets: list[QWidget] = [label(section.title, "heading")] if section and len(sections) > 1 else []
+            for at, block in enumerate(section.blocks if section else ()):
+                widget = self._widget(block, first=at == 0)
+                widgets.append(widget)
+                if widget.parentWidget() is not card:
+                    widget.setParent(card)
+                widget.ensurePolished()
+                yield True
+            _refill(card, widgets)
+        self.sections = sections
+        self.setCurrentWidget(self._scroll)
+        yield True
+        self._scroll.repaint()  # before drawing begins, and competes with it
+        yield True
+        self._draw()
+
+    def _widget(self, block: Block, first: bool) -> QWidget:
+        if isinstance(block, Table):
+            if block.name not in self._tables:
+                self._tables[block.name] = self._table_view(block.name)
+            view = self._tables[block.name]
+            view.show_table(block)
+            return view
+        if isinstance(block, Chart):
+            if block.name not in self._charts:
+                self._charts[block.name] = ChartView(block.name, self._save)
+            drawing = self._charts[block.name]
+            drawing.show_chart(block, keep_picture=bool(self.sections))
+            return drawing
+        if isinstance(block, Bullets):
+            return sentence("\n".join(f"• {item}" for item in block.items))
+        text = sentence(block if isinstance(block, str) else block.text)
+        text.setStyleSheet("font-size: 15px" if first else "")
+        return text
+
+    def _table_view(self, name: str) -> TableView:
+        view = TableView(name)
+        view.table.opened.connect(lambda at: self.row_opened.emit(name, at))
+        view.table.clicked.connect(partial(self._clicked, name, view.table))
+        return view
+
+    def _clicked(self, name: str, clicked: grid.Grid, _index: object) -> None:
+        if len(rows := clicked.selected()) == 1:  # more are being selected to copy
+            self.row_opened.emit(name, rows[0])
+
+    def _inches(self) -> float:
+        return min(max((self.width() - 48) / PIXELS_PER_INCH, NARROWEST), WIDEST)
+
+    def _redraw(self) -> None:
+        if self.sections and self.charts and self._inches() != self._drawn_at:
+            if self.worker.busy:
+                self._resized.start()
+            else:
+                self._draw()
+
+    def _draw(self) -> None:
+        self._drawn_at, ratio = self._inches(), self.devicePixelRatio()
+        colours = replace(palette.DARK if theme.is_dark() else palette.LIGHT, paper=theme.colours().paper)
+
+        def draw(chart: Chart, width: float, _: Progress) -> QImage:
+            from surprise_annotator.report.drawing import render
+
+            image = QImage.fromData(render(chart, "png", colours, width, PIXELS_PER_INCH * ratio))
+            image.setDevicePixelRatio(ratio)
+            return image
+
+        def put(view: ChartView, image: QImage) -> None:
+            view.picture.setPixmap(QPixmap.fromImage(image))
+
+        for view in self.charts.values():
+            self.worker.start(partial(draw, view.chart, self._drawn_at), partial(put, view), self._refused)
+        self.worker.start(lambda _: None, lambda _: self.drawn.emit(), self._refused)
+
+    def _save(self, chart: Chart) -> None:
+        def save(target: Path, _: Progress) -> None:
+            from surprise_annotator.report.drawing import save_chart
+
+            save_chart(chart, target)
+
+        suggested = Path.home() / f"{safe_name(chart.name)}.png"
+        if target := dialogs.choose_target(self, "Save figure", suggested, FIGURE_KINDS):
+            self._saver.start(partial(save, target), lambda _: None, self._refused)
+
+    def _refused(self, refusal: Refused) -> None:
+        dialogs.tell(self, refusal)
+
+
+def _refill(card: QFrame, widgets: Sequence[QWidget]) -> None:
+    layout = card.layout()
+    assert layout is not None
+    while layout.takeAt(0):
+        pass
+    for old in card.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+        if old not in widgets:
+            old.hide()
+            if not isinstance(old, TableView | ChartView):
+                old.deleteLater()
+    for widget in widgets:
+        layout.addWidget(widget)
+        widget.show()

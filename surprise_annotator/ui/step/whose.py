@@ -1,0 +1,110 @@
+"""Asking about answers that this computer holds and the packet lacks, which somebody else may have given."""
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from datetime import datetime
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QWidget
+
+from surprise_annotator.storage.open_packet import OpenPacket
+from surprise_annotator.study.answers import Answer, Log
+from surprise_annotator.study.fields import PLACE
+from surprise_annotator.study.packet import Packet
+from surprise_annotator.tasks.ballot.answers import BALLOT, is_submitted
+from surprise_annotator.text.words import counted
+from surprise_annotator.ui.kit.widgets import STRETCH, boxed, button, column, label, row
+
+LOOKING = "I am only looking"
+TASK = Qt.ItemDataRole.UserRole
+
+
+def only_here(file: OpenPacket) -> dict[str, str]:
+    """A line on each task that has answers on this computer alone, in the order in which they were given."""
+    by_task: dict[str, list[Answer]] = {}
+    for answer in sorted(file.only_here, key=lambda answer: answer.step):
+        if answer.field != PLACE:
+            by_task.setdefault(answer.task, []).append(answer)
+    hand_outs = file.hand_outs() if by_task else []
+    return {task: f"{_name(task, hand_outs)}: {_summary(answers, file.log)}" for task, answers in by_task.items()}
+
+
+def _name(task_id: str, hand_outs: list[Packet]) -> str:
+    from surprise_annotator.tasks.kinds import KINDS  # which an ordinary start need not wait for
+
+    own = hand_outs[0]
+    for packet in hand_outs:
+        whence = "" if packet is own else " of another packet"
+        for number, task in enumerate(packet.tasks, start=1):
+            if task.id == task_id:
+                return f"Stem {number}{whence}, “{task.title}”" if task.title else f"Stem {number}{whence}"
+        for kind in KINDS:
+            if kind.has_own_packets and task_id in kind.tasks_in(packet):
+                return f"The {kind.title.lower()}{whence}"
+    return "Consent and questions" if task_id == own.owner else "Work in another packet"
+
+
+def _summary(answers: list[Answer], log: Log) -> str:
+    parts = [counted(len(answers), "answer")]
+    if any(answer.field == BALLOT for answer in answers) and is_submitted(log, answers[0].task):
+        parts.insert(0, "submitted")
+    with suppress(ValueError):
+        parts.append(f"last on {datetime.fromisoformat(answers[-1].at).astimezone():%d %b %Y, %H:%M}")
+    return ", ".join(parts)
+
+
+class WhosePage(QWidget):
+    """Enter keeps the answers. No other key gets past it to the work."""
+
+    def __init__(
+        self,
+        owner: str,
+        lines: dict[str, str],
+        keep: Callable[[], object],
+        set_aside: Callable[[Collection[str]], object],
+        only_look: Callable[[], object],
+    ) -> None:
+        super().__init__()
+        self._keep = keep
+        self._list = QListWidget()
+        self._list.setAccessibleName("Answers that only this computer holds")
+        self._list.setSpacing(3)
+        self._list.setWordWrap(True)
+        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._list.setMaximumHeight(40 + 28 * min(len(lines), 10))
+        for task, line in lines.items():
+            item = QListWidgetItem(line, self._list)
+            item.setData(TASK, task)
+            item.setCheckState(Qt.CheckState.Checked)
+        aside = button("Set the ticked ones aside", lambda: set_aside(self._ticked()))
+        self._list.itemChanged.connect(lambda: aside.setEnabled(bool(self._ticked())))
+        advice = (
+            f"If {owner} gave them, keep them: they were given in another copy of the packet, or just before a crash. "
+            "If somebody else did, or they were only a try, set them aside. They then do not count and are not sent, "
+            "and can be brought back whenever this packet is opened here."
+        )
+        card = column(
+            label(f"This packet is for {owner}", "title", wrap=True),
+            label("This computer holds answers in that name that this packet lacks:", wrap=True),
+            self._list,
+            label(advice, wrap=True),
+            row(button(LOOKING, only_look), STRETCH, aside, button("Keep them all (Enter)", keep, "primary")),
+            spacing=14,
+            margin=28,
+        )
+        frame = boxed(card, "card")
+        frame.setFixedWidth(840)
+        self.setLayout(column(STRETCH, row(STRETCH, frame, STRETCH), STRETCH, STRETCH))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def _ticked(self) -> list[str]:
+        items = map(self._list.item, range(self._list.count()))
+        return [item.data(TASK) for item in items if item.checkState() is Qt.CheckState.Checked]
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat():
+            if isinstance(focused := self.focusWidget(), QPushButton):
+                focused.click()
+            else:
+                self._keep()

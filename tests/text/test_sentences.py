@@ -1,0 +1,73 @@
+"""Chinese and Japanese, which have no spaces to go by."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from surprise_annotator.operations.exchange.load_stories import load_stories
+from surprise_annotator.operations.review.blind import GiveawayKind, review
+from surprise_annotator.operations.setup.stems import put_stems
+from surprise_annotator.study.answers import Log
+from surprise_annotator.study.passages import passages
+from surprise_annotator.study.stems import Ending, Stem, word_count
+from surprise_annotator.text.sentences import sentences
+from tests.studies import make_study
+
+SENTENCE = "灯塔看守人在深夜走下楼梯，没有人看见他离开。"  # 20 characters and two marks
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (SENTENCE, 20),
+        ("“走吧。”他说。", 4),
+        ("コーヒーを飲む。", 7),
+        ("第10天，Tom's 猫", 5),
+        ("그는 떠났다.", 2),
+        ("It’s gone — again.", 4),
+    ],
+)
+def test_each_character_counts_as_a_word(text, words):
+    assert word_count(text) == words
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["他走了。", "“真的吗？！”", "她问。"],
+        ["「行こう。」と彼は言った。　", "雨だ！", "「うん。」", "終わり。"],
+        ["他走了!", "她在3.5秒后打开了文件.txt。 ", "好。"],
+    ],
+)
+def test_sentences_end_at_their_own_marks(parts):
+    assert sentences("".join(parts)) == parts
+
+
+def test_one_long_paragraph_is_cut_at_sentences_unless_it_has_gone_out_whole():
+    stem = Stem("s", SENTENCE * 30, ())
+    assert passages(stem.text, stem.passage_plan.breaks) == (SENTENCE * 10,) * 3
+    assert replace(stem, breaks=()).passage_plan.breaks == ()
+
+
+def test_the_review_sees_which_source_is_always_the_longest():
+    stems = load_stories(Path(__file__).parents[1] / "inputs/stories/chinese.csv")
+    found = review(put_stems(make_study(0), stems), Log())
+    assert [each.source for each in found if "longest in 10 of 10" in each.detail] == ["human"]
+
+
+@pytest.mark.parametrize(
+    ("ending", "kind", "cleaned"),
+    [
+        ("好的，以下是故事的结局：\n\n是猫。", GiveawayKind.PREAMBLE, "是猫。"),
+        ("是猫。\n\n希望你喜欢这个结局！", GiveawayKind.CLOSING, "是猫。"),
+        ("原来是**猫**干的。", GiveawayKind.MARKDOWN, "原来是猫干的。"),
+        (f"{SENTENCE}是猫。", GiveawayKind.REPEAT, "是猫。"),
+        ('他说"是猫"就走了。', GiveawayKind.QUOTES, "他说「是猫」就走了。"),
+        ("鲁迅写道，是猫。", GiveawayKind.NAME, ""),
+    ],
+)
+def test_the_review_finds_what_gives_a_chinese_ending_away(ending, kind, cleaned):
+    stem = Stem("s", f"她说「走吧」。{SENTENCE}", (Ending("human", "是狗。"), Ending("m", ending)), author="鲁迅")
+    found = review(put_stems(make_study(0), [stem]), Log())
+    assert [(each.kind, each.cleaned) for each in found] == [(kind, cleaned)]
