@@ -1,5 +1,7 @@
 import os
+import random
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from click.testing import CliRunner
@@ -13,6 +15,33 @@ if os.name == "nt":  # where offscreen Qt finds no font by itself
     os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--seed", default="0", help="the seed of the ids and orders that the product draws in tests")
+
+
+def seeded(config, name):
+    """Seed what the product draws from the system, such as ids and the order of endings. Each name has its own draws.
+
+    Both `secrets` and `SystemRandom` take their bytes from the function that this replaces.
+    """
+    return mock.patch("random._urandom", random.Random(f"{config.getoption('seed')} {name}").randbytes)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    with seeded(item.config, item.nodeid):
+        return (yield)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_fixture_setup(fixturedef, request):
+    """A fixture that tests share draws the same, whichever of them asks for it first."""
+    if fixturedef.scope == "function":
+        return (yield)
+    with seeded(request.config, f"{fixturedef.baseid} {fixturedef.argname} {request.param_index}"):
+        return (yield)
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,7 @@ import json
 
 from surprise_annotator.study.codebook import default_codebook
 from surprise_annotator.ui.opening import open_file
-from tests.hands import answering, click, type_keys
+from tests.hands import answering, click, read_to_the_end, type_keys
 from tests.studies import SOURCES, write_stories
 
 NAMES = ("ann", "bo", "cy", "di")
@@ -72,5 +72,8 @@ def test_hannas_stories_make_a_study_that_can_be_rated(tmp_path, cli, public_dat
     made = cli("new", study, "--stories", public_data / "hanna/stories.csv", "--annotators", "a,b", *options)
     assert "96 stems, 1,056 endings" in made.stdout
     cli("packets", study, "--out", tmp_path)
-    type_keys(open_file(tmp_path / "a.packet"), "\n\n" + "3" * 66 + "k0\n")
+    window = open_file(tmp_path / "a.packet")
+    type_keys(window, "\n")
+    read_to_the_end(window)  # some of these stems take more than a page
+    type_keys(window, "3" * 66 + "k0\n")
     assert "1 new ballot" in cli("merge", study, tmp_path / "a.packet").stdout

@@ -47,9 +47,8 @@ def test_leaving_asks_before_an_entry_is_lost(dialog, entry, leave):
 
 
 def test_every_dialog_with_a_place_to_type_guards_it():
-    sources = {path: path.read_text("utf-8") for path in Path(surprise_annotator.ui.__file__).parent.rglob("*.py")}
-    typed_in = {
-        name for name, text in sources.items() if re.search(r"QLineEdit|QPlainTextEdit|line_edit|TextBox", text)
-    }
-    plain = {name for name, text in sources.items() if "(QDialog):" in text and "def reject" not in text}
-    assert {path.name for path in typed_in & plain} == {"form_dialog.py"}
+    files = Path(surprise_annotator.ui.__file__).parent.rglob("*.py")
+    classes = [text for file in files for text in re.split(r"\n(?=class )", file.read_text("utf-8"))]
+    plain = [text for text in classes if "(QDialog):" in text and "def reject" not in text]
+    typed_in = [text for text in plain if re.search(r"QLineEdit|QPlainTextEdit|line_edit|TextBox", text)]
+    assert [text.splitlines()[0] for text in typed_in] == ["class FormDialog(QDialog):"]
