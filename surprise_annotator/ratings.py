@@ -1,16 +1,30 @@
 """The ratings table that readers produce and the analysis consumes."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from functools import cache
+from typing import Any
 
 import pandas as pd
 
 from surprise_annotator.errors import Notice
 from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.study.decisions import Exclusion
+from surprise_annotator.text.words import with_names_replaced
 
 IDS = ("stem_id", "source", "annotator")
 VOTES = ("most", "least")
+STEM_COLUMNS = ("stem_id", "text", "words", "words_to_read", "cut_source")
+ENDING_COLUMNS = ("stem_id", "source", "words", "generation", "edited", "by_a_person")
+READER_COLUMNS = ("annotator", "seat", "asked", "wrote")
+# In any frame inside `Ratings`, columns with these headings hold people's names.
+NAME_COLUMNS = ("annotator", "participant")
+
+
+def indexed(columns: tuple[str, ...], rows: Collection[tuple[object, ...]] = ()) -> pd.DataFrame:
+    """One of the three small frames of `Ratings`, with its ids as the index."""
+    return pd.DataFrame(list(rows), columns=list(columns)).set_index([column for column in columns if column in IDS])
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,20 +58,32 @@ class Ratings:
 
     Where somebody gave several ballots on one stem, as with pairs, a last column `ballot` numbers each person's ballots
     on each stem from 1. A table of votes alone has a codebook of no criteria.
+
+    Three small frames stand beside it. A ratings table says nothing of texts or people, and leaves them empty.
+
+    - `stems` has each rated stem's `text` and `words`, the `words_to_read` with its endings, and `cut_source`, which
+      is the source of its own ending if it was cut from a whole story;
+    - `endings` has each ending's `words`, its `generation` if a model wrote it here, whether it was then `edited`,
+      and whether it counts as written `by_a_person`;
+    - `readers` has each annotator's `seat` in a crowd, or 0. For a language model it has how each ballot was `asked`
+      for, and the sources that the same model `wrote`.
+
+    Whatever else is known of single people goes in a frame with a column `annotator`, at any depth. `without` and
+    `anonymised` then find it by themselves.
     """
 
     table: pd.DataFrame
     codebook: Codebook
     left_out: dict[str, int] = field(default_factory=dict)  # ballots that never reached the table, by reason
     simulated: frozenset[str] = frozenset()  # annotators whose answers are simulated
-    words: dict[str, int] = field(default_factory=dict)  # per stem, with its endings; empty without texts
     record: Record = field(default_factory=Record)
     notices: tuple[Notice, ...] = ()  # for whoever gave the table; they are no part of the results
-    ending_words: dict[tuple[str, str], int] = field(default_factory=dict)  # by stem and source; empty without texts
+    stems: pd.DataFrame = field(default_factory=lambda: indexed(STEM_COLUMNS))
+    endings: pd.DataFrame = field(default_factory=lambda: indexed(ENDING_COLUMNS))
+    readers: pd.DataFrame = field(default_factory=lambda: indexed(READER_COLUMNS))
     # Language models' ratings are kept apart, so that whatever reads `table` sees people alone. See `with_models`.
     models: "Ratings | None" = None
     only_models: bool = False  # no person has rated, so `table` holds the models' ratings after all
-    written_by: dict[str, frozenset[str]] = field(default_factory=dict)  # the sources that each of these models wrote
 
     def with_models(self, models: "Ratings") -> "Ratings":
         """These people's ratings with the models' beside them or, if there are no people, in their place."""
@@ -99,6 +125,44 @@ class Ratings:
             self, table=table.assign(model=table["annotator"].isin(self.model_names).astype(int)), models=None
         )
 
+    def without(self, annotators: Collection[str]) -> "Ratings":
+        """These ratings with the annotators' answers taken out of every frame, and their ballots set aside."""
+        if not annotators:
+            return self
+
+        def kept(frame: pd.DataFrame) -> pd.DataFrame:
+            return frame[~frame["annotator"].isin(annotators)] if "annotator" in frame else frame
+
+        changed = _with_frames(self, kept, lambda inner: inner.without(annotators))
+        gone, excluded = self.table[self.table["annotator"].isin(annotators)], self.record.excluded
+        left_out = self.left_out
+        if not gone.empty:
+            excluded = gone if excluded is None else pd.concat([excluded, gone], ignore_index=True)
+            left_out = left_out | {"annotator excluded": len(gone.drop_duplicates(self.ballot_columns))}
+        return replace(changed, left_out=left_out, record=replace(changed.record, excluded=excluded))
+
+    def anonymised(self, codes: Mapping[str, str]) -> "Ratings":
+        """These ratings with a code for every name, also inside the lead's notes, and with nobody's comments.
+
+        Results that are worked out from them cannot hold a name.
+        """
+
+        def coded(frame: pd.DataFrame) -> pd.DataFrame:
+            frame = frame.rename(index=codes.__getitem__) if frame.index.name == "annotator" else frame.copy()
+            for column in frame.columns.intersection(list(NAME_COLUMNS)):
+                frame[column] = frame[column].map(codes.__getitem__)
+            if "note" in frame:
+                frame["note"] = frame["note"].map(lambda note: with_names_replaced(note, codes))
+            return frame.assign(comment="") if "comment" in frame else frame
+
+        changed = _with_frames(self, coded, lambda inner: inner.anonymised(codes))
+        exclusions = tuple(
+            Exclusion(gone.annotator and codes[gone.annotator], gone.stem_id, with_names_replaced(gone.reason, codes))
+            for gone in self.record.exclusions
+        )
+        simulated = frozenset(codes[name] for name in self.simulated)
+        return replace(changed, simulated=simulated, notices=(), record=replace(changed.record, exclusions=exclusions))
+
     def with_excluded(self) -> "Ratings":
         """The ratings as they would be if the lead had excluded nothing."""
         excluded, models = self.record.excluded, self.models and self.models.with_excluded()
@@ -111,3 +175,25 @@ class Ratings:
     def ballot_columns(self) -> list[str]:
         """The columns that together tell one ballot from another."""
         return [column for column in ("stem_id", "annotator", "ballot") if column in self.table]
+
+
+def _with_frames(
+    ratings: Ratings, change: Callable[[pd.DataFrame], pd.DataFrame], change_inner: Callable[[Ratings], Ratings]
+) -> Ratings:
+    """The ratings with every frame in them changed. The models' and the earlier rounds' go to `change_inner`."""
+
+    def changed(value: Any) -> Any:
+        if isinstance(value, pd.DataFrame):
+            return change(value)
+        if isinstance(value, Ratings) and value is not ratings:
+            return change_inner(value)
+        if isinstance(value, dict):
+            return {key: changed(inner) for key, inner in value.items()}
+        if callable(value):  # It makes its frame only when that is wanted.
+            return cache(lambda: changed(value()))
+        if is_dataclass(value) and not isinstance(value, type | Codebook):
+            return replace(value, **{part.name: changed(getattr(value, part.name)) for part in fields(value)})
+        return value
+
+    result: Ratings = changed(ratings)
+    return result

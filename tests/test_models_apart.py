@@ -156,7 +156,7 @@ def test_its_own_endings_are_known_by_the_model_that_wrote_them(cli, rate, study
     cli("generate", study_path, "--source", "mine", "--model", "tiny", "--base-url", server.url)
     server.answer = rates
     rate()
-    assert load_ratings(study_path).written_by == {"bot": {"mine"}}
+    assert load_ratings(study_path).readers["wrote"].to_dict() == {"bot": {"mine"}}
 
 
 def test_with_no_people_the_analysis_runs_on_the_models_and_says_so_first(cli, rate, study_path, tmp_path):

@@ -4,20 +4,37 @@ from dataclasses import replace
 
 from surprise_annotator.analysis.agreement import criteria
 from surprise_annotator.analysis.options import Options
-from surprise_annotator.analysis.plumbing.arrays import arrange, count, select
+from surprise_annotator.analysis.plumbing.arrays import arrange, count, require, select
 from surprise_annotator.analysis.plumbing.resampling import Resampler
 from surprise_annotator.analysis.plumbing.values import Missing
 from surprise_annotator.analysis.regression import conditional
 from surprise_annotator.analysis.results import Agreement, WithExcluded
 from surprise_annotator.analysis.winners.choice import sets_of_rivals, source_choice_model
+from surprise_annotator.errors import Refused
 from surprise_annotator.ratings import Ratings
 
 NOTHING_EXCLUDED = Missing("No ballot is excluded.")
 ONE_ROUND = Missing("There is no earlier round to compare with.")
 
 
+def as_decided(ratings: Ratings, options: Options) -> tuple[Ratings, Options]:
+    """The ratings less the annotators whom this run leaves out, and its options with the stored decisions added.
+
+    This is the only place where `options.exclude` takes effect.
+    """
+    rating = set(ratings.table["annotator"])
+    out_already = {gone.annotator for gone in ratings.record.exclusions} - rating
+    models = ratings.models.annotators if ratings.models else frozenset()
+    people = tuple(name for name in options.exclude if name not in out_already | models)
+    require("annotator", people, rating)
+    if rating and rating <= set(people):
+        raise Refused("That would leave out every annotator. Keep at least one.")
+    ratings = ratings.without(options.exclude)
+    return ratings, following(ratings, replace(options, exclude=people))
+
+
 def following(ratings: Ratings, options: Options) -> Options:
-    """The stored decisions, with the options of this run added. Where the two differ, the run's hold."""
+    """The stored groups and reference, with the options of this run added. Where the two differ, the run's hold."""
     record, table = ratings.record, ratings.table
     sources = set(table["source"])
     regrouped = {source for members in options.groups.values() for source in members} | {options.reference}
@@ -32,17 +49,15 @@ def following(ratings: Ratings, options: Options) -> Options:
     reference = options.reference
     if reference is None and record.reference in sources | groups.keys():
         reference = next((name for name, members in groups.items() if record.reference in members), record.reference)
-    already_out = {each.annotator for each in record.exclusions} - set(table["annotator"])
-    exclude = tuple(name for name in options.exclude if name not in already_out)
-    return replace(options, groups=groups, reference=reference, exclude=exclude)
+    return replace(options, groups=groups, reference=reference)
 
 
 def with_excluded(ratings: Ratings, options: Options, reference: str | None) -> WithExcluded | Missing:
     """The main results as they would be if nothing were excluded, whether by decision or for this run."""
-    if ratings.record.excluded is None and not options.exclude:
+    if ratings.record.excluded is None:
         return NOTHING_EXCLUDED
     everything = ratings.with_excluded()
-    whole = following(everything, replace(options, exclude=(), reference=reference))
+    whole = following(everything, replace(options, reference=reference))
     design = arrange(everything, whole)
     selection = select(design)
     return WithExcluded(
@@ -55,12 +70,9 @@ def with_excluded(ratings: Ratings, options: Options, reference: str | None) -> 
 
 def earlier_agreement(ratings: Ratings, options: Options) -> dict[str, dict[str, Agreement]] | Missing:
     """By round and criterion, as each round's own analysis would give it."""
-    found = {}
-    for name, earlier in ratings.record.earlier.items():
-        names = set(earlier.table["annotator"])
-        exclude = tuple(each for each in options.exclude if each in names)
-        if names.difference(exclude):
-            found[name] = _agreement(earlier, Options(exclude=exclude, bootstrap=options.bootstrap, seed=options.seed))
+    resampling = Options(bootstrap=options.bootstrap, seed=options.seed)
+    rounds = ratings.record.earlier.items()
+    found = {name: _agreement(earlier, resampling) for name, earlier in rounds if not earlier.table.empty}
     return found or ONE_ROUND
 
 

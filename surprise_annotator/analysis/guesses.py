@@ -1,6 +1,5 @@
 """Whether annotators pick the ending that a person wrote more often, or less, than chance would."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,11 +24,8 @@ class Guesses:
     p: Number  # two-sided, as always picking the wrong one also tells the sources apart
 
 
-def check_of_the_blind(guesses: pd.DataFrame | None, exclude: Collection[str]) -> Guesses | Missing:
-    if guesses is None:
-        return NO_GUESSES
-    kept = guesses[~guesses["annotator"].isin(exclude)]
-    return NO_GUESSES if kept.empty else against_chance(kept)
+def check_of_the_blind(guesses: pd.DataFrame | None) -> Guesses | Missing:
+    return NO_GUESSES if guesses is None or guesses.empty else against_chance(guesses)
 
 
 def against_chance(guesses: pd.DataFrame) -> Guesses:

@@ -2,13 +2,13 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from surprise_annotator.analysis.agreement import annotators, criteria, disputes
-from surprise_annotator.analysis.decisions import earlier_agreement, following, with_excluded
+from surprise_annotator.analysis.decisions import as_decided, earlier_agreement, with_excluded
 from surprise_annotator.analysis.guesses import check_of_the_blind
 from surprise_annotator.analysis.models.judge import judge_models
 from surprise_annotator.analysis.options import Options
@@ -27,12 +27,21 @@ AGREEMENT_SHARE, BOOTSTRAP_SHARE, STEPS = 300, 600, 1000
 
 
 def analyze_ratings(
-    ratings: Ratings, options: Options = DEFAULTS, progress: Callable[[int, int], None] | None = None
+    ratings: Ratings,
+    options: Options = DEFAULTS,
+    progress: Callable[[int, int], None] | None = None,
+    codes: Mapping[str, str] | None = None,
 ) -> Results:
-    """Safe to call from any thread. The same ratings and options give the same results, whatever the rows' order."""
-    options, record = following(ratings, options), ratings.record
-    for_models, model_names = options, ratings.models.annotators if ratings.models else frozenset()
-    options = replace(options, exclude=tuple(name for name in options.exclude if name not in model_names))
+    """Safe to call from any thread. The same ratings and options give the same results, whatever the rows' order.
+
+    With `codes` for the names, the numbers are the same, and the results hold nobody's name or own words.
+    """
+    fingerprint = _fingerprint(arrange(ratings.with_excluded(), Options()))
+    ratings, options = as_decided(ratings, options)
+    if codes is not None:
+        ratings = ratings.anonymised(codes)
+        options = replace(options, exclude=tuple(sorted(codes[name] for name in options.exclude)))
+    record = ratings.record
     design = arrange(ratings, options)
     selection, counts, keys = select(design), count(design), ratings.codebook.keys
     first_ratings = design.rated_once()
@@ -61,19 +70,17 @@ def analyze_ratings(
     mixed_model = mixed.mixed_model(selection)
     reached(done + 30)
     spearman, spearman_ci = profiles.spearman(first_ratings)
-    by_annotator = annotators.annotators(first_ratings, ratings.words)
+    by_annotator = annotators.annotators(first_ratings, ratings.stems["words_to_read"].dropna().to_dict())
     reached(done + 30)
     connected = choice.sets_of_rivals(selection)
     source_choice_model = choice.source_choice_model(selection, connected)
     ballot_model = conditional.ballot_model(selection)
-    models = judge_models(ratings, for_models, source_choice_model, ballot_model, lambda: reached(done))
+    models = judge_models(ratings, options, source_choice_model, ballot_model, lambda: reached(done))
 
-    whole = arrange(ratings, Options()) if options.exclude else design
-    never_in = ratings.left_out | {"annotator excluded": whole.ballots - design.ballots}
     no_agreement = NOT_SHARED if keys else NO_CRITERIA
     results = Results(
         options=options,
-        fingerprint=_fingerprint(whole if record.excluded is None else arrange(ratings.with_excluded(), Options())),
+        fingerprint=fingerprint,
         codebook=ratings.codebook,
         sources=design.sources,
         reference=design.sources[0] if design.sources else Missing("There are no ratings yet."),
@@ -81,14 +88,18 @@ def analyze_ratings(
         only_models=design.annotators if ratings.only_models else (),
         counts=counts,
         left_out=(
-            *(LeftOut("every result", number, "ballot", reason) for reason, number in never_in.items() if number),
+            *(
+                LeftOut("every result", number, "ballot", reason)
+                for reason, number in ratings.left_out.items()
+                if number
+            ),
             *selection.left_out,
         ),
         agreement=by_criterion if any(one.endings for one in by_criterion.values()) else no_agreement,
         kendall_w=kendall_w,
         votes=votes.source_votes(selection),
         source_choice_model=source_choice_model,
-        length_model=length.length_model(connected, source_choice_model, ratings.ending_words),
+        length_model=length.length_model(connected, source_choice_model, ratings.endings["words"].dropna().to_dict()),
         source_model=votes.source_model(selection),
         spearman=spearman,
         spearman_ci=spearman_ci,
@@ -105,7 +116,7 @@ def analyze_ratings(
         pairs=annotators.pairs(first_ratings),
         disputes=disputes.disputes(first_ratings),
         models=models,
-        blind=check_of_the_blind(record.guesses, options.exclude),
+        blind=check_of_the_blind(record.guesses),
         decisions=Decisions(record.round, record.exclusions, record.revised, record.late, record.erased),
         with_excluded=with_excluded(ratings, options, design.sources[0] if design.sources else None),
         earlier_agreement=earlier_agreement(ratings, options),

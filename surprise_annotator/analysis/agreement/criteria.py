@@ -187,7 +187,10 @@ def _chance_coincidences(ending: Ints, habits: Floats) -> Floats:
 
 def _shuffled(ending: Ints, annotator: Ints, values: Ints, points: int, resampler: Resampler) -> tuple[Floats, Floats]:
     """ADI and ordinal alpha after shuffling each annotator's own ratings among their endings."""
-    readers = split_by(annotator, distinct(annotator))
+    # The draws follow the answers and not the names, so that a report under codes has the same numbers.
+    answer = ending * points + values
+    readers = [rows[np.argsort(answer[rows])] for rows in split_by(annotator, distinct(annotator))]
+    readers.sort(key=lambda rows: answer[rows].tolist())
     own, ending = [values[rows] for rows in readers], ending[np.concatenate(readers)]
     adis, alphas = [np.empty(0)], [np.empty(0)]
     for size in resampler.batches(len(values)):

@@ -20,7 +20,7 @@ from surprise_annotator.ratings import Ratings
 
 def disputes_on(ratings: Ratings, options: Options, criterion: str) -> tuple[Dispute, ...] | Missing:
     """The ranking by one criterion alone."""
-    return disputes(arrange(ratings, options).rated_once(), criterion)
+    return disputes(arrange(ratings.without(options.exclude), options).rated_once(), criterion)
 
 
 def disputes(design: Design, only: str | None = None) -> tuple[Dispute, ...] | Missing:

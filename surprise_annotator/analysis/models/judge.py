@@ -36,18 +36,18 @@ def judge_models(
     if ratings.models is None:
         return NO_MODELS
     keys, ballot_columns = list(ratings.codebook.keys), ratings.models.ballot_columns
-    rows = _in_order(ratings.table[~ratings.table["annotator"].isin(options.exclude)])
+    rows = _in_order(ratings.table)
     people, peoples_votes = rows.drop_duplicates(list(IDS)), _votes(rows, ratings.ballot_columns)
-    longest = _longest(ratings.ending_words)
+    longest, wrote = _longest(ratings.endings["words"].dropna().to_dict()), ratings.models.readers["wrote"].to_dict()
     found = {}
-    for name in sorted(ratings.model_names.difference(options.exclude)):
+    for name in sorted(ratings.model_names):
         heartbeat()
         table = _in_order(ratings.models.table[ratings.models.table["annotator"] == name])
         if table.empty:
             continue
         model, votes = table.drop_duplicates(list(IDS)), _votes(table, ballot_columns)
         scores, gaps = rating_scores(people, model, keys), biases.rating_gaps(people, model, keys)
-        own_sources = _own_sources(name, set(table["source"]), ratings.models.written_by)
+        own_sources = _own_sources(name, set(table["source"]), wrote)
         own = {(stem_id, source) for stem_id, source in gaps.index if source in own_sources}
         selection = select(arrange(replace(ratings.models, table=table), _pooled_alike(options, set(table["source"]))))
         found[name] = ModelAnnotator(
@@ -57,7 +57,7 @@ def judge_models(
             vote=stand_in(vote_scores(peoples_votes, votes), options.epsilon, "vote"),
             leniency=biases.leniency(gaps),
             position=biases.position_lean(table, ballot_columns),
-            longest=biases.favour(longest, gaps, peoples_votes, votes) if ratings.ending_words else NO_TEXTS,
+            longest=biases.favour(longest, gaps, peoples_votes, votes) if longest else NO_TEXTS,
             own_sources=own_sources,
             own=biases.favour(own, gaps, peoples_votes, votes) if own else NO_OWN,
             winner=conclusions.winner(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit
 
-from surprise_annotator.analysis.decisions import following
+from surprise_annotator.analysis.decisions import as_decided
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.planning.batched import criterion_tests, fit_choices, gap_tests
 from surprise_annotator.analysis.planning.options import MAX_GAP, USUAL_ENDING_SD, USUAL_GAP, USUAL_TASTE_SD, Size
@@ -65,8 +65,9 @@ class Pilot:
 
 
 def learn_from(ratings: Ratings, options: Options, tick: Tick = lambda: None) -> Pilot:
-    design = arrange(ratings, following(ratings, options))
-    words = round(float(np.mean(list(ratings.words.values())))) if ratings.words else None
+    design = arrange(*as_decided(ratings, options))
+    to_read = ratings.stems["words_to_read"].dropna()
+    words = round(float(to_read.mean())) if len(to_read) else None
     if not len(design):
         return Pilot(Missing("No ballot has been submitted yet."), words=words)
     return Pilot(_estimates(design, bool(ratings.simulated), tick), _minutes(design), words, usual_endings(design))

@@ -133,12 +133,7 @@ def split_by(codes: Ints, size: int) -> list[Ints]:
 
 def arrange(ratings: Ratings, options: Options) -> Design:
     table = ratings.table
-    annotators, sources = set(table["annotator"]), set(table["source"])
-    _require("annotator", options.exclude, annotators)
-    if annotators and annotators <= set(options.exclude):
-        raise Refused("That would leave out every annotator. Keep at least one.")
-    group_of = _groups(options, sources)
-    table = table[~table["annotator"].isin(options.exclude)]
+    group_of = _groups(options, set(ratings.with_excluded().table["source"]))
 
     stem, stem_ids = _coded(table["stem_id"])
     annotator, names = _coded(table["annotator"])
@@ -245,7 +240,7 @@ def _coded(ids: "pd.Series[str]") -> tuple[Ints, tuple[str, ...]]:
     return codes, tuple(names)
 
 
-def _require(kind: str, wanted: Iterable[str], known: set[str]) -> None:
+def require(kind: str, wanted: Iterable[str], known: set[str]) -> None:
     for name in wanted:
         if name not in known:
             raise Refused(f"The ratings have no {kind} “{name}”." + (" They have:" if known else ""), sorted(known))
@@ -253,7 +248,7 @@ def _require(kind: str, wanted: Iterable[str], known: set[str]) -> None:
 
 def _groups(options: Options, sources: set[str]) -> dict[str, str]:
     members = [source for pooled in options.groups.values() for source in dict.fromkeys(pooled)]
-    _require("source", members, sources)
+    require("source", members, sources)
     for source, groups in Counter(members).items():
         if groups > 1:
             raise Refused(f"The source “{source}” is in {groups} groups. It can be in only one.")
@@ -276,5 +271,5 @@ def _reference_first(sources: set[str], options: Options, group_of: dict[str, st
     elif reference in group_of and reference not in sources:
         raise Refused(f"“{reference}” is pooled in the group “{group_of[reference]}”. Make that the reference instead.")
     else:
-        _require("source or group", [reference], sources)
+        require("source or group", [reference], sources)
     return tuple(sorted(ordered, key=lambda name: name != reference))

@@ -5,14 +5,23 @@ from dataclasses import replace
 
 import pandas as pd
 
-from surprise_annotator.ratings import IDS, VOTES, Ratings, Record
+from surprise_annotator.ratings import (
+    ENDING_COLUMNS,
+    IDS,
+    READER_COLUMNS,
+    STEM_COLUMNS,
+    VOTES,
+    Ratings,
+    Record,
+    indexed,
+)
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.model import Assignment, Study
 from surprise_annotator.study.questions import Form
 from surprise_annotator.study.stems import Role, word_count
 from surprise_annotator.tasks.ballot.answers import Ballot
 from surprise_annotator.tasks.ballot.counting import CountedBallot, count_ballots, count_late, results_round
-from surprise_annotator.tasks.ballot.models import as_models, written_by
+from surprise_annotator.tasks.ballot.models import as_models, how_asked, written_by
 from surprise_annotator.tasks.ballot.reading import readings
 from surprise_annotator.tasks.questions.counting import counted_on_stems
 from surprise_annotator.tasks.questions.replies import sources_by_people
@@ -24,7 +33,9 @@ def round_ratings(study: Study, log: Log, name: str | None = None) -> Ratings:
     ratings = study_ratings(chosen, log)
     if chosen.model_assignments:
         models = study_ratings(as_models(chosen), log)
-        ratings = ratings.with_models(replace(models, written_by=written_by(chosen, log)))
+        asked, wrote = how_asked(chosen, log), written_by(chosen, log)
+        readers = [(name, 0, tuple(asked[name]), wrote[name]) for name in asked]
+        ratings = ratings.with_models(replace(models, readers=indexed(READER_COLUMNS, readers)))
     if not study.earlier:
         return ratings
     before = (
@@ -39,11 +50,6 @@ def study_ratings(study: Study, log: Log) -> Ratings:
     count = count_ballots(study, log)
     answered = {each.assignment.annotator for each in (*count.ballots, *count.excluded)}
     simulated = frozenset(each.name for each in study.annotators if each.simulated and each.name in answered)
-    rated = [stem for stem in study.stems if stem.role is Role.RATED]
-    ending_words = {(stem.id, ending.source): word_count(ending.text) for stem in rated for ending in stem.endings}
-    words = {
-        stem.id: word_count(stem.text) + sum(ending_words[stem.id, each] for each in stem.sources) for stem in rated
-    }
     record = Record(
         exclusions=study.exclusions,
         excluded=_table(study, log, count.excluded) if count.excluded else None,
@@ -55,7 +61,28 @@ def study_ratings(study: Study, log: Log) -> Ratings:
         guesses=_guesses(study, log),
     )
     table = _table(study, log, count.ballots)
-    return Ratings(table, study.codebook, count.left_out, simulated, words, record, ending_words=ending_words)
+    stems, endings = _stems_and_endings(study)
+    readers = indexed(READER_COLUMNS, [(person.name, person.seat, (), frozenset()) for person in study.annotators])
+    return Ratings(
+        table, study.codebook, count.left_out, simulated, record, stems=stems, endings=endings, readers=readers
+    )
+
+
+def _stems_and_endings(study: Study) -> tuple[pd.DataFrame, pd.DataFrame]:
+    stems: list[tuple[object, ...]] = []
+    endings: list[tuple[object, ...]] = []
+    for stem in study.stems:
+        if stem.role is not Role.RATED:
+            continue
+        by_people, words_to_read = sources_by_people(study, stem), stem.words
+        for ending in stem.endings:
+            words = word_count(ending.text)
+            words_to_read += words
+            endings.append(
+                (stem.id, ending.source, words, ending.generation, bool(ending.raw), ending.source in by_people)
+            )
+        stems.append((stem.id, stem.text, stem.words, words_to_read, stem.cut.source if stem.cut else ""))
+    return indexed(STEM_COLUMNS, stems), indexed(ENDING_COLUMNS, endings)
 
 
 def _guesses(study: Study, log: Log) -> pd.DataFrame | None:

@@ -103,6 +103,7 @@ def test_always_voting_for_the_first_place(table, run):
 def test_ballots_too_fast_to_have_been_read(table, words, seconds, fast):
     rows = table("paper_shape")
     rows["seconds"] = np.where((rows["annotator"] == "sim03") & (rows["stem_id"] <= "s005"), seconds, 900)
-    results = analyze_ratings(as_ratings(rows, words=dict.fromkeys(rows["stem_id"], words)), Options(bootstrap=0))
+    stems = pd.DataFrame({"words_to_read": words}, index=rows["stem_id"].unique())
+    results = analyze_ratings(as_ratings(rows, stems=stems), Options(bootstrap=0))
     assert (results.annotators["sim03"].too_fast, results.annotators["sim03"].median_seconds) == (fast, 900)
     assert flagged(results) == ({"sim03": ["too fast"]} if fast else {})

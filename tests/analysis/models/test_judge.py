@@ -146,7 +146,7 @@ def test_a_bias_for_a_position_shows_even_in_few_stems():
 def test_a_model_that_votes_for_itself_or_for_length_is_found_out():
     among = people()
     words = {(f"s{stem}", source): 100 + (source == "bot_zero") for stem in range(40) for source in SOURCES}
-    found = judged(ballots("bot", favourite=lambda _: 1), ending_words=words)
+    found = judged(ballots("bot", favourite=lambda _: 1), endings=pd.Series(words).to_frame("words"))
     theirs = among.loc[among["source"] == "bot_zero", "most"].mean()
     for favour in (found.own, found.longest):
         assert (favour.vote.model, favour.vote.people, favour.vote.p < 0.001) == (1, pytest.approx(theirs), True)

@@ -2,6 +2,7 @@ import math
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from surprise_annotator.analysis.options import Options
@@ -83,7 +84,7 @@ def test_the_studys_groups_and_reference_are_followed():
 
 
 def test_too_thin_a_pilot_still_gives_its_words():
-    plan = planned(learnt(simulate(2, 2, 1), words={"s001": 400, "s002": 520}))
+    plan = planned(learnt(simulate(2, 2, 1), stems=pd.DataFrame({"words_to_read": {"s001": 400, "s002": 520}})))
     assert isinstance(plan.pilot, Missing)
     assert plan.assumptions.odds_ratios["valence"].basis is Basis.PAPER
     assert plan.assumptions.minutes.value == pytest.approx(2 + 2.5)

@@ -87,7 +87,7 @@ def test_only_submitted_ballots_count_and_the_rest_are_told(busy, tmp_path, cli)
     path, (first, second) = busy
     ratings = load_ratings(path)
     assert ratings.left_out == {"practice": 1, "not submitted": 1, "in conflict": 1}
-    assert ratings.words == {f"by-saki-{n}": 6 for n in range(1, 5)}
+    assert ratings.stems["words_to_read"].to_dict() == {f"by-saki-{n}": 6 for n in range(1, 5)}
     told = cli("export", path, "--out", tmp_path / "out.csv").stderr
     assert "1 practice, 1 not submitted, 1 in conflict" in told
     head, *rows = (tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()
