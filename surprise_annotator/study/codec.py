@@ -6,7 +6,7 @@ from collections.abc import Callable
 from enum import Enum
 from functools import cache, partial
 from types import NoneType, UnionType
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
 
 T = TypeVar("T")
 
@@ -45,7 +45,7 @@ def _checked(value: Any, *kinds: type) -> Any:
 @cache
 def _reader(kind: Any) -> Callable[[Any], Any]:
     origin, parts = get_origin(kind), get_args(kind)
-    if origin is UnionType:
+    if origin in (UnionType, Union):
         (present,) = (_reader(part) for part in parts if part is not NoneType)
         return lambda value: None if value is None else present(value)
     if origin is tuple and parts[-1] is Ellipsis:

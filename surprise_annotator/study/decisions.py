@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass, field
 
+from surprise_annotator.study.mentions import PersonName, SourceName, TypedText
+
 
 @dataclass(frozen=True)
 class Exclusion:
     """An annotator, a stem or, with both, one ballot that the results leave out."""
 
-    annotator: str = ""
+    annotator: PersonName = ""
     stem_id: str = ""
-    reason: str = ""
+    reason: TypedText = ""
 
     @property
     def subject(self) -> str:
@@ -23,9 +25,9 @@ class Discussion:
     """What a calibration meeting made of one ending."""
 
     stem_id: str
-    source: str
+    source: SourceName
     consensus: dict[str, int] = field(default_factory=dict)  # a point, by the criterion's key
-    note: str = ""
+    note: TypedText = ""
 
     @property
     def ending(self) -> tuple[str, str]:

@@ -1,19 +1,21 @@
 """A study's set-up: who reads what. Answers are kept apart, in the log.
 
-A `Study` shows one round, and holds the earlier ones whole. Every field belongs to its round, except `STUDY_WIDE`.
+A `Study` shows one round, and holds the earlier ones whole. Each field's type says what a new round does to it.
 """
 
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any, TypeVar
+from enum import Enum, auto
+from functools import cache, cached_property
+from typing import Annotated, Any, TypeVar, get_args, get_type_hints
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.study.card_experiment import CardExperiment, Player
 from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.study.codec import STORED_AS
 from surprise_annotator.study.decisions import Discussion, Erasure, Exclusion
+from surprise_annotator.study.mentions import PersonName, SourceName
 from surprise_annotator.study.packet import owner_id
 from surprise_annotator.study.questions import Questionnaire
 from surprise_annotator.study.stems import Role, Stem
@@ -22,7 +24,17 @@ from surprise_annotator.text.words import listed
 T = TypeVar("T")
 
 FIRST_ROUND = "first"
-STUDY_WIDE = ("name", "id", "card_game", "codes", "owners", "erased")
+
+
+class Scope(Enum):
+    STUDY_WIDE = auto()
+    CARRIED = auto()
+    RESET = auto()
+
+
+StudyWide = Annotated[T, Scope.STUDY_WIDE]  # All rounds share one value.
+Carried = Annotated[T, Scope.CARRIED]  # Each round has its own, and a new round starts with that of the one before.
+Reset = Annotated[T, Scope.RESET]  # Each round has its own, and a new round starts with the default.
 
 
 def new_id() -> str:
@@ -31,7 +43,7 @@ def new_id() -> str:
 
 @dataclass(frozen=True)
 class Annotator:
-    name: str
+    name: PersonName
     simulated: bool = False
     active: bool = True  # false for a drop-out, or somebody known only from imported ratings: no new stems
     seat: int = 0  # from 1, for a seat in a Potato project; the numbers run on from round to round
@@ -42,9 +54,9 @@ class Annotator:
 class Assignment:
     """One stem handed out to one annotator."""
 
-    annotator: str
+    annotator: PersonName
     stem_id: str
-    order: tuple[str, ...]  # the sources, by position on the annotator's screen
+    order: tuple[SourceName, ...]  # the sources, by position on the annotator's screen
     task: str = field(default_factory=new_id)  # the opaque id under which packets and answers know it
     withdrawn: bool = False  # left out of new packets; answers that still arrive are kept
     # Whether the stem is rated passage by passage before its endings.
@@ -57,32 +69,36 @@ class Assignment:
 
 @dataclass(frozen=True)
 class Study:
-    name: str
-    codebook: Codebook
-    stems: tuple[Stem, ...] = ()
-    annotators: tuple[Annotator, ...] = ()
-    assignments: tuple[Assignment, ...] = ()  # each annotator's are in the order in which they come up
-    per_stem: int | None = None  # readers per stem; None is everybody
-    id: str = field(default_factory=new_id)
+    """A new field needs a scope, the types of `mentions` where they fit, and a line in `test_every_field.py`."""
+
+    name: StudyWide[str]
+    codebook: Carried[Codebook]
+    stems: Carried[tuple[Stem, ...]] = ()
+    annotators: Carried[tuple[Annotator, ...]] = ()
+    assignments: Reset[tuple[Assignment, ...]] = ()  # each annotator's are in the order in which they come up
+    per_stem: Carried[int | None] = None  # readers per stem; None is everybody
+    id: StudyWide[str] = field(default_factory=new_id)
     # This holds for the stems that are handed out from now on.
-    in_passages: bool = field(default=False, metadata={STORED_AS: "reading"})
-    card_game: CardExperiment | None = None
-    models: tuple[Annotator, ...] = ()  # language models that rate; they are kept apart from the people
-    model_assignments: tuple[Assignment, ...] = ()
-    round: str = FIRST_ROUND  # its name
-    earlier: tuple["Study", ...] = ()  # as they are stored. Read them through `rounds`
-    exclusions: tuple[Exclusion, ...] = ()
-    groups: dict[str, tuple[str, ...]] = field(default_factory=dict)  # name: the sources that it pools
-    reference: str | None = None  # the source or group that others are compared with; None leaves it to the analysis
-    codes: dict[str, str] = field(default_factory=dict)  # by annotator's name, once a report has used them
-    owners: dict[str, str] = field(default_factory=dict)  # by name, for those who have been renamed; see `owner`
-    erased: tuple[Erasure, ...] = ()
+    in_passages: Carried[bool] = field(default=False, metadata={STORED_AS: "reading"})
+    card_game: StudyWide[CardExperiment | None] = None
+    models: Reset[tuple[Annotator, ...]] = ()  # language models that rate; they are kept apart from the people
+    model_assignments: Reset[tuple[Assignment, ...]] = ()
+    round: Reset[str] = FIRST_ROUND  # its name
+    earlier: Carried[tuple["Study", ...]] = ()  # as they are stored. Read them through `rounds`
+    exclusions: Reset[tuple[Exclusion, ...]] = ()
+    groups: Carried[dict[str, tuple[SourceName, ...]]] = field(default_factory=dict)  # name: the sources that it pools
+    # The source or group that others are compared with. None leaves it to the analysis.
+    reference: Carried[str | None] = None
+    codes: StudyWide[dict[PersonName, str]] = field(default_factory=dict)  # once a report has used them
+    owners: StudyWide[dict[PersonName, str]] = field(default_factory=dict)  # of those who were renamed; see `owner`
+    former_names: StudyWide[dict[PersonName, tuple[str, ...]]] = field(default_factory=dict)  # oldest first
+    erased: StudyWide[tuple[Erasure, ...]] = ()
     # Second tasks of one person on one stem, from another copy of the study. Their answers are kept, and do not count.
-    doubles: tuple[Assignment, ...] = ()
-    clues_required: bool = False  # whether each ending needs clues marked, or the answer that it has none
-    questionnaire: Questionnaire | None = None  # None until the lead sets one; read it with `questionnaire_of`
-    discussions: tuple[Discussion, ...] = ()
-    for_practice: tuple[str, ...] = ()  # the ids of the discussed stems that the next round takes for practice
+    doubles: Reset[tuple[Assignment, ...]] = ()
+    clues_required: Carried[bool] = False  # whether each ending needs clues marked, or the answer that it has none
+    questionnaire: Carried[Questionnaire | None] = None  # None until the lead sets one; read it with `questionnaire_of`
+    discussions: Reset[tuple[Discussion, ...]] = ()
+    for_practice: Reset[tuple[str, ...]] = ()  # the ids of the discussed stems that the next round takes for practice
 
     @property
     def number(self) -> int:
@@ -100,7 +116,7 @@ class Study:
         return tuple(replace(each, earlier=self.earlier[:at], **shared) for at, each in enumerate(self.earlier))
 
     def _study_wide(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in STUDY_WIDE}
+        return {name: getattr(self, name) for name in fields_in(Scope.STUDY_WIDE)}
 
     def round_named(self, name: str) -> "Study":
         """The round with this name or, failing that, this number."""
@@ -124,6 +140,11 @@ class Study:
         """This round as `earlier` keeps it, with nothing of the other rounds or of the study as a whole."""
         return replace(self, earlier=(), **Study("", self.codebook, id="")._study_wide())
 
+    def afresh(self, name: str) -> "Study":
+        """A round of this name, with only what carries over from this one."""
+        blank = Study("", self.codebook, round=name)
+        return replace(self, **{reset: getattr(blank, reset) for reset in fields_in(Scope.RESET)})
+
     def worked_out(self, function: Callable[["Study"], T]) -> T:
         """What the function gives for this study. It is called once, as a study never changes."""
         if function not in self._worked_out:
@@ -139,11 +160,14 @@ class Study:
         """The id of a person's packets. It outlasts a renaming, and does not pass to a later bearer of the name."""
         if name in self.owners:
             return self.owners[name]
-        taken = self.erased_owners | set(self.owners.values())
         owner = owner_id(self.id, name)
-        while owner in taken:
+        while owner in self._taken_owners:
             owner = owner_id(self.id, owner)
         return owner
+
+    @cached_property
+    def _taken_owners(self) -> frozenset[str]:
+        return self.erased_owners | set(self.owners.values())
 
     @cached_property
     def erased_owners(self) -> frozenset[str]:
@@ -210,3 +234,9 @@ class Study:
     def handed_out(self) -> frozenset[str]:
         """The stems whose text and set of endings can no longer change."""
         return frozenset(assignment.stem_id for assignment in (*self.assignments, *self.model_assignments))
+
+
+@cache
+def fields_in(scope: Scope) -> tuple[str, ...]:
+    """The names of the fields of `Study` that have this scope."""
+    return tuple(name for name, kind in get_type_hints(Study, include_extras=True).items() if scope in get_args(kind))

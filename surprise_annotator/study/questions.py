@@ -7,6 +7,7 @@ from functools import cached_property
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.study.codec import encode
+from surprise_annotator.study.mentions import SourceName
 
 MAX_CONSENT = 20_000  # characters
 MAX_WORDING = 500
@@ -131,7 +132,7 @@ class Questionnaire:
 
     consent: str = ""
     items: tuple[Item, ...] = ()
-    by_people: tuple[str, ...] = ()  # the sources that people wrote; with none, each stem's original ending
+    by_people: tuple[SourceName, ...] = ()  # the sources that people wrote; with none, each stem's original ending
     exempt: tuple[str, ...] = ()  # the owners of packets that ask nothing, such as the lead's own
     # What was changed or removed after a hand-out, and so may still be answered.
     former_items: tuple[Item, ...] = ()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
+from surprise_annotator.study.mentions import SourceName, TypedText
 from surprise_annotator.study.passages import PassagePlan, Question, usable_breaks
 from surprise_annotator.text.sentences import words_of
 
@@ -38,17 +39,17 @@ class Generation:
 class Cut:
     """How a stem and its original ending join up into the whole story."""
 
-    source: str
+    source: SourceName
     gap: str  # the white space between them
 
 
 @dataclass(frozen=True)
 class Ending:
-    source: str
+    source: SourceName
     text: str
     reference: tuple[int, ...] = ()  # the lead's rating per criterion, shown after a practice ballot
-    reason: str = ""  # why the lead rated it so
-    note: str = ""  # the lead's own; never leaves the study
+    reason: TypedText = ""  # why the lead rated it so
+    note: TypedText = ""  # the lead's own; never leaves the study
     generation: Generation | None = None
     # Ratings by the lead that make no whole reference under this codebook, each under its criterion's key and scale.
     kept_ratings: tuple[tuple[str, int], ...] = ()

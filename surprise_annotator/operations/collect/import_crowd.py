@@ -9,14 +9,13 @@ from typing import Any
 from surprise_annotator.errors import Notice, Refused, ReplaceAnswers
 from surprise_annotator.operations.collect.import_ratings import Imported, WouldReplace
 from surprise_annotator.operations.decide.renaming import with_annotators_renamed
-from surprise_annotator.operations.hand_out.crowd import names_in_use
 from surprise_annotator.storage.backups import back_up
 from surprise_annotator.storage.study_file import editing
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.fields import Field
 from surprise_annotator.study.model import Annotator, Assignment, Study
-from surprise_annotator.study.packet import owner_id
 from surprise_annotator.study.questions import Moment
+from surprise_annotator.study.roster import roster_of
 from surprise_annotator.tables.crowd import names
 from surprise_annotator.tables.crowd.export import Filled, Visit, read_export
 from surprise_annotator.tables.crowd.names import CrowdPage
@@ -77,7 +76,7 @@ class _Intake:
         seated = []
         for reader, visit in visits.items():
             own = {seats[task] for task, _ in visit if task in seats}
-            if owner_id(self.study.id, reader) in self.study.erased_owners:
+            if roster_of(self.study).was_erased(reader):
                 self._leave_out(visit, ERASED)
             elif not own:
                 self.strangers += 1
@@ -180,10 +179,10 @@ class _Intake:
         self._left_out[reason] += sum(page is CrowdPage.BALLOT for _, page in visit)
 
     def _name_newcomers(self) -> None:
-        taken, new_names = names_in_use(self.study), {}
+        roster, new_names = roster_of(self.study), {}
         readers = {person.name: person.reader for each in self.study.rounds for person in each.annotators}
         for name in self._newcomers:
-            if readers[name].casefold() in taken:
+            if not roster.is_free(readers[name]):
                 self._notices.append(
                     f"The study already has somebody called {quoted(readers[name])}, so that reader stays "
                     f"{quoted(name)}. If they are one person, exclude one of the two."

@@ -15,8 +15,8 @@ from surprise_annotator.storage.study_file import editing
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.assignment import assign, can_be_rated
 from surprise_annotator.study.model import Annotator, Assignment, Study
-from surprise_annotator.study.packet import owner_id
 from surprise_annotator.study.positions import Pairing
+from surprise_annotator.study.roster import Roster, Standing, roster_of
 from surprise_annotator.study.stems import Role
 from surprise_annotator.tables.formats.text import with_line_feeds
 from surprise_annotator.tables.input_table import InputTable, quoted
@@ -115,7 +115,7 @@ def import_ratings(
         before = file.study if round_name is None else file.study.round_named(round_name)
         options = options or TableOptions()
         ratings, table = read_ratings(source, narrowed(before.codebook, options), options)
-        check_fit(before, file.log, ratings, table)
+        check_fit(file.study, file.log, ratings, table, round_name)
         outcomes: Counter[str] = Counter()
         study = _take_all(before, file.log, ratings.of_people, table, outcomes, progress)
         if ratings.of_models:
@@ -161,22 +161,35 @@ def _take_all(
     return study
 
 
-def check_fit(study: Study, log: Log, ratings: Ratings, table: InputTable) -> None:
-    """Refuse a table that has faults of its own, or that the study cannot hold."""
-    people = {person.name.casefold() for each in study.rounds for person in each.annotators}
-    models = {model.name.casefold() for each in study.rounds for model in each.models}
-    _check_part(study, log, ratings.of_people, table)
-    _check_apart(ratings.of_people, models, "a language model. Give its rows 1 in a column “model”", table)
+def check_fit(study: Study, log: Log, ratings: Ratings, table: InputTable, round_name: str | None = None) -> None:
+    """Refuse a table that has faults of its own, or that the round, by default the latest, cannot hold."""
+    target = study if round_name is None else study.round_named(round_name)
+    _check_part(target, log, ratings.of_people, table)
+    _check_raters(roster_of(study), ratings.of_people, table, are_models=False)
     if ratings.of_models:
-        _check_part(as_models(study), log, ratings.of_models, table)
-        _check_apart(ratings.of_models, people, "a person. Give the model another name", table)
+        _check_part(as_models(target), log, ratings.of_models, table)
+        _check_raters(roster_of(study), ratings.of_models, table, are_models=True)
     table.check()
 
 
-def _check_apart(ratings: Ratings, taken: set[str], whose: str, table: InputTable) -> None:
+def _check_raters(roster: Roster, ratings: Ratings, table: InputTable, *, are_models: bool) -> None:
     for row, name in ratings.table[["annotator"]].drop_duplicates().itertuples():
-        if name.casefold() in taken:
-            table.complain([row], "annotator", f"In the study, {quoted(name)} is {whose}.")
+        if problem := _name_problem(roster, name, are_models):
+            table.complain([row], "annotator", problem)
+
+
+def _name_problem(roster: Roster, name: str, is_model: bool) -> str | None:
+    """Why rows under this name would go to the wrong rater, or make one rater into two."""
+    if bearer := roster.bearer(name):
+        if bearer.name == name and bearer.standing is Standing.MODEL and not is_model:
+            return f"In the study, {quoted(name)} is a language model. Give its rows 1 in a column “model”."
+        is_same_sort = bearer.standing is Standing.MODEL if is_model else bearer.is_annotator
+        return None if bearer.name == name and is_same_sort else bearer.why_taken(name)
+    if roster.was_erased(name):
+        return f"{quoted(name)} withdrew, and was erased. Remove all their rows."
+    if renamed := roster.former_bearer(name):
+        return f"{quoted(name)} has been renamed. Write {quoted(renamed.name)} instead."
+    return None
 
 
 def _check_part(study: Study, log: Log, ratings: Ratings, table: InputTable) -> None:
@@ -191,7 +204,7 @@ def _check_part(study: Study, log: Log, ratings: Ratings, table: InputTable) -> 
 
 
 def _check_names(study: Study, log: Log, ratings: Ratings, table: InputTable) -> None:
-    """Complain once of each stem, source and annotator that does not fit the study."""
+    """Complain once of each stem, source and simulated annotator that does not fit the study."""
     frame = ratings.table
     for row, stem_id in frame[["stem_id"]].drop_duplicates().itertuples():
         stem = study.stem_by_id.get(stem_id)
@@ -208,22 +221,10 @@ def _check_names(study: Study, log: Log, ratings: Ratings, table: InputTable) ->
             has = ", ".join(map(quoted, stem.sources))
             table.complain([row], "source", f"Stem {quoted(stem_id)} has no ending from {quoted(source)}, only {has}.")
 
-    named = set(frame["annotator"])
     known = {annotator.name: annotator for annotator in study.annotators}
-    lookalikes = {name.casefold(): name for name in known.keys() - named}
-    renamed = {owner: name for name, owner in study.owners.items()}
     answered = {assignment.annotator for assignment in study.assignments if log.started(assignment.task)}
     for row, name in frame[["annotator"]].drop_duplicates().itertuples():
-        if name not in known and owner_id(study.id, name) in study.erased_owners:
-            table.complain([row], "annotator", f"{quoted(name)} withdrew, and was erased. Remove all their rows.")
-        elif name not in known and (now := renamed.get(owner_id(study.id, name))) and now != name:
-            table.complain([row], "annotator", f"{quoted(name)} has been renamed. Write {quoted(now)} instead.")
-        elif name not in known and (twin := lookalikes.get(name.casefold())):
-            cause = (
-                f"The study has {quoted(twin)}, not {quoted(name)}. Spell it alike, or give a clearly different name."
-            )
-            table.complain([row], "annotator", cause)
-        elif name in ratings.simulated and name in answered and not known[name].simulated:
+        if name in ratings.simulated and name in answered and not known[name].simulated:
             cause = f"{quoted(name)} has real answers in the study. Give the simulated ones another annotator's name."
             table.complain([row], "simulated", cause)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from surprise_annotator.errors import Refused
 from surprise_annotator.operations.collect.other_copies.adoption import Adoption, MergeInput
 from surprise_annotator.operations.collect.other_copies.meetings import with_meetings_of
-from surprise_annotator.operations.collect.other_copies.people import names_by_owner, second_players_name
+from surprise_annotator.operations.collect.other_copies.people import second_players_name
 from surprise_annotator.operations.collect.returned import SECOND_COPY, Returned, read_returned
 from surprise_annotator.storage.backups import back_up, check_backups_can_be_made
 from surprise_annotator.storage.study_file import StudyFile, editing
@@ -15,6 +15,7 @@ from surprise_annotator.study.answers import Answer, Log
 from surprise_annotator.study.fields import PLACE
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.packet import owner_id
+from surprise_annotator.study.roster import roster_of
 from surprise_annotator.tasks.ballot.answers import BALLOT, Ballot, submissions
 from surprise_annotator.tasks.ballot.doubles import rated_twice, with_chosen, with_first_counting
 from surprise_annotator.tasks.kind import Dealt
@@ -118,7 +119,7 @@ class _Intake:
             return replace(_add(self._log, returned, returned.name, [], 0), news=(erased,))
         study, remarks = self._with_their_tasks(returned)
         tasks = self._tasks if study is self.study else dealt_tasks(study)
-        name = names_by_owner(study).get(returned.owner, returned.name)
+        name = roster_of(study).name_by_owner.get(returned.owner, returned.name)
         answered = {answer.task for answer in returned.answers if answer.field != PLACE}
         if returned.game in answered and returned.game not in tasks and study.card_game:
             # Their consent and background stay out too, or they would pass for those of this study's namesake.

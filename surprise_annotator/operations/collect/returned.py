@@ -7,13 +7,13 @@ from pathlib import Path
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.operations.collect.other_copies.adoption import MergeInput
-from surprise_annotator.operations.collect.other_copies.people import names_by_owner
 from surprise_annotator.storage.database import FileKind, kind_of
 from surprise_annotator.storage.packet_file import hand_outs, read_packet
 from surprise_annotator.storage.second_copy import read_second_copy
 from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.study.answers import Answer
 from surprise_annotator.study.model import Study
+from surprise_annotator.study.roster import roster_of
 from surprise_annotator.tasks.kinds import dealt_tasks, tasks_in
 
 SECOND_COPY = ".answers"
@@ -54,7 +54,7 @@ def read_returned(path: Path, study: Study, study_path: Path, evidence: MergeInp
 def _from_second_copy(path: Path, study: Study, evidence: MergeInput) -> list[Returned]:
     origins, answers = read_second_copy(path)
     own = [packet.annotator for packet in hand_outs(path, origins) if packet.study_id == study.id]
-    name = names_by_owner(study).get(path.stem) or next(iter(own), None)
+    name = roster_of(study).name_by_owner.get(path.stem) or next(iter(own), None)
     if name is None:
         raise OfAnotherStudy(f"{path} belongs to another study.")
     evidence.origins.append((path, origins))
@@ -76,6 +76,6 @@ def _from_copy(path: Path, study: Study, study_path: Path, evidence: MergeInput)
     games = {player.name: player.session.task for player in copy.players}
     return [
         Returned(path, owner, name, answers[name], game=games.get(name, ""), is_from_a_study=True)
-        for owner, name in names_by_owner(copy).items()
+        for owner, name in roster_of(copy).name_by_owner.items()
         if answers[name]
     ]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from surprise_annotator.errors import Damaged, Refused
-from surprise_annotator.operations.decide.renaming import in_every_round, with_names_in_notes
+from surprise_annotator.operations.decide.renaming import without_people
 from surprise_annotator.operations.hand_out.annotate_here import packets_here
 from surprise_annotator.storage import backups, second_copy
 from surprise_annotator.storage.database import Busy, FileKind, drop_journal, kind_of
@@ -15,8 +15,10 @@ from surprise_annotator.storage.packet_file import read_packet
 from surprise_annotator.storage.study_file import erasing, read_study
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.decisions import Erasure
+from surprise_annotator.study.mentions import Mention, with_mentions_changed
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.packet import owner_id
+from surprise_annotator.study.roster import roster_of
 from surprise_annotator.tasks.kinds import dealt_tasks
 from surprise_annotator.text.words import counted, listed, with_names_replaced
 
@@ -46,8 +48,9 @@ class Erased:
 def erase_person(study_path: Path, name: str) -> Erased:
     """It cannot be undone. The study comes last, so that after any refusal it can be run again."""
     study, _ = read_study(study_path)
-    if name not in _people(study):
-        raise Refused(f"The study has nobody called “{name}”. It has:", sorted(_people(study)))
+    people = roster_of(study).people
+    if name not in people:
+        raise Refused(f"The study has nobody called “{name}”. It has:", sorted(people))
     owners = _owners(study, name)
     _check_not_at_work(name, owners)
     _delete_packets(study, owners, _tasks(study, [name]))
@@ -59,18 +62,12 @@ def erase_person(study_path: Path, name: str) -> Erased:
     return Erased(name, _erase_in(study_path, owners), cleaned, unreadable)
 
 
-def _people(study: Study) -> set[str]:
-    annotators = {person.name for each in study.rounds for person in each.annotators}
-    return annotators | {player.name for player in study.players}
-
-
 def _owners(study: Study, name: str) -> tuple[str, ...]:
-    """The id of their packets, and those by which an import would know their present name or their id in a crowd."""
-    readers = [person.reader for each in study.rounds for person in each.annotators if person.name == name]
-    by_name = (owner_id(study.id, known) for known in (name, *readers) if known)
-    taken = study.erased_owners | set(study.owners.values())
-    others = {study.owner(other) for other in _people(study) - {name}}
-    return tuple(dict.fromkeys((study.owner(name), *(each for each in by_name if each not in taken | others))))
+    """The id of their packets, and those by which an import would know any name that they have had."""
+    people = roster_of(study).people
+    by_name = (owner_id(study.id, known) for known in (name, *people[name].former_names))
+    taken = study.erased_owners | set(study.owners.values()) | {person.owner for person in people.values()}
+    return tuple(dict.fromkeys((study.owner(name), *(owner for owner in by_name if owner not in taken))))
 
 
 def _tasks(study: Study, names: Collection[str]) -> set[str]:
@@ -132,7 +129,7 @@ def _delete(path: Path) -> None:
 def _erase_in(path: Path, owners: tuple[str, ...]) -> int:
     """Returns the number of answers. An older copy may know the person under an earlier name, or not yet at all."""
     with erasing(path) as file:
-        names = {name for name in _people(file.study) if file.study.owner(name) in owners}
+        names = {name for owner, name in roster_of(file.study).name_by_owner.items() if owner in owners}
         tasks = _tasks(file.study, names)
         file.study = _without(file.study, file.log, names, owners)
         return file.remove_answers(tasks)
@@ -146,27 +143,11 @@ def _without(study: Study, log: Log, names: set[str], owners: tuple[str, ...]) -
     answered = {dealt.round for dealt in begun if dealt.stem_id} or {dealt.round for dealt in begun}
     code = next((study.codes[name] for name in names if name in study.codes), "")
     unnamed = dict.fromkeys(names, "[erased]")
-
-    def cleaned(each: Study) -> Study:
-        exclusions = (
-            replace(gone, reason=with_names_replaced(gone.reason, unnamed))
-            for gone in each.exclusions
-            if gone.annotator not in names
-        )
-        return replace(
-            with_names_in_notes(each, unnamed),
-            annotators=tuple(person for person in each.annotators if person.name not in names),
-            assignments=tuple(given for given in each.assignments if given.annotator not in names),
-            doubles=tuple(given for given in each.doubles if given.annotator not in names),
-            exclusions=tuple(exclusions),
-        )
-
+    study = with_mentions_changed(study, Mention.TYPED, lambda text: with_names_replaced(text, unnamed))
     # A player keeps their place, which holds only a number and cards, so that the conditions stay as they were dealt.
     players = tuple(replace(player, withdrawn=True) if player.name in names else player for player in study.players)
     return replace(
-        in_every_round(study, cleaned),
+        without_people(study, names),
         card_game=study.card_game and replace(study.card_game, players=players),
-        codes={name: code for name, code in study.codes.items() if name not in names},
-        owners={name: owner for name, owner in study.owners.items() if name not in names},
         erased=(*study.erased, Erasure(owners, tuple(sorted(answered)), code)),
     )

@@ -97,18 +97,10 @@ def coming_round(study: Study) -> Study:
     used = used_stems(study.rounds)
     stems = [replace(stem, role=_next_role(stem, stem.id in used)) for stem in study.stems]
     return replace(
-        study,
-        round="",
+        study.afresh(""),
         earlier=(*study.earlier, ended.alone()),
         stems=tuple(as_practice(stem, study) if stem.id in study.for_practice else stem for stem in stems),
         annotators=tuple(each for each in study.annotators if each.active and not study.exclusion_of(each.name, "")),
-        assignments=(),
-        models=(),
-        model_assignments=(),
-        doubles=(),
-        exclusions=(),
-        discussions=(),
-        for_practice=(),
     )
 
 
@@ -176,11 +168,8 @@ def _give_role(study: Study, stem_ids: Collection[str], role: Role) -> Study:
 def _with_annotators(study: Study, names: Sequence[str]) -> Study:
     if not names:
         raise Refused("A round needs at least one annotator.")
-    known = {person.name: person for each in study.rounds for person in each.annotators}
-    spelt = {name.casefold(): name for name in known}
-    for name in names:
-        if name not in known and name.casefold() in spelt:
-            raise Refused(f"The study has “{spelt[name.casefold()]}”, not “{name}”. Spell it alike, or clearly apart.")
-    returning = tuple(replace(known[name], active=False) for name in dict.fromkeys(names) if name in known)
-    study = without_annotators(study, known.keys() - set(names))
-    return add_annotators(replace(study, annotators=returning), names)
+    resting = tuple(replace(person, active=False) for person in study.annotators)
+    study = add_annotators(replace(study, annotators=resting), names)
+    by_name = {person.name: person for person in study.annotators}
+    chosen = tuple(by_name.pop(name.strip()) for name in names)
+    return replace(without_annotators(study, by_name), annotators=chosen)

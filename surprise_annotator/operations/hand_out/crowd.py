@@ -22,6 +22,7 @@ from surprise_annotator.storage.study_file import editing
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.assignment import can_be_rated, held_back, plan
 from surprise_annotator.study.model import Annotator, Study
+from surprise_annotator.study.roster import roster_of
 from surprise_annotator.study.stems import Role
 from surprise_annotator.tables.crowd.project import FILES, NOTE, write_project
 from surprise_annotator.tasks.ballot.answers import is_submitted
@@ -183,14 +184,7 @@ def _with_seats_closed(study: Study, log: Log) -> Study:
 def _new_seats(study: Study, wanted: int) -> list[Annotator]:
     last = max((person.seat for each in study.rounds for person in each.annotators), default=0)
     seats = (Annotator(f"seat {number:03}", seat=number) for number in count(last + 1))
-    taken = names_in_use(study)
-    return list(islice((seat for seat in seats if seat.name not in taken), wanted))
-
-
-def names_in_use(study: Study) -> set[str]:
-    """Those of all people and models, less their letter case."""
-    raters = [person.name for each in study.rounds for person in (*each.annotators, *each.models)]
-    return {name.casefold() for name in (*raters, *(player.name for player in study.players))}
+    return list(islice((seat for seat in seats if roster_of(study).is_free(seat.name)), wanted))
 
 
 def _summary(study: Study, loads: list[int]) -> str:

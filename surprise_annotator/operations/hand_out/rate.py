@@ -23,6 +23,7 @@ from surprise_annotator.storage.study_file import editing, read_study
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.assignment import assign, can_be_rated
 from surprise_annotator.study.model import Annotator, Assignment, Study
+from surprise_annotator.study.roster import Standing, roster_of
 from surprise_annotator.study.stems import Generation, Role, Stem
 from surprise_annotator.tasks.ballot.answers import Ballot, submit
 from surprise_annotator.tasks.ballot.models import ASKED, how_asked
@@ -134,15 +135,11 @@ def _check_name(study: Study, log: Log, rater: Rater) -> None:
     name = rater.name
     if "model" in study.codebook.keys:
         raise Refused("The codebook has a criterion “model”, which is the column that marks a model's rows in a table.")
-    people = [person.name for each in study.rounds for person in each.annotators]
-    for person in (*people, *(player.name for player in study.players)):
-        if person.casefold() == name.casefold():
-            raise Refused(f"“{person}” is a person in this study. Give the model another name.")
-    known = next((model.name for model in study.models if model.name.casefold() == name.casefold()), None)
-    if known is None:
+    roster = roster_of(study)
+    if name not in roster.members or roster.members[name].standing is not Standing.MODEL:
+        roster.check_free(name)
+    if all(model.name != name for model in study.models):
         return
-    if known != name:
-        raise Refused(f"The study already has a model called “{known}”. Spell it so, or choose another name.")
     earlier = raters(study, log).get(name)
     if earlier is None:
         raise Refused(f"The ballots of “{name}” were imported, so its prompt is unknown. Choose another name.")

@@ -5,11 +5,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.files import safe_name
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.model import Annotator, Study
+from surprise_annotator.study.roster import roster_of
 from surprise_annotator.tasks.ballot.answers import is_submitted
-from surprise_annotator.tasks.kinds import dealt_tasks
 
 
 def split_names(text: str) -> list[str]:
@@ -17,27 +16,22 @@ def split_names(text: str) -> list[str]:
 
 
 def add_annotators(study: Study, names: Sequence[str]) -> Study:
-    """Add annotators, or take back inactive ones."""
-    people = {safe_name(annotator.name).casefold(): annotator for annotator in study.annotators}
-    others = {dealt.person for dealt in dealt_tasks(study).values()} - {each.name for each in study.annotators}
-    models = {model.name.casefold() for each in study.rounds for model in each.models}
+    """Add annotators, or take back those who are inactive or were only in an earlier round."""
+    annotators = {person.name: person for person in study.annotators}
     for name in map(str.strip, names):
         if not name:
             raise Refused("An annotator needs a name.")
-        if name.casefold() in models:
-            raise Refused(f"“{name}” is a language model in this study. Choose another name.")
-        file_name = safe_name(name).casefold()
-        if file_name in others:
-            raise Refused(f"“{name}” is a player in this study. Choose another name.")
-        known = people.get(file_name)
-        if known and known.active and known.name == name:
+        if name in annotators and annotators[name].active:
             raise Refused(f"“{name}” is already an annotator.")
-        if known and known.name != name:
-            raise Refused(f"“{name}” would share a packet's file name with “{known.name}”. Choose another name.")
-        people[file_name] = replace(known, active=True) if known else Annotator(name)
-    # Imported annotators may differ by letter case alone, and none of them may drop out here.
-    changed = {annotator.name: annotator for annotator in (*study.annotators, *people.values())}
-    return replace(study, annotators=tuple(changed.values()))
+        roster = roster_of(study)
+        member = roster.members.get(name)
+        if member and member.is_annotator and member.annotator:
+            annotators[name] = replace(member.annotator, active=True)
+        else:
+            roster.check_free(name)
+            annotators[name] = Annotator(name)
+        study = replace(study, annotators=tuple(annotators.values()))
+    return study
 
 
 def drop_out(study: Study, name: str, log: Log) -> Study:

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import replace
+from dataclasses import fields, replace
+from typing import Any
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.study.ids import plain_id
@@ -10,10 +11,14 @@ from surprise_annotator.study.model import Study
 from surprise_annotator.study.references import from_table
 from surprise_annotator.study.stems import MAX_ENDINGS, MAX_TEXT, Ending, Role, Stem
 from surprise_annotator.tasks.kinds import KINDS
+from surprise_annotator.text.words import listed
+
+# The other fields of a stem or an ending are its details, such as its author or a note.
+_NO_DETAILS = ("id", "text", "endings", "title", "role", "source", "raw")
 
 
 def add_stems(study: Study, stems: Iterable[Stem]) -> Study:
-    """Add new stems, and new endings to known ones. What the study already holds is never replaced."""
+    """Add new stems, and new endings and details to known ones. What the study already holds is never replaced."""
     added, stems = [], [from_table(stem, study.codebook) for stem in stems]
     problems = _lookalikes([stem.id for stem in stems], study.stem_by_id)
     problems += _lookalikes(
@@ -26,9 +31,13 @@ def add_stems(study: Study, stems: Iterable[Stem]) -> Study:
             added.append(stem)
         elif _texts_differ(old, stem):
             problems.append(f"Stem “{stem.id}” is already in the study, with a different text. Give it another id.")
+        elif clashes := _clashing_details(old, stem):
+            problems.append(
+                f"Stem “{stem.id}” is already in the study, which has something else under {listed(clashes)}. "
+                "Leave that empty to keep what the study has."
+            )
         else:
-            new = [ending for ending in stem.endings if ending.source not in old.sources]
-            added.append(replace(old, endings=(*old.endings, *new)))
+            added.append(_revised(old, stem))
     if problems:
         raise Refused("No stems were added:", problems)
     return put_stems(study, added)
@@ -44,18 +53,39 @@ def _lookalikes(names: Iterable[str], known: Collection[str]) -> list[str]:
 
 
 def revise_stems(study: Study, stems: Iterable[Stem]) -> Study:
-    """Add new stems and endings, and take the given wording of known ones."""
+    """Add new stems and endings, and take the given wording, titles and details of known ones."""
     revised = []
     for stem in (from_table(each, study.codebook) for each in stems):
         old = study.stem_by_id.get(stem.id)
-        if old is None:
-            revised.append(stem)
-            continue
-        texts = {ending.source: ending.text for ending in stem.endings}
-        kept = [reworded(ending, texts.get(ending.source, ending.text)) for ending in old.endings]
-        new = [ending for ending in stem.endings if ending.source not in old.sources]
-        revised.append(replace(with_text(old, stem.text), endings=(*kept, *new)))
+        revised.append(stem if old is None else replace(_revised(old, stem), title=stem.title or old.title))
     return put_stems(study, revised)
+
+
+def _revised(old: Stem, new: Stem) -> Stem:
+    endings = {ending.source: ending for ending in old.endings}
+    for ending in new.endings:
+        known = endings.get(ending.source)
+        endings[ending.source] = replace(reworded(known, ending.text), **_details(ending)) if known else ending
+    return replace(with_text(old, new.text), endings=tuple(endings.values()), **_details(new))
+
+
+def _details(part: Stem | Ending) -> dict[str, Any]:
+    """The details that are filled in. An empty cell in a table deletes nothing."""
+    filled = (field.name for field in fields(part) if getattr(part, field.name) != field.default)
+    return {name: getattr(part, name) for name in filled if name not in _NO_DETAILS}
+
+
+def _clashing_details(old: Stem, new: Stem) -> list[str]:
+    """The columns of a stories table in which both forms have a detail, and not the same."""
+    pairs: list[tuple[str, Stem | Ending, Stem | Ending]] = [("stem", old, new)]
+    pairs += [("ending", old.ending(ending.source), ending) for ending in new.endings if ending.source in old.sources]
+    columns = (
+        f"“{prefix}_{name}”"
+        for prefix, held, brought in pairs
+        for name, value in _details(brought).items()
+        if _details(held).get(name, value) != value
+    )
+    return list(dict.fromkeys(columns))
 
 
 def with_text(stem: Stem, text: str) -> Stem:

@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import count, islice, product
 from random import Random
 
-from surprise_annotator.files import safe_name
 from surprise_annotator.study.card_experiment import CardExperiment, GamePart, PlannedGame, Player, Session
 from surprise_annotator.study.cards import Game, Level, Rule
 from surprise_annotator.study.model import Study, new_id
+from surprise_annotator.study.roster import roster_of
 
 GAMES_PLAYED = 3
 
@@ -17,8 +17,7 @@ def deal_players(study: Study) -> Study:
     """Give the card game the players that it still lacks. They are known by number alone."""
     if study.card_game is None:
         return study
-    taken = {safe_name(person.name).casefold() for person in study.annotators} | {p.name for p in study.players}
-    names = (name for number in count(1) if (name := f"player-{number:03}") not in taken)
+    names = filter(roster_of(study).is_free, (f"player-{number:03}" for number in count(1)))
     newcomers = [(name, new_id()) for name in islice(names, study.card_game.wanted - len(study.players))]
     return replace(study, card_game=deal(study.card_game, newcomers))
 

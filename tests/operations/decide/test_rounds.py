@@ -14,7 +14,7 @@ from surprise_annotator.operations.setup.codebook import set_codebook
 from surprise_annotator.operations.setup.stems import set_role
 from surprise_annotator.operations.study import change_study
 from surprise_annotator.storage.backups import backups
-from surprise_annotator.storage.database import FileKind, opened
+from surprise_annotator.storage.database import FORMAT, FileKind, opened
 from surprise_annotator.storage.packet_file import read_packet
 from surprise_annotator.storage.study_file import create_study, read_study
 from surprise_annotator.study.codebook import codebook_toml, default_codebook
@@ -186,7 +186,7 @@ def test_a_format_1_study_is_backed_up_and_raised_when_first_written_and_its_pac
     released = read_study(path)[0]
     assert path.read_bytes() == (FORMAT_1 / "trial.study").read_bytes()
     change_study(path, start_round, "main", codebook=revised_codebook(), stems="all")
-    for file, expected in ((path, 2), (backups(path)[0], 1)):
+    for file, expected in ((path, FORMAT), (backups(path)[0], 1)):
         with opened(file, FileKind.STUDY) as database:
             assert database.format == expected
     assert read_study(path)[0].rounds[0] == released

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from surprise_annotator.operations.collect.other_copies.people import names_by_owner
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.decisions import Discussion
 from surprise_annotator.study.model import Assignment, Study
+from surprise_annotator.study.roster import roster_of
 from surprise_annotator.tasks.ballot.doubles import with_first_counting
 from surprise_annotator.text.words import with_names_replaced
 
@@ -54,5 +54,5 @@ def _with_discussions(own: Study, theirs: Study, names: dict[str, str]) -> Study
 
 def _names_here(copy: Study, study: Study) -> dict[str, str]:
     """What to write for each of the copy's people. A report can hide only the names that this study knows."""
-    here = names_by_owner(study) | dict.fromkeys(study.erased_owners, "[erased]")
-    return {name: here.get(owner, "[an annotator]") for owner, name in names_by_owner(copy).items()}
+    here = roster_of(study).name_by_owner | dict.fromkeys(study.erased_owners, "[erased]")
+    return {name: here.get(owner, "[an annotator]") for owner, name in roster_of(copy).name_by_owner.items()}

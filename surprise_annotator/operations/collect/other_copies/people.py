@@ -3,26 +3,18 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from surprise_annotator.files import safe_name
 from surprise_annotator.study.card_experiment import Player, Session
 from surprise_annotator.study.model import Annotator, Study
+from surprise_annotator.study.roster import roster_of
 from surprise_annotator.tasks.card_game.dealing import deal, deal_players
-
-
-def names_by_owner(study: Study) -> dict[str, str]:
-    """What the owner of each of the study's packets is now called."""
-    names = {person.name for each in study.rounds for person in each.annotators}
-    return {study.owner(name): name for name in sorted(names | {player.name for player in study.players})}
 
 
 def with_owner(target: Study, owner: str, person: Annotator, among: Study) -> tuple[Study, str]:
     """A round of `among` with this person in it, and their name there. A newcomer is given no stems."""
-    known = names_by_owner(among)
-    name = known.get(owner)
+    roster = roster_of(among)
+    name = roster.name_by_owner.get(owner)
     if name is None:
-        models = (model.name for each in among.rounds for model in each.models)
-        taken = {safe_name(other).casefold() for other in (*known.values(), *models)}
-        name = f"{person.name}-{owner[:4]}" if safe_name(person.name).casefold() in taken else person.name
+        name = person.name if roster.is_free(person.name) else f"{person.name}-{owner[:4]}"
         if target.owner(name) != owner:
             target = replace(target, owners=target.owners | {name: owner})
     if all(each.name != name for each in target.annotators):

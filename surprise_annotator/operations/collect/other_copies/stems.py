@@ -155,20 +155,7 @@ def _with_round_for(study: Study, origin: PacketOrigin) -> tuple[Study, Study]:
     name = _ROUND.format(origin.round)
     if namesakes := sum(each.round.startswith(name) for each in study.rounds):
         name += f", {namesakes + 1}"
-    added = replace(
-        study,
-        round=name,
-        codebook=origin.codebook,
-        stems=(),
-        annotators=(),
-        assignments=(),
-        doubles=(),
-        models=(),
-        model_assignments=(),
-        exclusions=(),
-        discussions=(),
-        for_practice=(),
-    )
+    added = replace(study.afresh(name), codebook=origin.codebook, stems=(), annotators=())
     if origin.round <= study.number:
         erased = tuple(  # the latest round's number goes up by one
             replace(each, rounds=tuple(number + 1 if number == study.number else number for number in each.rounds))
