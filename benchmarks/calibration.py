@@ -16,7 +16,8 @@ import pandas as pd
 
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.plumbing.arrays import arrange, select
-from surprise_annotator.analysis.regression.conditional import ballot_model, best_worst_model, stem_model
+from surprise_annotator.analysis.regression.ballots import ballot_model, best_worst_model
+from surprise_annotator.analysis.regression.conditional import stem_model
 from surprise_annotator.analysis.regression.mixed import mixed_model
 from surprise_annotator.analysis.results import Grade, Missing
 from surprise_annotator.analysis.sources.profiles import contrasts

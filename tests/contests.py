@@ -27,7 +27,7 @@ def chosen(*tables, **options):
 
 def with_lengths(table):
     """The length model of a table that has a column `words`."""
-    words = {(row.stem_id, row.source): row.words for row in table.itertuples()}
-    selection = select(arrange(as_ratings(table.drop(columns="words")), Options()))
+    endings = table.drop_duplicates(["stem_id", "source"]).set_index(["stem_id", "source"])[["words"]]
+    selection = select(arrange(as_ratings(table.drop(columns="words"), endings=endings), Options()))
     connected = sets_of_rivals(selection)
-    return length_model(connected, source_choice_model(selection, connected), words)
+    return length_model(connected, source_choice_model(selection, connected))

@@ -7,7 +7,7 @@ from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.plumbing.arrays import arrange, count, require, select
 from surprise_annotator.analysis.plumbing.resampling import Resampler
 from surprise_annotator.analysis.plumbing.values import Missing
-from surprise_annotator.analysis.regression import conditional
+from surprise_annotator.analysis.regression.ballots import ballot_model
 from surprise_annotator.analysis.results import Agreement, WithExcluded
 from surprise_annotator.analysis.winners.choice import sets_of_rivals, source_choice_model
 from surprise_annotator.errors import Refused
@@ -64,7 +64,7 @@ def with_excluded(ratings: Ratings, options: Options, reference: str | None) -> 
         count(design),
         _agreement(everything, Options(bootstrap=0)),
         source_choice_model(selection, sets_of_rivals(selection)),
-        conditional.ballot_model(selection),
+        ballot_model(selection),
     )
 
 

@@ -15,7 +15,7 @@ from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.plumbing.arrays import NO_CRITERIA, NOT_SHARED, Design, arrange, count, select
 from surprise_annotator.analysis.plumbing.resampling import Resampler
 from surprise_annotator.analysis.plumbing.values import Missing
-from surprise_annotator.analysis.regression import conditional, mixed
+from surprise_annotator.analysis.regression import ballots, conditional, mixed
 from surprise_annotator.analysis.results import Decisions, LeftOut, Results
 from surprise_annotator.analysis.sources import profiles, votes
 from surprise_annotator.analysis.winners import choice, length
@@ -74,7 +74,7 @@ def analyze_ratings(
     reached(done + 30)
     connected = choice.sets_of_rivals(selection)
     source_choice_model = choice.source_choice_model(selection, connected)
-    ballot_model = conditional.ballot_model(selection)
+    ballot_model = ballots.ballot_model(selection)
     models = judge_models(ratings, options, source_choice_model, ballot_model, lambda: reached(done))
 
     no_agreement = NOT_SHARED if keys else NO_CRITERIA
@@ -99,7 +99,7 @@ def analyze_ratings(
         kendall_w=kendall_w,
         votes=votes.source_votes(selection),
         source_choice_model=source_choice_model,
-        length_model=length.length_model(connected, source_choice_model, ratings.endings["words"].dropna().to_dict()),
+        length_model=length.length_model(connected, source_choice_model),
         source_model=votes.source_model(selection),
         spearman=spearman,
         spearman_ci=spearman_ci,
@@ -107,7 +107,7 @@ def analyze_ratings(
         contrasts=profiles.contrasts(first_ratings),
         stem_model=stem_model,
         ballot_model=ballot_model,
-        best_worst_model=conditional.best_worst_model(selection),
+        best_worst_model=ballots.best_worst_model(selection),
         mixed_model=mixed_model,
         bootstrap=bootstrap,
         collinearity=conditional.collinearity(selection),

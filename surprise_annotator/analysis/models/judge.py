@@ -12,7 +12,7 @@ from surprise_annotator.analysis.models.stand_in import rating_scores, stand_in,
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.plumbing.arrays import arrange, select
 from surprise_annotator.analysis.plumbing.values import Missing
-from surprise_annotator.analysis.regression import conditional
+from surprise_annotator.analysis.regression.ballots import ballot_model
 from surprise_annotator.analysis.regression.results import ChoiceModel
 from surprise_annotator.analysis.winners import choice
 from surprise_annotator.analysis.winners.results import SourceChoiceModel
@@ -63,7 +63,7 @@ def judge_models(
             winner=conclusions.winner(
                 choice.source_choice_model(selection, choice.sets_of_rivals(selection)), peoples_choice
             ),
-            regression=conclusions.regression(conditional.ballot_model(selection), peoples_regression),
+            regression=conclusions.regression(ballot_model(selection), peoples_regression),
         )
     return found or NO_MODELS
 

@@ -10,14 +10,8 @@ from scipy.special import stdtr
 
 from surprise_annotator.analysis.planning.world import Readership
 from surprise_annotator.analysis.plumbing.arrays import Floats, Ints, Mask
+from surprise_annotator.analysis.plumbing.estimates import MIN_READERS, Error, effective
 from surprise_annotator.analysis.plumbing.inference import ZERO
-from surprise_annotator.analysis.plumbing.readers import (
-    MIN_READERS,
-    effective_readers,
-    reader_p,
-    reader_se,
-    reader_steps,
-)
 
 # A fit that is still moving after so many steps has separated votes, for which `analyze` gives no estimate.
 MAX_STEPS, LONGEST_STEP = 15, 2
@@ -94,7 +88,7 @@ def gap_tests(most: Ints, seating: Readership) -> Tests:
 
 def _tests(beta: Floats, fitted: Mask, scores: Floats, by_annotator: Floats, seating: Readership) -> Tests:
     """`scores` has ballots as its last axis, and the informations `by_annotator` have annotators."""
-    stems, readers = len(seating.readers), effective_readers(seating.loads)
+    stems, readers = len(seating.readers), effective(seating.loads)
     informations = np.moveaxis(by_annotator, -1, 1) + RIDGE * np.eye(beta.shape[1])
     covariance = np.linalg.inv(informations.sum(axis=1))
     variance = np.diagonal(covariance, axis1=1, axis2=2)
@@ -104,8 +98,10 @@ def _tests(beta: Floats, fitted: Mask, scores: Floats, by_annotator: Floats, sea
     model_se = np.sqrt(np.abs(variance))
     if readers < MIN_READERS - ZERO:
         return Tests(beta, model_se, stem_se, np.full(beta.shape, np.nan), p, np.ones(beta.shape))
-    spread = reader_se(reader_steps(seating.by_annotator(scores).mT, informations))
-    return Tests(beta, model_se, stem_se, spread, p, reader_p(beta, spread, readers, p))
+    others = informations.sum(axis=1, keepdims=True) - informations
+    steps = np.linalg.solve(others, seating.by_annotator(scores).mT[..., None])[..., 0]
+    spread = np.sqrt((steps**2).mean(axis=1) * (len(seating.loads) - 1))
+    return Tests(beta, model_se, stem_se, spread, p, np.maximum(p, Error(spread, readers - 1).p(beta)))
 
 
 def _rows(x: Floats) -> Floats:

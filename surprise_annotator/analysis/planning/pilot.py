@@ -26,7 +26,7 @@ from surprise_annotator.analysis.plumbing.arrays import (
 )
 from surprise_annotator.analysis.plumbing.inference import MIN_STEMS, ZERO, mean_test, t_limit
 from surprise_annotator.analysis.plumbing.values import Interval, Missing
-from surprise_annotator.analysis.regression.conditional import ballot_model
+from surprise_annotator.analysis.regression.ballots import ballot_model
 from surprise_annotator.ratings import Ratings
 from surprise_annotator.study.codebook import default_codebook
 

@@ -19,6 +19,7 @@ from surprise_annotator.study.codebook import Codebook
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+Ids = NDArray[np.uint64]
 
 NO_CRITERIA = Missing("The table has votes alone, with no ratings on criteria.")
 NO_VOTES = Missing("No ballot has a vote for the most surprising ending.")
@@ -46,6 +47,8 @@ class Design:
     least: Floats
     position: Floats
     seconds: Floats
+    words: Floats  # in the ending. NaN without the texts
+    ids: Ids  # a column each for the stem, annotator and ballot. Unlike a code, an id is the same in every design
 
     def __len__(self) -> int:
         return len(self.stem)
@@ -75,6 +78,20 @@ class Design:
     def readers(self) -> Floats:
         """For each row, the number of annotators who met its ending."""
         return total_by(self.ending, ~self.again)
+
+    @property
+    def log_length(self) -> Floats:
+        return np.asarray(np.log(np.maximum(self.words, 1)))
+
+    def clusters(self, keep: Mask | slice = slice(None)) -> list[tuple[Ints, Ids]]:
+        """For the stems, the annotators and the ballots of these rows: each row's number, and each number's id."""
+        found = []
+        for codes, row_ids in zip((self.stem, self.annotator, self.ballot), self.ids.T, strict=True):
+            numbers = recode(codes[keep])
+            ids = np.zeros(numbers.max() + 1, dtype=np.uint64)
+            ids[numbers] = row_ids[keep]
+            found.append((numbers, ids))
+        return found
 
     def rated_once(self) -> Self:
         """The same rows, with only each annotator's first ratings of an ending."""
@@ -163,6 +180,8 @@ def arrange(ratings: Ratings, options: Options) -> Design:
         least=table["least"].to_numpy(float)[order],
         position=table["position"].to_numpy(float)[order],
         seconds=table["seconds"].to_numpy(float)[order],
+        words=_words(ratings)[order],
+        ids=_ids(_hashed(stem_ids)[stem], _hashed(names)[annotator], turn)[order],
     )
 
 
@@ -238,6 +257,22 @@ def select(design: Design) -> Selection:
 def _coded(ids: "pd.Series[str]") -> tuple[Ints, tuple[str, ...]]:
     codes, names = pd.factorize(ids.to_numpy(object), sort=True)
     return codes, tuple(names)
+
+
+def _words(ratings: Ratings) -> Floats:
+    if ratings.endings.empty:
+        return np.full(len(ratings.table), np.nan)
+    endings = pd.MultiIndex.from_frame(ratings.table[["stem_id", "source"]])
+    return ratings.endings["words"].reindex(endings).to_numpy(float)
+
+
+def _hashed(names: tuple[str, ...]) -> Ids:
+    return pd.util.hash_array(np.array(names, dtype=object), categorize=False)
+
+
+def _ids(stem: Ids, annotator: Ids, turn: Ints) -> Ids:
+    ballot = pd.util.hash_array(stem + np.maximum(turn, 1).astype(np.uint64)) ^ annotator
+    return np.column_stack([stem, annotator, ballot])
 
 
 def require(kind: str, wanted: Iterable[str], known: set[str]) -> None:

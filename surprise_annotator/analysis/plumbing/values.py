@@ -95,10 +95,38 @@ class Grade(StrEnum):
 
 
 @dataclass(frozen=True)
+class Assessment:
+    """The one test of an estimate against 0: for these annotators, and then for readers in general."""
+
+    value: Number
+    ci: Interval | Missing
+    p: Number
+    reader_se: Number
+    reader_df: Number
+    reader_ci: Interval | Missing
+    reader_p: Number
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One of a family of gaps or differences. Its grade follows the corrected p. The intervals are not corrected."""
+
+    difference: Number
+    ci: Interval | Missing
+    p: Number
+    p_fdr: Number
+    reader_ci: Interval | Missing
+    reader_p: Number
+    reader_p_fdr: Number
+    grade: Grade | Missing
+
+
+@dataclass(frozen=True)
 class ReaderTest:
     """A second test of a `Term`, which takes the annotators as a sample of readers. It is never the bolder one."""
 
     reader_se: Number
+    reader_df: Number
     reader_p: Number
     reader_ci_low: Number
     reader_ci_high: Number

@@ -1,64 +1,61 @@
-"""How a fitted model of single choices moves as each annotator is left out."""
+"""The choices that ballots make, in the forms that the models use."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
-from surprise_annotator.analysis.plumbing import readers
-from surprise_annotator.analysis.plumbing.arrays import Design, Floats, Ints, Mask, recode, split_by, sum_by, total_by
-from surprise_annotator.analysis.plumbing.readers import Jackknife
-from surprise_annotator.analysis.plumbing.values import Missing
-
-NEGLIGIBLE = 1e-9
+from surprise_annotator.analysis.plumbing.arrays import Design, Floats, Ints, Mask, total_by
 
 
 @dataclass(frozen=True, eq=False)
 class Choices:
-    """A row per option. In each choice, one option was chosen."""
+    """Each array has an entry per option. In each choice, one option was chosen."""
 
-    x: Floats  # a column per predictor
-    chosen: Mask
+    ballots: Design
+    row: Ints  # the option's row of `ballots`
     choice: Ints
-    annotator: Ints
+    chosen: Mask
+    sign: Floats  # −1 where the least surprising was wanted
+    # A ballot's pairs depend on each other, so the standard errors of a model of them mean nothing.
+    independent: bool = True
 
 
-@dataclass(frozen=True, eq=False)
-class Tastes:
-    """The one-step jackknife over annotators, for any weighted sum of a model's coefficients."""
-
-    steps: Floats  # annotator × coefficient
-    lone: Floats  # spans the directions about which only one annotator says anything
-    loads: Floats  # each annotator's ballots
-
-    @classmethod
-    def of(cls, choices: Choices, beta: Floats, flat: Floats, ballots: Design) -> Self:
-        """`beta` is the maximum, and `flat` projects on the directions about which nobody says anything."""
-        height = choices.x @ beta
-        highest = np.full(choices.choice.max() + 1, -np.inf)
-        np.maximum.at(highest, choices.choice, height)
-        odds = np.exp(height - highest[choices.choice])
-        chance = odds / total_by(choices.choice, odds)
-        apart = choices.x - total_by(choices.choice, choices.x * chance[:, None])
-        weighted = apart * np.sqrt(chance)[:, None]
-        whole = weighted.T @ weighted + flat
-
-        annotator = recode(choices.annotator)
-        scores = sum_by(annotator, apart * (choices.chosen - chance)[:, None])
-        steps, lone = np.zeros_like(scores), np.zeros_like(whole)
-        for number, own in enumerate(split_by(annotator, len(scores))):
-            sizes, directions = np.linalg.eigh(whole - weighted[own].T @ weighted[own])
-            informed = sizes > NEGLIGIBLE * np.trace(whole)
-            steps[number] = directions[:, informed] @ (scores[number] @ directions[:, informed] / sizes[informed])
-            lone += directions[:, ~informed] @ directions[:, ~informed].T
-        return cls(steps, lone, loads(ballots))
-
-    def spread(self, weights: Floats) -> Jackknife | Missing:
-        if weights @ self.lone @ weights > NEGLIGIBLE:
-            return readers.jackknife(np.full(len(self.steps), np.nan), self.loads)
-        return readers.jackknife(self.steps @ weights, self.loads)
+def most_votes(ballots: Design) -> Choices:
+    """Each ballot chooses its most surprising ending."""
+    return Choices(ballots, np.arange(len(ballots)), ballots.ballot, ballots.most == 1, np.ones(len(ballots)))
 
 
-def loads(rows: Design) -> Floats:
-    """The number of ballots of each annotator who has any."""
-    return sum_by(recode(rows.annotator), rows.opens_ballot)
+def best_and_worst(ballots: Design) -> Choices:
+    """Each ballot chooses its most surprising ending, and then the least surprising of the rest."""
+    rest = np.flatnonzero(ballots.most == 0)
+    return Choices(
+        ballots,
+        row=np.concatenate([np.arange(len(ballots)), rest]),
+        choice=np.concatenate([2 * ballots.ballot, 2 * ballots.ballot[rest] + 1]),
+        chosen=np.concatenate([ballots.most, ballots.least[rest]]) == 1,
+        sign=np.repeat([1.0, -1.0], [len(ballots), len(rest)]),
+    )
+
+
+def ordered_pairs(ballots: Design) -> Choices:
+    """Each pair of endings that a ballot puts in order is one choice."""
+    above, below = pairs_in_order(ballots)
+    return Choices(
+        ballots,
+        row=np.concatenate([above, below]),
+        choice=np.tile(np.arange(len(above)), 2),
+        chosen=np.repeat([True, False], len(above)),
+        sign=np.ones(2 * len(above)),
+        independent=False,
+    )
+
+
+def pairs_in_order(ballots: Design) -> tuple[Ints, Ints]:
+    """The upper and the lower row of each pair, in the order: most surprising, no vote, least surprising."""
+    rows = np.arange(len(ballots))
+    top, bottom = (
+        total_by(ballots.ballot, rows * (vote == 1)).astype(np.intp) for vote in (ballots.most, ballots.least)
+    )
+    below_top = ballots.most == 0
+    between = below_top & (ballots.least == 0)
+    return np.concatenate([top[below_top], rows[between]]), np.concatenate([rows[below_top], bottom[between]])

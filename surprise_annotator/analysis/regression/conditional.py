@@ -1,7 +1,9 @@
-"""The stem, ballot and best-worst models, and the bootstrap of the stem model."""
+"""Maximising a conditional likelihood, the stem model with its bootstrap, and collinearity."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from scipy.linalg import qr
@@ -12,7 +14,6 @@ from surprise_annotator.analysis.plumbing.arrays import (
     NO_VOTES,
     Design,
     Floats,
-    Ints,
     Selection,
     recode,
     sum_by,
@@ -26,14 +27,11 @@ from surprise_annotator.analysis.plumbing.inference import (
     cluster_se,
     term,
 )
-from surprise_annotator.analysis.plumbing.readers import effective_readers, reader_test
 from surprise_annotator.analysis.plumbing.resampling import BATCH_CELLS, Resampler, percentiles
-from surprise_annotator.analysis.plumbing.values import CriterionTerm, GradedCriterionTerm, Interval, Missing, Number
-from surprise_annotator.analysis.regression.choices import Choices, Tastes
+from surprise_annotator.analysis.plumbing.values import CriterionTerm, Interval, Missing, Number
 from surprise_annotator.analysis.regression.concordance import concordance, concordant
 from surprise_annotator.analysis.regression.results import (
     Bootstrap,
-    ChoiceModel,
     Collinearity,
     ConditionalModel,
     Resampled,
@@ -76,31 +74,14 @@ def ballot_strata(rows: Design) -> Strata:
 def stem_model(selection: Selection) -> ConditionalModel | Missing:
     if missing := too_thin(selection):
         return missing
-    strata = stem_strata(selection.rated)
-    fit = _fit(strata, selection.rated.codebook)
-    return fit if isinstance(fit, Missing) else _model(strata, fit, selection.rated)
-
-
-def ballot_model(selection: Selection) -> ChoiceModel | Missing:
     rows = selection.rated
-    choices = Choices(rows.ratings, rows.most == 1, rows.ballot, rows.annotator)
-    return too_thin(selection) or _choice_model(choices, recode(rows.stem), rows)
-
-
-def best_worst_model(selection: Selection) -> ChoiceModel | Missing:
-    rows = selection.rated_both
-    if missing := too_thin(selection):
-        return missing
-    if rows.stems < MIN_STEMS:
-        return Missing(f"This needs ballots with both votes on at least {MIN_STEMS} stems.")
-    rest, stem = rows.most == 0, recode(rows.stem)
-    choices = Choices(
-        x=np.concatenate([rows.ratings, -rows.ratings[rest]]),
-        chosen=np.concatenate([rows.most, rows.least[rest]]) == 1,
-        choice=np.concatenate([2 * rows.ballot, 2 * rows.ballot[rest] + 1]),
-        annotator=np.concatenate([rows.annotator, rows.annotator[rest]]),
-    )
-    return _choice_model(choices, np.concatenate([stem, stem[rest]]), rows)
+    strata = stem_strata(rows)
+    fit = unfittable(strata, rows.codebook) or maximise(strata) or UNSETTLED
+    if isinstance(fit, Missing):
+        return fit
+    scores = sum_by(np.concatenate([block.stem for block in strata]), fit.at_maximum.scores, rows.stems)
+    terms = criterion_terms(fit.beta, fit.covariance, scores @ fit.covariance, fit.flat, rows.codebook)
+    return conditional_model(strata, fit, rows, terms)
 
 
 def too_thin(selection: Selection) -> Missing | None:
@@ -131,7 +112,7 @@ def unfittable(strata: Strata, codebook: Codebook) -> Missing | None:
         return Missing("The endings that are compared all have the same ratings, so no criterion can explain a vote.")
     if not separated(strata):
         return None
-    names = [each.name for each, alone in zip(codebook.criteria, separating_criteria(strata), strict=True) if alone]
+    names = [criterion.name for criterion in compress(codebook.criteria, separating_criteria(strata))]
     if names:
         verb = "each separate" if len(names) > 1 else "separates"
         cause = f"{listed([f'“{name}”' for name in names])} {verb} the votes"
@@ -173,7 +154,7 @@ def criterion_terms(
     """The term of each criterion in a fitted model. `influence` has a row per stem."""
     terms, clustered = {}, cluster_se(influence)
     for j, key in enumerate(codebook.keys):
-        if missing := _confounded(flat, j, codebook):
+        if missing := confounded(flat, j, codebook.keys):
             terms[key] = blank(CriterionTerm, missing)
         else:
             per_point = term(float(beta[j]), math.sqrt(covariance[j, j]), float(clustered[j]), len(influence))
@@ -194,12 +175,12 @@ def collinearity(selection: Selection) -> Collinearity | Missing:
 
     def correlation(i: int, j: int) -> Number:
         flatter = i if spread[i] <= spread[j] else j
-        if spread[flatter] == 0 and (constant := _confounded(flat, flatter, codebook)):
+        if spread[flatter] == 0 and (constant := confounded(flat, flatter, codebook.keys)):
             return constant
         return float(np.clip(squares[i, j] / (spread[i] * spread[j]), -1, 1))
 
     return Collinearity(
-        {key: _confounded(flat, j, codebook) or inflation[j] for j, key in keys},
+        {key: confounded(flat, j, codebook.keys) or inflation[j] for j, key in keys},
         {first: {second: correlation(i, j) for j, second in keys} for i, first in keys},
     )
 
@@ -262,29 +243,11 @@ def _resampled(estimate: float, values: Floats) -> Resampled:
     return Resampled(float(values.mean()) - estimate, float(values.std(ddof=1)), percentiles(values))
 
 
-def _fit(strata: Strata, codebook: Codebook) -> Fit | Missing:
-    return unfittable(strata, codebook) or maximise(strata) or UNSETTLED
-
-
-def _choice_model(choices: Choices, stem: Ints, rows: Design) -> ChoiceModel | Missing:
-    strata = stratify(choices.x, choices.chosen, choices.choice, stem)
-    fit = _fit(strata, rows.codebook)
-    if isinstance(fit, Missing):
-        return fit
-    model, tastes = _model(strata, fit, rows), Tastes.of(choices, fit.beta, fit.flat, rows)
-    terms = {
-        key: GradedCriterionTerm(**vars(term), **vars(reader_test(term, tastes.spread(weights))))
-        for (key, term), weights in zip(model.terms.items(), np.eye(len(fit.beta)), strict=True)
-    }
-    by_stem = vars(replace(model, terms=terms))
-    return ChoiceModel(**by_stem, effective_readers=float(effective_readers(tastes.loads)))
-
-
-def _model(strata: Strata, fit: Fit, rows: Design) -> ConditionalModel:
-    scores = sum_by(np.concatenate([block.stem for block in strata]), fit.at_maximum.scores, rows.stems)
+def conditional_model(strata: Strata, fit: Fit, rows: Design, terms: Mapping[str, CriterionTerm]) -> ConditionalModel:
+    """The terms, with the figures on how well the model fits."""
     c_index, c_index_se = concordance(strata, fit.beta)
     return ConditionalModel(
-        terms=criterion_terms(fit.beta, fit.covariance, scores @ fit.covariance, fit.flat, rows.codebook),
+        terms=terms,
         loglik=fit.at_maximum.value,
         aic=2 * fit.rank - 2 * fit.at_maximum.value,
         stems=rows.stems,
@@ -298,14 +261,13 @@ def _model(strata: Strata, fit: Fit, rows: Design) -> ConditionalModel:
     )
 
 
-def _confounded(flat: Floats, j: int, codebook: Codebook) -> Missing | None:
-    """Why criterion `j` has no coefficient of its own, if so."""
-    key = codebook.keys[j]
+def confounded(flat: Floats, j: int, names: Sequence[str]) -> Missing | None:
+    """Why column `j` has no coefficient of its own, if so."""
+    key = names[j]
     if flat[j, j] < 1e-9:
         return None
-    others = [
-        f"“{other}”" for other, part in zip(codebook.keys, flat[j], strict=True) if abs(part) > 1e-9 and other != key
-    ]
+    involved = dict.fromkeys(name for name, part in zip(names, flat[j], strict=True) if abs(part) > 1e-9)
+    others = [f"“{name}”" for name in involved if name != key]
     if not others:
         return Missing(f"“{key}” does not vary among the endings that are compared, so it has no coefficient.")
     return Missing(

@@ -7,10 +7,16 @@ from surprise_annotator.analysis.plumbing.arrays import Floats, Mask
 from surprise_annotator.analysis.regression.strata import Strata
 
 PAIRS_PER_ROUND = 100
+# Centring a stratum leaves rounding error in its differences, which must not pass for a vote against a predictor.
+PLACES = 12
 
 
 def separated(strata: Strata) -> bool:
-    """Whether some weighting of the criteria ranks no chosen row below another in its stratum, and some above.
+    return separating_direction(strata) is not None
+
+
+def separating_direction(strata: Strata) -> Floats | None:
+    """A weighting of the predictors that ranks no chosen row below another in its stratum, and some above.
 
     By Stiemke's lemma there is none exactly when the differences (chosen − other) sum to zero under strictly positive
     weights. So start from one such sum, and shorten it with non-negative least squares. Whatever cannot be removed is a
@@ -26,8 +32,8 @@ def separated(strata: Strata) -> bool:
         direction = start + nnls(pairs.T, -start, maxiter=100 * len(pairs))[0] @ pairs
         before, length = length, float(np.linalg.norm(direction))
         if length > before * (1 - 1e-12):
-            return True
-    return False
+            return direction
+    return None
 
 
 def separating_criteria(strata: Strata) -> Mask:
@@ -37,14 +43,14 @@ def separating_criteria(strata: Strata) -> Mask:
         chosen, others = block.x[:, : block.chosen], block.x[:, block.chosen :]
         lowest.append((chosen.min(axis=1) - others.max(axis=1)).min(axis=0))
         highest.append((chosen.max(axis=1) - others.min(axis=1)).max(axis=0))
-    # Differences of ratings are whole numbers.
-    return np.asarray((np.min(lowest, axis=0) < -0.5) != (np.max(highest, axis=0) > 0.5))
+    return np.asarray((np.min(lowest, axis=0).round(PLACES) < 0) != (np.max(highest, axis=0).round(PLACES) > 0))
 
 
 def _worst_pairs(strata: Strata, direction: Floats) -> Floats:
     """In each stratum, the lowest chosen row less the highest other one."""
     pairs = []
     for block in strata:
-        height, each, m = block.x @ direction, np.arange(len(block.x)), block.chosen
-        pairs.append(block.x[each, height[:, :m].argmin(axis=1)] - block.x[each, m + height[:, m:].argmax(axis=1)])
-    return np.concatenate(pairs).round()
+        height, numbers, m = block.x @ direction, np.arange(len(block.x)), block.chosen
+        lowest, highest = height[:, :m].argmin(axis=1), m + height[:, m:].argmax(axis=1)
+        pairs.append(block.x[numbers, lowest] - block.x[numbers, highest])
+    return np.concatenate(pairs).round(PLACES)

@@ -9,19 +9,19 @@ from typing import TypeVar
 import numpy as np
 
 from surprise_annotator.analysis.plumbing.arrays import NO_CRITERIA, Design, Floats, Ints, recode, split_by, sum_by
-from surprise_annotator.analysis.plumbing.inference import FEW_STEMS, MIN_STEMS, NO_SPREAD, ZERO, blank, mean_test
-from surprise_annotator.analysis.plumbing.readers import Jackknife, grade, holm_both
+from surprise_annotator.analysis.plumbing.estimates import Error, Estimate
+from surprise_annotator.analysis.plumbing.grading import assess, corrected, grade
+from surprise_annotator.analysis.plumbing.inference import FEW_STEMS, MIN_STEMS, ZERO, blank, holm, mean_test
 from surprise_annotator.analysis.plumbing.unrounded import unrounded_pingouin
 from surprise_annotator.analysis.plumbing.values import Interval, Missing, Number
+from surprise_annotator.analysis.sources.gaps import UNPAIRED, gap
 from surprise_annotator.analysis.sources.results import RatingContrast, SourceRatings
-from surprise_annotator.analysis.sources.without_one import WithoutOne
 
 Value = TypeVar("Value")
 BySource = dict[str, dict[str, Value]]  # per source, then criterion
 
 MAX_CONTRASTED = 30
 ONE_SOURCE = Missing("There is only one source or group, so there is nothing to compare it with.")
-UNPAIRED = Missing(f"The two sources are rated together on fewer than {MIN_STEMS} stems.")
 
 
 @dataclass(frozen=True)
@@ -77,18 +77,18 @@ def contrasts(design: Design) -> tuple[RatingContrast, ...] | Missing:
     """Paired t tests between every two sources. Checked against R's `pairwise.t.test`."""
     if missing := _incomparable(design) or too_many_to_contrast(design):
         return missing
-    pairs = {(first, second): one.paired(other) for (first, one), (second, other) in combinations(_profiles(design), 2)}
-    without_one = [WithoutOne.of(design, rows) for rows in split_by(design.source, len(design.sources))]
-    spreads = [one.spreads(other) for one, other in combinations(without_one, 2)]
+    families: list[list[RatingContrast]] = [[] for _ in design.codebook.keys]
+    for (first, one), (second, other) in combinations(_profiles(design), 2):
+        rows = design.where(np.isin(design.source, [design.sources.index(first), design.sources.index(second)]))
+        means, other_means = one.paired(other)
+        for j, (key, family) in enumerate(zip(design.codebook.keys, families, strict=True)):
+            estimate = gap(rows, rows.ratings[:, j], first, second)
+            family.append(_contrast(key, first, second, estimate, _given(means[:, j]), _given(other_means[:, j])))
     found: list[RatingContrast] = []
-    for j, key in enumerate(design.codebook.keys):
-        family = [
-            _contrast(key, *names, _given(one[:, j]), _given(other[:, j]), spread[j])
-            for (names, (one, other)), spread in zip(pairs.items(), spreads, strict=True)
-        ]
-        adjusted = holm_both([one.p for one in family], [one.reader_p for one in family])
-        for one, p, reader_p in zip(family, *adjusted, strict=True):
-            found.append(replace(one, p_holm=p, reader_p_holm=reader_p, grade=grade(p, reader_p)))
+    for family in families:
+        adjusted = corrected([contrast.p for contrast in family], [contrast.reader_p for contrast in family], holm)
+        for contrast, p, reader_p in zip(family, *adjusted, strict=True):
+            found.append(replace(contrast, p_holm=p, reader_p_holm=reader_p, grade=grade(p, reader_p)))
     return tuple(found)
 
 
@@ -140,35 +140,33 @@ def _mean_interval(means: Floats, scale: range) -> Interval | Missing:
 
 
 def _contrast(
-    key: str, first: str, second: str, one: Floats, other: Floats, spread: Jackknife | Missing
+    key: str, first: str, second: str, estimate: Estimate | Missing, one: Floats, other: Floats
 ) -> RatingContrast:
+    """`one` and `other` are the two sources' means on the stems that they share."""
     names = {"criterion": key, "first": first, "second": second, "stems": len(one)}
-    if len(one) < MIN_STEMS:
-        return blank(RatingContrast, UNPAIRED, **names)
-    difference = float((one - other).mean())
-    if (one - other).var(ddof=1) < ZERO:
-        return blank(RatingContrast, NO_SPREAD, **names, difference=difference)
+    if isinstance(estimate, Missing):
+        return blank(RatingContrast, estimate, **names)
+    # The jackknife of a mean over stems is the standard error of the paired t test.
+    test = assess(replace(estimate, own_error=Error(math.sqrt(estimate.by_stem.variance), len(one) - 1)))
+    if isinstance(test.p, Missing):
+        return blank(RatingContrast, test.p, **names, difference=test.value)
     with unrounded_pingouin() as pingouin:
-        test = pingouin.ttest(one, other, paired=True).iloc[0]
-    low, high = test["CI95"].tolist()
-    effect_size, p = math.copysign(test["cohen_d"], difference), float(test["p_val"])  # pingouin drops the sign
-    interval = Interval(low, high)
-    reader_ci, reader_p = (spread, spread) if isinstance(spread, Missing) else spread.widen(difference, interval, p)
+        effect_size = float(pingouin.compute_effsize(one, other, paired=True, eftype="cohen"))
     return RatingContrast(
         criterion=key,
         first=first,
         second=second,
         stems=len(one),
-        difference=difference,
-        ci=interval,
+        difference=test.value,
+        ci=test.ci,
         effect_size=effect_size,
-        p=p,
-        p_holm=p,
-        reader_se=spread if isinstance(spread, Missing) else spread.se,
-        reader_ci=reader_ci,
-        reader_p=reader_p,
-        reader_p_holm=reader_p,
-        grade=grade(p, reader_p),
+        p=test.p,
+        p_holm=test.p,
+        reader_se=test.reader_se,
+        reader_ci=test.reader_ci,
+        reader_p=test.reader_p,
+        reader_p_holm=test.reader_p,
+        grade=grade(test.p, test.reader_p),
     )
 
 

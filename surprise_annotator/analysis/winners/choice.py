@@ -8,16 +8,16 @@ from itertools import combinations
 import numpy as np
 from scipy.sparse.csgraph import connected_components, shortest_path
 
-from surprise_annotator.analysis.plumbing import readers
+from surprise_annotator.analysis.plumbing import grading
 from surprise_annotator.analysis.plumbing.arrays import NO_VOTES, Design, Floats, Ints, Selection
-from surprise_annotator.analysis.plumbing.inference import FEW_STEMS, MIN_STEMS, blank
+from surprise_annotator.analysis.plumbing.estimates import effective_count
+from surprise_annotator.analysis.plumbing.inference import FEW_STEMS, MIN_STEMS, blank, holm, term
 from surprise_annotator.analysis.plumbing.values import Grade, GradedTerm, Missing, limits
-from surprise_annotator.analysis.regression.choices import loads
+from surprise_annotator.analysis.regression.choices import most_votes
+from surprise_annotator.analysis.regression.fitting import ChoiceFit, Predictors, fit_choices
 from surprise_annotator.analysis.sources.profiles import MAX_CONTRASTED, ONE_SOURCE
 from surprise_annotator.analysis.winners.head_to_head import (
-    HeadToHead,
     defeats,
-    indicators,
     meetings,
     sweep,
     tiers,
@@ -44,8 +44,13 @@ class Rivals:
         return [self.rows.sources[code] for code in self.sources]
 
     @cached_property
-    def model(self) -> HeadToHead | Missing:
-        return HeadToHead.of(self.rows, indicators(self.rows, self.sources))
+    def model(self) -> ChoiceFit | Missing:
+        return self.fit()
+
+    def fit(self, controls: Predictors | None = None) -> ChoiceFit | Missing:
+        """Every source has a coefficient, so only their differences mean anything."""
+        indicators = {self.rows.sources[code]: self.rows.source == code for code in self.sources}
+        return fit_choices(most_votes(self.rows), indicators, controls)
 
     @cached_property
     def tier(self) -> Ints:
@@ -58,20 +63,20 @@ class Rivals:
     def ranking(self) -> list[int]:
         """The strongest first: by how many it has beaten, directly or through others, and then by its coefficient."""
         beaten = np.isfinite(shortest_path(self.wins > 0, unweighted=True)).sum(axis=1)
-        strength = np.zeros(len(beaten)) if isinstance(self.model, Missing) else self.model.fit.beta.round(9)
+        strength = np.zeros(len(beaten)) if isinstance(self.model, Missing) else self.model.beta.round(9)
         return [int(source) for source in np.lexsort((-strength, -beaten))]
 
-    def term(self, first: int, second: int, model: HeadToHead | Missing) -> GradedTerm:
+    def term(self, first: int, second: int, model: ChoiceFit | Missing) -> GradedTerm:
         """`first` against `second`, in a model whose leading coefficients are these sources'."""
         if rare := too_rare(self.rows, self.sources[first]) or too_rare(self.rows, self.sources[second]):
-            return rare
+            return blank(GradedTerm, rare)
         if self.tier[first] != self.tier[second]:
             return blank(GradedTerm, self._infinite(first, second))
         if isinstance(model, Missing):
             return blank(GradedTerm, model)
-        weights = np.zeros(len(model.fit.beta))
+        weights = np.zeros(len(model.beta))
         weights[[first, second]] = 1, -1
-        return model.term(weights) if model.determines(weights) else blank(GradedTerm, ENTANGLED)
+        return term_along(model, weights, ENTANGLED)
 
     def gap(self, first: int, second: int) -> Gap:
         names = self.names[first], self.names[second]
@@ -81,7 +86,7 @@ class Rivals:
         winner, loser = self.sources[[first, second] if self.wins[first, second] else [second, first]]
         p, for_readers = sweep(meetings(self.rows, winner, loser), winner, loser)
         ahead = self.rows.sources[winner]
-        return replace(found, ahead=ahead, p=p, reader_p=for_readers, grade=readers.grade(p, for_readers))
+        return replace(found, ahead=ahead, p=p, reader_p=for_readers, grade=grading.grade(p, for_readers))
 
     def _infinite(self, first: int, second: int) -> Missing:
         against_others = self.wins - np.diag(np.diag(self.wins))
@@ -95,6 +100,16 @@ class Rivals:
             f"No chain of wins runs both ways between “{self.names[first]}” and “{self.names[second]}”, "
             "so they have no finite odds ratio."
         )
+
+
+def term_along(model: ChoiceFit, weights: Floats, undetermined: Missing) -> GradedTerm:
+    estimate = model.along(weights)
+    if isinstance(estimate, Missing):
+        return blank(GradedTerm, undetermined)
+    by_stem = term(float(estimate.value), *model.model_errors(weights), model.choices.ballots.stems)
+    if isinstance(by_stem.p, Missing):
+        return blank(GradedTerm, by_stem.p)
+    return GradedTerm(**vars(by_stem), **vars(grading.reader_test(grading.assess(estimate))))
 
 
 def gap_of(first: str, second: str, term: GradedTerm) -> Gap:
@@ -145,7 +160,7 @@ def source_choice_model(selection: Selection, connected: Sequence[Rivals] | Miss
         terms={name: against_reference.get(name) or blank(GradedTerm, apart) for name in others},
         contrasts=contrasts,
         comparisons=comparisons,
-        effective_readers=float(readers.effective_readers(loads(rows))),
+        effective_readers=effective_count(rows, rows.annotator),
         stems=rows.stems,
         ballots=rows.ballots,
     )
@@ -159,9 +174,9 @@ def _pairs(rivals: Rivals) -> Iterator[tuple[int, int]]:
 
 
 def _adjusted(gaps: Sequence[Gap]) -> tuple[VoteContrast, ...]:
-    by_stem, for_readers = readers.holm_both([gap.p for gap in gaps], [gap.reader_p for gap in gaps])
+    by_stem, for_readers = grading.corrected([gap.p for gap in gaps], [gap.reader_p for gap in gaps], holm)
     return tuple(
-        VoteContrast(**vars(replace(gap, grade=readers.grade(p, reader_p))), p_holm=p, reader_p_holm=reader_p)
+        VoteContrast(**vars(replace(gap, grade=grading.grade(p, reader_p))), p_holm=p, reader_p_holm=reader_p)
         for gap, p, reader_p in zip(gaps, by_stem, for_readers, strict=True)
     )
 
@@ -175,7 +190,7 @@ def _comparison(rivals: Rivals, contrasts: Sequence[VoteContrast]) -> Comparison
     if level:
         grade, gaps = Grade.UNCLEAR, list(_clear_of_baseline(rivals, contrasts))
     else:
-        grade = readers.weakest(gap.grade for gap in gaps)
+        grade = grading.weakest(gap.grade for gap in gaps)
     return Comparison(
         sources=tuple(names[source] for source in ranking),
         baseline=names[0],

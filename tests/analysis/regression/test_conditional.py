@@ -104,15 +104,18 @@ def test_a_weight_equals_a_repeated_stratum():
     assert weighted.lr_chi2 == pytest.approx(repeated.lr_chi2)
 
 
+STEPS = st.sampled_from([1, 0.1, 1 / 3, 0.007, math.log(2)])
+
+
 @settings(max_examples=300)
-@given(st.integers(1, 8), st.integers(2, 5), st.integers(1, 6), st.integers(2, 5), st.integers(0, 10**6))
-def test_separation_agrees_with_a_linear_program(strata, n, criteria, points, seed):
+@given(st.integers(1, 8), st.integers(2, 5), st.integers(1, 6), st.integers(2, 5), st.integers(0, 10**6), STEPS)
+def test_separation_agrees_with_a_linear_program(strata, n, criteria, points, seed, step):
     random = np.random.default_rng(seed)
     x, m = random.integers(0, points, (strata, n, criteria)).astype(float), int(random.integers(1, n))
     pairs = (x[:, :m, None] - x[:, None, m:]).reshape(-1, criteria)
     best = linprog(-pairs.sum(axis=0), A_ub=-pairs, b_ub=np.zeros(len(pairs)), bounds=(-1, 1))
     stem = np.repeat(np.arange(strata), n)
-    found = separated(stratify(x.reshape(-1, criteria), np.tile(np.arange(n) < m, strata), stem, stem))
+    found = separated(stratify(x.reshape(-1, criteria) * step, np.tile(np.arange(n) < m, strata), stem, stem))
     assert found == (-best.fun > 1e-7)
 
 
@@ -177,3 +180,10 @@ def test_separated_resamples_are_counted_as_failed(run):
     ).bootstrap
     assert found.failed == pytest.approx(107, abs=30)
     assert found.terms["twist"].odds_ratio_ci.high <= 9 + 1e-6
+
+
+def test_a_predictor_in_small_steps_does_not_seem_to_separate_the_votes():
+    # The higher ending wins three pairs of four, so the odds ratio is finite, whatever the unit.
+    stem = np.repeat(np.arange(4), 2)
+    chosen = np.array([1, 0, 1, 0, 1, 0, 0, 1]) == 1
+    assert not separated(stratify(np.tile([[0.1], [0.0]], (4, 1)), chosen, stem, stem))

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from surprise_annotator.analysis.plumbing import readers
+from surprise_annotator.analysis.plumbing import grading
 from surprise_annotator.analysis.results import Grade, Missing
 from surprise_annotator.analysis.winners import choice
 from tests.contests import chosen, contest
@@ -74,12 +74,12 @@ def test_a_lead_that_one_annotator_makes_holds_for_these_annotators_only():
 
 def test_one_annotator_is_no_sample_of_readers():
     term = chosen(contest("ab", {"a": 40, "b": 5}, readers="p")).terms["b"]
-    assert (term.reader_p, term.grade) == (readers.FEW_READERS, Grade.ANNOTATORS)
+    assert (term.reader_p, term.grade) == (grading.FEW_READERS, Grade.ANNOTATORS)
 
 
 def test_a_source_that_one_annotator_alone_saw_has_no_test_for_readers():
     model = chosen(contest("ab", {"a": 48, "b": 12}), contest("ac", {"a": 25, "c": 3}, readers="p"))
-    assert (model.terms["c"].reader_p, model.terms["c"].grade) == (readers.ONE_READER, Grade.ANNOTATORS)
+    assert (model.terms["c"].reader_p, model.terms["c"].grade) == (grading.ONE_READER, Grade.ANNOTATORS)
     assert model.terms["b"].grade is Grade.READERS
 
 

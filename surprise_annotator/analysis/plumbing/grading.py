@@ -1,0 +1,115 @@
+"""What the test of an estimate reports, its correction over a family, and the grade that follows."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from surprise_annotator.analysis.plumbing.estimates import MIN_READERS, Estimate, false_discovery_p
+from surprise_annotator.analysis.plumbing.inference import MAX_LOG_ODDS, NO_SPREAD, ZERO, blank
+from surprise_annotator.analysis.plumbing.values import (
+    LEVEL,
+    Assessment,
+    Difference,
+    Grade,
+    Interval,
+    Missing,
+    Number,
+    ReaderTest,
+)
+
+Key = TypeVar("Key")
+Correction = Callable[[Sequence[Number]], list[Number]]
+
+FEW_READERS = Missing(
+    f"A test for readers in general needs at least {MIN_READERS} annotators with like shares of the work."
+)
+ONE_READER = Missing("One annotator’s ballots alone bear on this, so it has no test for readers in general.")
+ONE_STEM = Missing("One stem alone bears on this, so it cannot be tested.")
+UNBOUNDED = Missing("So few annotators set no useful limits for readers in general.")
+
+
+def assess(estimate: Estimate | Missing) -> Assessment:
+    """Test a single value against 0, for these annotators and for readers in general."""
+    if isinstance(estimate, Missing):
+        return blank(Assessment, estimate)
+    value, these, general = float(estimate.value), estimate.for_annotators, estimate.for_readers
+    if np.isnan(these.se):
+        return blank(Assessment, ONE_STEM, value=value)
+    if these.se**2 < ZERO**2:
+        return blank(Assessment, NO_SPREAD, value=value)
+    ci, p = _around(value, float(these.margin())), float(estimate.p)
+    if general is None or np.isnan(general.se):
+        one_cluster = ONE_READER if np.isnan(estimate.by_reader.variance) else ONE_STEM
+        return blank(Assessment, one_cluster if general else FEW_READERS, value=value, ci=ci, p=p)
+    return Assessment(
+        value=value,
+        ci=ci,
+        p=p,
+        reader_se=float(general.se),
+        reader_df=float(general.df),
+        reader_ci=_around(value, float(estimate.reader_margin())),
+        reader_p=float(estimate.reader_p),
+    )
+
+
+def differences(family: Mapping[Key, Estimate | Missing]) -> dict[Key, Difference]:
+    """Test each of a family of gaps or differences, with one Benjamini–Hochberg correction over them all."""
+    tests = [assess(estimate) for estimate in family.values()]
+    p_fdr, reader_p_fdr = corrected([test.p for test in tests], [test.reader_p for test in tests], false_discoveries)
+    return {
+        key: Difference(test.value, test.ci, test.p, p, test.reader_ci, test.reader_p, reader_p, grade(p, reader_p))
+        for key, test, p, reader_p in zip(family, tests, p_fdr, reader_p_fdr, strict=True)
+    }
+
+
+def reader_test(test: Assessment) -> ReaderTest:
+    """The part of a term that is about readers in general, from the test of its log-odds."""
+    interval = test.reader_ci
+    if isinstance(interval, Interval) and not _is_useful(interval):
+        interval = UNBOUNDED
+    low, high = (interval, interval) if isinstance(interval, Missing) else map(math.exp, (interval.low, interval.high))
+    return ReaderTest(test.reader_se, test.reader_df, test.reader_p, low, high, grade(test.p, test.reader_p))
+
+
+def grade(p: Number, for_readers: Number) -> Grade | Missing:
+    if isinstance(p, Missing):
+        return p
+    if p >= LEVEL:
+        return Grade.UNCLEAR
+    if isinstance(for_readers, Missing) or for_readers >= LEVEL:
+        return Grade.ANNOTATORS
+    return Grade.READERS
+
+
+def weakest(grades: Iterable[Grade | Missing]) -> Grade:
+    """The grade of a claim that needs all of these to hold. What could not be tested is not clear."""
+    tested = [Grade.UNCLEAR if isinstance(one, Missing) else one for one in grades]
+    return max(tested, key=list(Grade).index)
+
+
+def corrected(
+    p_values: Sequence[Number], for_readers: Sequence[Number], correction: Correction
+) -> tuple[list[Number], list[Number]]:
+    """Correct both p over one family. A member with no test for readers in general still counts towards its size."""
+    padded = [
+        1.0 if isinstance(reader_p, Missing) and not isinstance(p, Missing) else reader_p
+        for p, reader_p in zip(p_values, for_readers, strict=True)
+    ]
+    pairs = zip(for_readers, correction(padded), strict=True)
+    return correction(p_values), [before if isinstance(before, Missing) else after for before, after in pairs]
+
+
+def false_discoveries(p_values: Sequence[Number]) -> list[Number]:
+    """Benjamini and Hochberg's adjustment, over the tests that could be made."""
+    adjusted = iter(false_discovery_p(np.array([p for p in p_values if not isinstance(p, Missing)])).tolist())
+    return [p if isinstance(p, Missing) else next(adjusted) for p in p_values]
+
+
+def _around(value: float, margin: float) -> Interval:
+    return Interval(value - margin, value + margin)
+
+
+def _is_useful(log_odds: Interval) -> bool:
+    return max(-log_odds.low, log_odds.high) <= MAX_LOG_ODDS
