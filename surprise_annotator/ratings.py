@@ -11,6 +11,7 @@ import pandas as pd
 from surprise_annotator.errors import Notice
 from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.study.decisions import Exclusion
+from surprise_annotator.suspense_ratings import CardRatings, PassageRatings
 from surprise_annotator.text.words import with_names_replaced
 
 IDS = ("stem_id", "source", "annotator")
@@ -18,8 +19,7 @@ VOTES = ("most", "least")
 STEM_COLUMNS = ("stem_id", "text", "words", "words_to_read", "cut_source")
 ENDING_COLUMNS = ("stem_id", "source", "words", "generation", "edited", "by_a_person")
 READER_COLUMNS = ("annotator", "seat", "asked", "wrote")
-# In any frame inside `Ratings`, columns with these headings hold people's names.
-NAME_COLUMNS = ("annotator", "participant")
+CLUE_COLUMNS = (*IDS, "clues")
 
 
 def indexed(columns: tuple[str, ...], rows: Collection[tuple[object, ...]] = ()) -> pd.DataFrame:
@@ -81,6 +81,11 @@ class Ratings:
     stems: pd.DataFrame = field(default_factory=lambda: indexed(STEM_COLUMNS))
     endings: pd.DataFrame = field(default_factory=lambda: indexed(ENDING_COLUMNS))
     readers: pd.DataFrame = field(default_factory=lambda: indexed(READER_COLUMNS))
+    # The spans of the stem that each annotator marked for each ending, in the ballots that were asked for clues.
+    clues: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=list(CLUE_COLUMNS)))
+    # The answers on the suspense tasks, where the study has them. They are read from the log only when wanted.
+    passages: Callable[[], PassageRatings] | None = None
+    cards: Callable[[], CardRatings] | None = None
     # Language models' ratings are kept apart, so that whatever reads `table` sees people alone. See `with_models`.
     models: "Ratings | None" = None
     only_models: bool = False  # no person has rated, so `table` holds the models' ratings after all
@@ -149,8 +154,8 @@ class Ratings:
 
         def coded(frame: pd.DataFrame) -> pd.DataFrame:
             frame = frame.rename(index=codes.__getitem__) if frame.index.name == "annotator" else frame.copy()
-            for column in frame.columns.intersection(list(NAME_COLUMNS)):
-                frame[column] = frame[column].map(codes.__getitem__)
+            if "annotator" in frame:
+                frame["annotator"] = frame["annotator"].map(codes.__getitem__)
             if "note" in frame:
                 frame["note"] = frame["note"].map(lambda note: with_names_replaced(note, codes))
             return frame.assign(comment="") if "comment" in frame else frame
@@ -178,20 +183,22 @@ class Ratings:
 
 
 def _with_frames(
-    ratings: Ratings, change: Callable[[pd.DataFrame], pd.DataFrame], change_inner: Callable[[Ratings], Ratings]
+    ratings: Ratings,
+    change: Callable[[pd.DataFrame], pd.DataFrame],
+    change_inner: Callable[[Ratings | PassageRatings], object],
 ) -> Ratings:
-    """The ratings with every frame in them changed. The models' and the earlier rounds' go to `change_inner`."""
+    """The ratings with every frame in them changed. Ratings inside them go to `change_inner`."""
 
     def changed(value: Any) -> Any:
         if isinstance(value, pd.DataFrame):
             return change(value)
-        if isinstance(value, Ratings) and value is not ratings:
+        if isinstance(value, Ratings | PassageRatings) and value is not ratings:
             return change_inner(value)
         if isinstance(value, dict):
             return {key: changed(inner) for key, inner in value.items()}
         if callable(value):  # It makes its frame only when that is wanted.
             return cache(lambda: changed(value()))
-        if is_dataclass(value) and not isinstance(value, type | Codebook):
+        if is_dataclass(value) and not isinstance(value, type | Codebook | CardRatings):
             return replace(value, **{part.name: changed(getattr(value, part.name)) for part in fields(value)})
         return value
 

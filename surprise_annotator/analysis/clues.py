@@ -1,17 +1,19 @@
 """How much of a stem is marked as clues to each source's endings, and whether people mark the same sentences."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.plumbing.arrays import Floats
 from surprise_annotator.analysis.plumbing.resampling import Resampler, percentiles
 from surprise_annotator.analysis.plumbing.values import Interval, Missing, Number
+from surprise_annotator.ratings import Ratings
 from surprise_annotator.study.clues import Clues, overlaps, sentence_spans
-from surprise_annotator.tasks.ballot.markings import Marking
 
+NO_CLUES = Missing("No ballot that counts has any clues.")
 NO_PAIRS = Missing("Agreement on clues needs two people who marked the same stem.")
 # The sums that are kept for each stem. The last three run over pairs of people on one ending.
 MARKINGS, WITH_CLUES, SENTENCES, SHARED, BY_CHANCE, MARKED = range(6)
@@ -31,23 +33,27 @@ class ClueResult:
 
 @dataclass(frozen=True)
 class ClueResults:
+    ballots: int  # that were asked for clues, or have some
     overall: ClueResult
     by_source: dict[str, ClueResult]
 
 
-def clue_results(
-    markings: Sequence[Marking], stems: Mapping[str, str], groups: Mapping[str, str], draws: int, seed: int
-) -> ClueResults:
-    """`stems` has each stem's text, and `groups` the name under which a source is pooled, if it is."""
+def clue_results(ratings: Ratings, options: Options) -> ClueResults | Missing:
+    marks, draws, seed = ratings.clues, options.bootstrap, options.seed
+    if marks.empty:
+        return NO_CLUES
+    groups = {source: name for name, sources in options.groups.items() for source in sources}
     by_ending: dict[tuple[str, str], list[Clues]] = defaultdict(list)
-    for each in markings:
-        by_ending[each.stem_id, each.source].append(each.clues)
-    sentences = {stem_id: sentence_spans(stems[stem_id]) for stem_id in sorted({each.stem_id for each in markings})}
+    for stem_id, source, clues in zip(marks["stem_id"], marks["source"], marks["clues"], strict=True):
+        by_ending[stem_id, source].append(clues)
+    texts = ratings.stems["text"]
+    sentences = {stem_id: sentence_spans(texts[stem_id]) for stem_id in sorted(set(marks["stem_id"]))}
     rows = {stem_id: row for row, stem_id in enumerate(sentences)}
     sums: dict[str, Floats] = defaultdict(lambda: np.zeros((len(rows), MARKED + 1)))
     for (stem_id, source), marked in by_ending.items():
         sums[groups.get(source, source)][rows[stem_id]] += _sums(sentences[stem_id], marked)
     return ClueResults(
+        len(marks.drop_duplicates(["stem_id", "annotator"])),
         _result(np.sum(list(sums.values()), axis=0), Resampler(draws, seed)),
         {source: _result(own, Resampler(draws, seed)) for source, own in sums.items()},
     )

@@ -12,6 +12,7 @@ from surprise_annotator.analysis.results import Interval, Missing, Results
 
 Row = dict[str, Any]
 
+COLLECTIONS = (dict, tuple, list, pd.DataFrame)
 MODELS = ("ballot_model", "stem_model", "best_worst_model", "mixed_model")
 # These fields of `Results` describe the analysis, and have no frame.
 ABOUT = ("options", "fingerprint", "codebook", "sources", "reference", "simulated", "only_models", "counts")
@@ -34,7 +35,7 @@ def _frames_by_shape(name: str, section: object) -> dict[str, pd.DataFrame]:
     found = {name: _frame(section)}
     if is_dataclass(section):
         for field, value in vars(section).items():
-            if isinstance(value, dict | tuple):
+            if isinstance(value, COLLECTIONS):
                 found[f"{name}_{field}"] = _frame(value)
     return found
 
@@ -124,6 +125,8 @@ def _terms(section: object, model: str) -> object:
 
 def _frame(section: object, keys: Sequence[str] = (), value: str = "value") -> pd.DataFrame:
     """`keys` names a column for each level of dict, by default `key`, `key_2`, …, and `value` one for bare values."""
+    if isinstance(section, pd.DataFrame):
+        return section.copy()
     if not isinstance(section, Missing):
         return _table(list(_rows(section, {}, keys, value)))
     empty = pd.DataFrame()
@@ -136,7 +139,7 @@ def _rows(item: object, found_under: Row, keys: Sequence[str], value: str) -> It
         column = _key_column(keys, depth=len(found_under))
         for key, inner in item.items():
             yield from _rows(inner, found_under | {column: key}, keys, value)
-    elif isinstance(item, tuple):
+    elif isinstance(item, tuple | list):
         for inner in item:
             yield from _rows(inner, found_under, keys, value)
     elif is_dataclass(item) and not isinstance(item, Missing | Interval):
@@ -165,9 +168,11 @@ def _cells(row: Row) -> Row:
             cells[f"{name}_low"] = cells[f"{name}_high"] = float("nan")
         elif isinstance(value, Missing):
             cells[name] = float("nan")
+        elif is_dataclass(value):
+            cells |= {f"{name}_{part}": cell for part, cell in _cells(vars(value)).items()}
         elif isinstance(value, str):
             cells[name] = str(value)  # an enum's member becomes its text
-        elif not isinstance(value, dict | tuple):
+        elif not isinstance(value, COLLECTIONS):
             cells[name] = value
     if reasons := dict.fromkeys(value.with_advice for value in row.values() if isinstance(value, Missing)):
         cells["reason"] = " ".join(reasons)

@@ -23,9 +23,13 @@ from surprise_annotator.analysis.agreement.results import (
     TimeCurve,
     Verdict,
 )
+from surprise_annotator.analysis.card_game.comparison import ModelComparison
+from surprise_annotator.analysis.clues import ClueResults
 from surprise_annotator.analysis.guesses import Guesses
 from surprise_annotator.analysis.models.results import ModelAnnotator
 from surprise_annotator.analysis.options import Options
+from surprise_annotator.analysis.passages.curves import Curves
+from surprise_annotator.analysis.plumbing.on_demand import OnDemand
 from surprise_annotator.analysis.plumbing.values import (
     NO_RESAMPLING,
     CriterionTerm,
@@ -212,6 +216,9 @@ class Results:
     decisions: Decisions
     with_excluded: WithExcluded | Missing
     earlier_agreement: dict[str, dict[str, Agreement]] | Missing  # per earlier round, then criterion
+    clues: OnDemand[ClueResults | Missing] = OnDemand()
+    suspense_curves: OnDemand[Curves | Missing] = OnDemand()
+    card_game: OnDemand[ModelComparison | Missing] = OnDemand()
 
     def renamed(self, names: Mapping[str, str]) -> Self:
         """The same numbers with every annotator, the excluded too, under another name, and in the new names' order."""

@@ -8,10 +8,13 @@ from dataclasses import replace
 import numpy as np
 
 from surprise_annotator.analysis.agreement import annotators, criteria, disputes
+from surprise_annotator.analysis.card_game.comparison import study_comparison
+from surprise_annotator.analysis.clues import clue_results
 from surprise_annotator.analysis.decisions import as_decided, earlier_agreement, with_excluded
 from surprise_annotator.analysis.guesses import check_of_the_blind
 from surprise_annotator.analysis.models.judge import judge_models
 from surprise_annotator.analysis.options import Options
+from surprise_annotator.analysis.passages.curves import study_curves
 from surprise_annotator.analysis.plumbing.arrays import NO_CRITERIA, NOT_SHARED, Design, arrange, count, select
 from surprise_annotator.analysis.plumbing.resampling import Resampler
 from surprise_annotator.analysis.plumbing.values import Missing
@@ -120,6 +123,9 @@ def analyze_ratings(
         decisions=Decisions(record.round, record.exclusions, record.revised, record.late, record.erased),
         with_excluded=with_excluded(ratings, options, design.sources[0] if design.sources else None),
         earlier_agreement=earlier_agreement(ratings, options),
+        clues=lambda: clue_results(ratings, options),
+        suspense_curves=lambda: study_curves(ratings, options),
+        card_game=lambda: study_comparison(ratings, options),
     )
     reached(STEPS)
     return results

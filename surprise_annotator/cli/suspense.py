@@ -97,7 +97,7 @@ def compare(
 @click.option("--reference", metavar="SOURCE", help="The source of the original endings, where that is not human.")
 @click.option("--scale", metavar="LOW-HIGH", callback=parse_scale, help="Default: up to 5, 7 or 10, as ratings need.")
 @_analysis_options
-@round_option("the latest that has passage ratings")
+@round_option("the latest that has ballots")
 def curves(
     ratings: Path,
     passages: Path | None,
@@ -175,7 +175,7 @@ def design(rule_pairs: bool, seed: int, as_json: bool, out: Path | None, **setti
 @suspense.command()
 @click.argument("study", type=FILE)
 @click.option("--out", required=True, type=FILE, metavar="DIR", help="The folder to write to.")
-@round_option("the latest that has passage ratings")
+@round_option("the latest that has ballots")
 def export(study: Path, out: Path, round_name: str | None) -> None:
     """Write a study's passage ratings, card-game ratings, players and games, as the other commands read them."""
     from surprise_annotator.operations.exchange.export_suspense import export_suspense

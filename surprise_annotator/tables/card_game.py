@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from surprise_annotator.analysis.card_game.comparison import CardRatings
 from surprise_annotator.errors import LeaveUnread, Refused
 from surprise_annotator.files import whole_file
 from surprise_annotator.study.answers import Log
@@ -18,6 +17,7 @@ from surprise_annotator.study.cards import MAX_DRAWS, SUSPENSE, Game, Level
 from surprise_annotator.study.codebook import fold
 from surprise_annotator.study.codec import decode, encode
 from surprise_annotator.study.model import Study
+from surprise_annotator.suspense_ratings import CardRatings
 from surprise_annotator.tables.columns import WantedColumn
 from surprise_annotator.tables.formats.records import json_records
 from surprise_annotator.tables.formats.text import read_text

@@ -1,20 +1,19 @@
 """Passage ratings, which are readers' answers after each passage, from tables or from a study."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from surprise_annotator.analysis.passages.curves import BELIEFS, PassageRatings
 from surprise_annotator.errors import Refused
-from surprise_annotator.ratings import Ratings
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.cards import SUSPENSE
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.passages import MAX_OPTIONS, POINTS, Question, passages
 from surprise_annotator.study.stems import Role
+from surprise_annotator.suspense_ratings import BELIEFS, PassageRatings
 from surprise_annotator.tables.columns import WantedColumn
 from surprise_annotator.tables.input_table import InputTable, quoted
 from surprise_annotator.tables.reader import read_table
@@ -112,17 +111,7 @@ def _read_passages(path: Path, columns: Mapping[str, str]) -> dict[str, dict[int
     return texts
 
 
-def passages_round(study: Study, log: Log, name: str | None = None) -> Study:
-    """The round of that name, or else the latest in which somebody has rated a passage."""
-    if name is not None:
-        return study.round_named(name)
-    for each in reversed(study.rounds):
-        if any(given.in_passages and reactions(log, given.task) for given in each.assignments):
-            return each
-    return study
-
-
-def study_passage_ratings(study: Study, log: Log, exclude: Collection[str] = ()) -> PassageRatings:
+def study_passage_ratings(study: Study, log: Log) -> PassageRatings:
     """The passage ratings of everybody who read a rated stem to its last passage."""
     rows = []
     left_out: Counter[str] = Counter()
@@ -137,8 +126,6 @@ def study_passage_ratings(study: Study, log: Log, exclude: Collection[str] = ())
         stem = study.stem_by_id[assignment.stem_id]
         if is_known(log, assignment.task):
             left_out["of stories that the reader knew"] += len(final)
-        elif assignment.annotator in exclude:
-            left_out["by annotators who are left out"] += len(final)
         elif study.exclusion_of(assignment.annotator, stem.id):
             left_out["from readings excluded by decision"] += len(final)
         elif stem.role is Role.PRACTICE:
@@ -184,12 +171,3 @@ def passage_rating_rows(ratings: PassageRatings) -> pd.DataFrame:
 def passage_rows(ratings: PassageRatings) -> pd.DataFrame:
     rows = [(stem_id, *passage) for stem_id, texts in ratings.passages.items() for passage in texts.items()]
     return pd.DataFrame(rows, columns=["stem_id", "passage", "text"])
-
-
-def original_endings(ratings: Ratings, study: Study | None = None, otherwise: str | None = None) -> pd.DataFrame:
-    """The ratings of each stem's own ending: the one cut from it, else that by “human”, else that by `otherwise`."""
-    table = ratings.of_people.table
-    human = table[table["source"].str.lower() == "human"]
-    originals = dict(zip(human["stem_id"], human["source"], strict=True))
-    originals |= {stem.id: stem.cut.source for stem in (study.stems if study else ()) if stem.cut}
-    return table[table["source"] == table["stem_id"].map(lambda stem_id: originals.get(stem_id, otherwise))]

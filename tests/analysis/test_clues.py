@@ -1,3 +1,7 @@
+import pandas as pd
+from surprise_annotator.ratings import Ratings
+from surprise_annotator.analysis.options import Options
+from surprise_annotator.study.codebook import default_codebook
 from random import Random
 
 import pytest
@@ -16,7 +20,10 @@ def marking(annotator, *sentences, stem="s", source="human"):
 
 
 def results(marked, draws=0, groups=None):
-    return clue_results(marked, {each.stem_id: TEXT for each in marked}, groups or {}, draws, seed=1)
+    clues = pd.DataFrame(marked)
+    stems = pd.DataFrame({"text": TEXT}, index=clues["stem_id"].unique())
+    ratings = Ratings(pd.DataFrame(), default_codebook(), stems=stems, clues=clues)
+    return clue_results(ratings, Options(groups=groups or {}, bootstrap=draws, seed=1))
 
 
 def test_one_pair_on_one_ending_gives_cohens_kappa():

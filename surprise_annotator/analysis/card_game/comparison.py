@@ -1,7 +1,6 @@
 """The eight models, and the hybrid of the heuristics, against players' ratings."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -11,30 +10,21 @@ from surprise_annotator.analysis.card_game.conditions import HighLow, RuleDiffer
 from surprise_annotator.analysis.card_game.models import HEURISTICS, MODELS, predict
 from surprise_annotator.analysis.card_game.play_again import PlayAgain, play_again
 from surprise_annotator.analysis.card_game.response import fit_response, gains
-from surprise_annotator.analysis.options import DEFAULT_RESAMPLES, DEFAULT_SEED
+from surprise_annotator.analysis.options import DEFAULT_RESAMPLES, DEFAULT_SEED, Options
 from surprise_annotator.analysis.plumbing.inference import correlate, mean_ratings
 from surprise_annotator.analysis.plumbing.resampling import Resampler, correlation_estimate, percentiles
 from surprise_annotator.analysis.plumbing.values import Missing, Number, finite_or, reasons
 from surprise_annotator.errors import Refused
-from surprise_annotator.study.cards import SUSPENSE, Game
+from surprise_annotator.ratings import Ratings
+from surprise_annotator.study.cards import SUSPENSE
+from surprise_annotator.suspense_ratings import CardRatings
 
 NO_CORRELATION = Missing("It needs three rated draws, and both predictions and ratings that vary.")
 NO_BEST = Missing("The models cannot be compared yet: that needs three rated draws, and ratings that vary.")
+NOT_PLAYED = Missing(
+    "No player has rated a game yet, practice aside.", "Results appear with the first returned packet."
+)
 NO_HYBRID = Missing("The hybrid of heuristics needs ratings of at least 10 draws.")
-
-
-@dataclass(frozen=True, eq=False)
-class CardRatings:
-    """Checked ratings, a row per player and rated draw.
-
-    `table` has `participant, game, draw, suspense`; `condition` (the game's predicted suspense: high, low or empty);
-    and, repeated in each of a player's rows, `bonus` (text) and `play_again` (1, 0 or NaN).
-    """
-
-    table: pd.DataFrame
-    games: Sequence[Game]
-    left_out: dict[str, int] = field(default_factory=dict)  # ratings, by reason
-    simulated: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -66,6 +56,12 @@ class ModelComparison:
     rule_difference: RuleDifference | Missing
     play_again: PlayAgain | Missing
     reasons: dict[str, str]  # those of the missing parts, again, under the key that the JSON has for them
+
+
+def study_comparison(ratings: Ratings, options: Options) -> ModelComparison | Missing:
+    """The comparison for a study's own card game."""
+    cards = ratings.cards() if ratings.cards else None
+    return NOT_PLAYED if cards is None or cards.table.empty else compare(cards, options.bootstrap, options.seed)
 
 
 def compare(ratings: CardRatings, resamples: int = DEFAULT_RESAMPLES, seed: int = DEFAULT_SEED) -> ModelComparison:

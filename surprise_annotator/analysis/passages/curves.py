@@ -1,6 +1,6 @@
 """Suspense and belief through a story, from readers' answers after each passage."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -8,14 +8,15 @@ from scipy.special import entr
 from scipy.stats import permutation_test, spearmanr
 
 from surprise_annotator.analysis.agreement.criteria import alpha, coincidences
-from surprise_annotator.analysis.options import DEFAULT_RESAMPLES, DEFAULT_SEED
+from surprise_annotator.analysis.options import DEFAULT_RESAMPLES, DEFAULT_SEED, Options
 from surprise_annotator.analysis.plumbing.inference import correlate, mean_ratings, pearson
 from surprise_annotator.analysis.plumbing.resampling import Resampler, correlation_estimate
 from surprise_annotator.analysis.plumbing.values import Estimate, Missing, Number, finite_or, reasons
 from surprise_annotator.errors import Refused
+from surprise_annotator.ratings import Ratings
 from surprise_annotator.study.passages import MAX_OPTIONS, Question
+from surprise_annotator.suspense_ratings import BELIEFS, PassageRatings
 
-BELIEFS = [f"belief_{option}" for option in range(1, MAX_OPTIONS + 1)]
 RUNNING = ["uncertainty", "surprise", "next_change"]
 CLOSING = ["closing_suspense", "reveal_surprise"]
 READING = ["stem_id", "annotator"]  # one person's reading of one stem
@@ -28,24 +29,8 @@ NO_TRUE_ANSWER = Missing("This needs a true answer, and beliefs at the last pass
 NO_TRACKING = Missing("This needs three passages, and answers that vary.")
 ONCE_A_READING = Missing("A measure of the last passage alone cannot vary within a reading.")
 NO_REVEAL = Missing("Reveal surprise needs true answers, and ratings of the original endings to compare.")
+NOT_READ = Missing("Nobody has read a stem to its last passage yet.", "Curves appear with the first who does.")
 NO_RELATION = Missing("This needs four stems, and answers that vary.")
-
-
-@dataclass(frozen=True, eq=False)
-class PassageRatings:
-    """Checked answers, a row per reader and passage.
-
-    `table` has `stem_id, annotator, passage` (from 1), `suspense`, and `belief_1` to `belief_6`: points that add up
-    to 100, NaN past the question's last answer, and NaN throughout where no question was asked.
-    """
-
-    table: pd.DataFrame
-    scale: range
-    passages: dict[str, dict[int, str]] = field(default_factory=dict)  # the text, where it is known
-    titles: dict[str, str] = field(default_factory=dict)
-    questions: dict[str, Question] = field(default_factory=dict)
-    left_out: dict[str, int] = field(default_factory=dict)  # by reason
-    simulated: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -111,6 +96,23 @@ class Curves:
     tracking: dict[str, Tracking]
     reveal: Reveal | Missing
     reasons: dict[str, str]  # why a part is missing or empty
+
+
+def study_curves(ratings: Ratings, options: Options) -> Curves | Missing:
+    """The curves of a study whose stems were read passage by passage."""
+    passages = ratings.passages() if ratings.passages else None
+    if passages is None or passages.table.empty:
+        return NOT_READ
+    return curves(passages, original_endings(ratings, options.reference), options.bootstrap, options.seed)
+
+
+def original_endings(ratings: Ratings, otherwise: str | None = None) -> pd.DataFrame:
+    """The ratings of each stem's own ending: the one cut from it, else that by “human”, else that by `otherwise`."""
+    table = ratings.of_people.table
+    human = table[table["source"].str.lower() == "human"]
+    originals = dict(zip(human["stem_id"], human["source"], strict=True))
+    originals |= {stem_id: source for stem_id, source in ratings.stems["cut_source"].dropna().items() if source}
+    return table[table["source"] == table["stem_id"].map(lambda stem_id: originals.get(stem_id, otherwise))]
 
 
 def curves(

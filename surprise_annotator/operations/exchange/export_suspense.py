@@ -6,13 +6,14 @@ from surprise_annotator.errors import Refused
 from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.tables.card_game import card_rating_rows, player_rows, write_games
 from surprise_annotator.tables.formats.writer import write_table
-from surprise_annotator.tables.passages import passage_rating_rows, passage_rows, passages_round, study_passage_ratings
+from surprise_annotator.tables.passages import passage_rating_rows, passage_rows, study_passage_ratings
+from surprise_annotator.tasks.ballot.counting import results_round
 
 
 def export_suspense(study_path: Path, folder: Path, round_name: str | None = None) -> list[Path]:
     """The files are named after the study, so that they replace only its own earlier export."""
     study, log = read_study(study_path)
-    passage_ratings, experiment = study_passage_ratings(passages_round(study, log, round_name), log), study.card_game
+    passage_ratings, experiment = study_passage_ratings(results_round(study, log, round_name), log), study.card_game
     tables = {"readings": passage_rating_rows(passage_ratings), "passages": passage_rows(passage_ratings)}
     if experiment:
         tables |= {"card-ratings": card_rating_rows(experiment, log)[0], "players": player_rows(study, log)}

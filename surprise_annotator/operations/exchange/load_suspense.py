@@ -5,21 +5,19 @@ from pathlib import Path
 
 import pandas as pd
 
-from surprise_annotator.analysis.card_game.comparison import CardRatings
-from surprise_annotator.analysis.passages.curves import PassageRatings
+from surprise_annotator.analysis.passages.curves import original_endings
 from surprise_annotator.errors import NameGames, Refused
 from surprise_annotator.operations.exchange.load_ratings import check_for_study, check_for_table, is_study, load_ratings
 from surprise_annotator.ratings import Ratings
 from surprise_annotator.storage.study_file import read_study
-from surprise_annotator.study.model import Study
+from surprise_annotator.suspense_ratings import CardRatings, PassageRatings
 from surprise_annotator.tables.card_game import read_card_ratings, read_games, study_card_ratings
 from surprise_annotator.tables.passages import (
-    original_endings,
-    passages_round,
     read_passage_ratings,
     study_passage_ratings,
 )
 from surprise_annotator.tables.ratings.from_study import study_ratings
+from surprise_annotator.tasks.ballot.counting import results_round
 
 
 def load_card_ratings(path: Path, games: Path | None = None, columns: Mapping[str, str] | None = None) -> CardRatings:
@@ -53,17 +51,17 @@ def load_passage_ratings(
     if is_study(path):
         check_for_study(path, passages=passages, endings=endings, scale=scale, columns=columns)
         whole, log = read_study(path)
-        study = passages_round(whole, log, round_name)
-        return study_passage_ratings(study, log), _originals(study_ratings(study, log), study, reference)
+        study = results_round(whole, log, round_name)
+        return study_passage_ratings(study, log), _originals(study_ratings(study, log), reference)
     check_for_table(round_name)
     passage_ratings = read_passage_ratings(path, passages, columns, scale)
     rated = load_ratings(endings, criteria=["predictable"]) if endings else None
-    return passage_ratings, _originals(rated, None, reference)
+    return passage_ratings, _originals(rated, reference)
 
 
-def _originals(rated: Ratings | None, study: Study | None, reference: str | None) -> pd.DataFrame | None:
+def _originals(rated: Ratings | None, reference: str | None) -> pd.DataFrame | None:
     if reference and (rated is None or reference not in set(rated.table["source"])):
         raise Refused(f"No rated ending has the source “{reference}”.")
     if rated is None:
         return None
-    return original_endings(rated, study, reference or rated.record.reference)
+    return original_endings(rated, reference or rated.record.reference)

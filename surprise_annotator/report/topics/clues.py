@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
-from surprise_annotator.analysis.clues import ClueResult, ClueResults, clue_results
+from surprise_annotator.analysis.clues import ClueResult, ClueResults
 from surprise_annotator.analysis.results import NO_RESAMPLING, Missing
 from surprise_annotator.report.cells import CI, Entry, columns, count, interval, number, percent, tabulate
 from surprise_annotator.report.description import IntervalCell, Table
 from surprise_annotator.report.topic import Evidence, Output, Part, Topic
-from surprise_annotator.tasks.ballot.markings import Marking, markings
 from surprise_annotator.text.words import counted, rounded
 
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
     if output not in Output.FULL | Output.DASHBOARD | Output.REPORT:
         return
-    if found := evidence.once(_results):
+    found = evidence.results.clues
+    if not isinstance(found, Missing):
         yield f"{amount_finding(found)} {agreement_finding(found.overall)}"
         yield clues_table(found)
 
@@ -66,32 +66,15 @@ def _row(name: str, result: ClueResult) -> list[Entry]:
 
 
 def methods(evidence: Evidence) -> Iterator[str]:
-    if marked := evidence.once(_markings):
-        ballots = len({(each.stem_id, each.annotator) for each in marked})
-        every = len(evidence.rows.drop_duplicates(["stem_id", "annotator"]))
+    found, every = evidence.results.clues, evidence.results.counts.ballots
+    if not isinstance(found, Missing):
         yield (
-            f"In {ballots:,} of {counted(every, 'ballot')}, annotators marked the passages of the stem that they took "
-            "for clues to each ending. In those ballots, an ending with no marks counts as having no clue; the other "
-            "ballots are left out of these results. A sentence counts as marked if any part of it is. Agreement pools "
-            "all pairs of annotators on each ending, and corrects their overlap for chance as Cohen’s κ does. Its "
-            "intervals resample stems, and so hold for these annotators."
+            f"In {found.ballots:,} of {counted(every, 'ballot')}, annotators marked the passages of the stem that they "
+            "took for clues to each ending. In those ballots, an ending with no marks counts as having no clue; the "
+            "other ballots are left out of these results. A sentence counts as marked if any part of it is. Agreement "
+            "pools all pairs of annotators on each ending, and corrects their overlap for chance as Cohen’s κ does. "
+            "Its intervals resample stems, and so hold for these annotators."
         )
-
-
-def _markings(evidence: Evidence) -> list[Marking]:
-    study = evidence.dataset.study
-    if study is None:
-        return []
-    return [each for each in markings(study, evidence.dataset.log) if each.annotator not in evidence.options.exclude]
-
-
-def _results(evidence: Evidence) -> ClueResults | None:
-    if not (marked := evidence.once(_markings)):
-        return None
-    options = evidence.options
-    stems = {stem.id: stem.text for stem in evidence.rated_stems}
-    groups = {source: name for name, sources in evidence.results.options.groups.items() for source in sources}
-    return clue_results(marked, stems, groups, options.bootstrap, options.seed)
 
 
 TOPIC = Topic("Clues", parts, page="Clues", methods=methods)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 import pandas as pd
 
 from surprise_annotator.ratings import (
+    CLUE_COLUMNS,
     ENDING_COLUMNS,
     IDS,
     READER_COLUMNS,
@@ -19,8 +21,11 @@ from surprise_annotator.study.answers import Log
 from surprise_annotator.study.model import Assignment, Study
 from surprise_annotator.study.questions import Form
 from surprise_annotator.study.stems import Role, word_count
+from surprise_annotator.tables.card_game import study_card_ratings
+from surprise_annotator.tables.passages import study_passage_ratings
 from surprise_annotator.tasks.ballot.answers import Ballot
 from surprise_annotator.tasks.ballot.counting import CountedBallot, count_ballots, count_late, results_round
+from surprise_annotator.tasks.ballot.markings import markings_in
 from surprise_annotator.tasks.ballot.models import as_models, how_asked, written_by
 from surprise_annotator.tasks.ballot.reading import readings
 from surprise_annotator.tasks.questions.counting import counted_on_stems
@@ -36,6 +41,10 @@ def round_ratings(study: Study, log: Log, name: str | None = None) -> Ratings:
         asked, wrote = how_asked(chosen, log), written_by(chosen, log)
         readers = [(name, 0, tuple(asked[name]), wrote[name]) for name in asked]
         ratings = ratings.with_models(replace(models, readers=indexed(READER_COLUMNS, readers)))
+    if chosen.read_in_passages:
+        ratings = replace(ratings, passages=cache(partial(study_passage_ratings, chosen, log)))
+    if chosen.card_game:
+        ratings = replace(ratings, cards=cache(partial(study_card_ratings, chosen.card_game, log)))
     if not study.earlier:
         return ratings
     before = (
@@ -63,8 +72,17 @@ def study_ratings(study: Study, log: Log) -> Ratings:
     table = _table(study, log, count.ballots)
     stems, endings = _stems_and_endings(study)
     readers = indexed(READER_COLUMNS, [(person.name, person.seat, (), frozenset()) for person in study.annotators])
+    clues = pd.DataFrame(markings_in(study, count.ballots), columns=list(CLUE_COLUMNS))
     return Ratings(
-        table, study.codebook, count.left_out, simulated, record, stems=stems, endings=endings, readers=readers
+        table,
+        study.codebook,
+        count.left_out,
+        simulated,
+        record,
+        stems=stems,
+        endings=endings,
+        readers=readers,
+        clues=clues,
     )
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.clues import Clues
 from surprise_annotator.study.model import Study
-from surprise_annotator.tasks.ballot.counting import count_ballots
+from surprise_annotator.tasks.ballot.counting import CountedBallot, count_ballots
 
 
 class Marking(NamedTuple):
@@ -18,9 +18,12 @@ class Marking(NamedTuple):
 
 
 def markings(study: Study, log: Log, *, with_excluded: bool = False) -> list[Marking]:
-    """A ballot with no answer on clues at all says nothing. In any other, an ending with no marks has no clues."""
     count = count_ballots(study, log)
-    ballots = count.ballots + count.excluded if with_excluded else count.ballots
+    return markings_in(study, count.ballots + count.excluded if with_excluded else count.ballots)
+
+
+def markings_in(study: Study, ballots: list[CountedBallot]) -> list[Marking]:
+    """A ballot with no answer on clues at all says nothing. In any other, an ending with no marks has no clues."""
     return [
         Marking(given.stem_id, source, given.annotator, ballot.clues_of(given.order.index(source)) or ())
         for given, ballot, _ in ballots

@@ -7,6 +7,7 @@ from surprise_annotator.ui.page.workspace import Workspace
 
 class GameResultsPage(ResultsPage):
     title = "Game results"
+    shows_resampling = True
 
     def __init__(self, analysis: LiveAnalysis, workspace: Workspace) -> None:
         super().__init__(analysis, workspace)

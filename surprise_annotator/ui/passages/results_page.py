@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox
 
-from surprise_annotator.analysis.options import Options
+from surprise_annotator.analysis.plumbing.values import Missing
 from surprise_annotator.errors import Refused
 from surprise_annotator.report.description import Section
 from surprise_annotator.text.words import rounded
@@ -26,10 +26,11 @@ if TYPE_CHECKING:
 
 class CurvesPage(ResultsPage):
     title = "Suspense curves"
+    shows_resampling = True
 
     def __init__(self, analysis: LiveAnalysis, workspace: Workspace) -> None:
         super().__init__(analysis, workspace)
-        self._worked_out: tuple[Dataset, Options, Curves] | None = None  # set on the view's thread
+        self._worked_out: tuple[Results, Curves] | None = None  # set on the view's thread
         self._listed: Curve | None = None
         self._stem_id, self._passage = "", 0
         self.stems = named(QComboBox(), "Stem")
@@ -53,24 +54,20 @@ class CurvesPage(ResultsPage):
     def sections(self, dataset: Dataset, results: Results) -> Sequence[Section]:
         from surprise_annotator.report.phrases import data_notes
         from surprise_annotator.report.topics.passages.sections import curve_chart, curve_finding, finding_sections
-        from surprise_annotator.report.topics.passages.topic import study_curves
 
-        options = self.analysis.options
-        curves = self._current(dataset, options) or study_curves(dataset, options)
-        if curves is None:
-            raise Refused("Nobody has read a stem to its last passage yet. Curves appear with the first who does.")
-        self._worked_out = dataset, options, curves
+        curves = results.suspense_curves
+        if isinstance(curves, Missing):
+            raise Refused(curves.with_advice)
+        self._worked_out = results, curves
         curve = self._curve(curves)
         chart = curve_chart(curve, curves.scale, marked=self._passage)
         notes = data_notes(curves.simulated, {})
         return [Section("The curve", (" ".join([curve_finding(curve), *notes]), chart)), *finding_sections(curves)]
 
-    def _current(self, dataset: Dataset | None, options: Options) -> Curves | None:
-        """The curves that were last worked out, if they are for this dataset and these options."""
-        if self._worked_out is None:
-            return None
-        known_dataset, known_options, curves = self._worked_out
-        return curves if (known_dataset, known_options) == (dataset, options) else None
+    def _current(self) -> Curves | None:
+        """The curves of the present results, once the view's thread has worked them out."""
+        results, curves = self._worked_out or (None, None)
+        return curves if results is self.analysis.results else None
 
     def _curve(self, curves: Curves) -> Curve:
         return next((curve for curve in curves.stems if curve.stem_id == self._stem_id), curves.stems[0])
@@ -83,7 +80,7 @@ class CurvesPage(ResultsPage):
         self.refresh()
 
     def _list_passages(self) -> None:
-        curves = self._current(self.analysis.dataset, self.analysis.options)
+        curves = self._current()
         self._text.setEnabled(curves is not None)
         curve = self._curve(curves) if curves else None
         if curve is self._listed:

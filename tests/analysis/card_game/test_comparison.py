@@ -5,12 +5,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from surprise_annotator.analysis.card_game.comparison import CardRatings, compare
+from surprise_annotator.analysis.card_game.comparison import compare
 from surprise_annotator.analysis.card_game.models import HEURISTICS, predict
 from surprise_annotator.analysis.card_game.play_again import play_again
 from surprise_annotator.analysis.card_game.search import search_games
 from surprise_annotator.analysis.plumbing.values import Missing
 from surprise_annotator.study.cards import Game, Rule
+from surprise_annotator.suspense_ratings import CardRatings
 
 GAME = Game("bust", Rule.BUST, 7, 3, (-5, -3, -1, 0, 2, 3, 5, 7, 9), ((5, 9), (-3, 3), (2, -1)))
 

@@ -5,12 +5,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from surprise_annotator.analysis.passages.curves import BELIEFS, PassageRatings, belief_measures, curves
+from surprise_annotator.analysis.passages.curves import belief_measures, curves, original_endings
 from surprise_annotator.analysis.plumbing.values import Missing
 from surprise_annotator.ratings import Ratings
 from surprise_annotator.study.codebook import bare_codebook
 from surprise_annotator.study.passages import Question
-from surprise_annotator.tables.passages import original_endings
+from surprise_annotator.suspense_ratings import BELIEFS, PassageRatings
 
 QUESTION = Question("Who?", ("A", "B", "C"), truth=2)
 ROWS = [

@@ -119,7 +119,7 @@ def test_beliefs_come_back_in_the_leads_order_and_unfinished_readings_do_not_cou
     assert list(readings.table["suspense"]) == [1, 2, 5] * 8
     assert readings.table[["belief_1", "belief_2", "belief_3"]].to_numpy().tolist() == [[0, 100, 0]] * 24
     assert readings.left_out == {"from unfinished readings": 16}
-    assert study_passage_ratings(*read_study(path), exclude=["ann"]).table.empty
+    assert study_passage_ratings(*read_study(path)).without(["ann"]).table.empty
 
 
 def test_a_stem_read_differently_on_two_computers_is_left_out(tmp_path, monkeypatch):

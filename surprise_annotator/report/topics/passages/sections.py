@@ -7,13 +7,14 @@ from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from surprise_annotator.analysis.agreement.criteria import ACCEPTABLE_ALPHA, GOOD_ALPHA
-from surprise_annotator.analysis.passages.curves import BELIEFS, RUNNING, Curve, Curves, Reveal
+from surprise_annotator.analysis.passages.curves import RUNNING, Curve, Curves, Reveal
 from surprise_annotator.analysis.plumbing.resampling import MIN_RESAMPLED_STEMS
 from surprise_annotator.analysis.plumbing.values import Estimate, Missing
 from surprise_annotator.report.cells import Entry, between, columns, number, p_value, tabulate
 from surprise_annotator.report.description import Chart, Number, Section, Table, count
 from surprise_annotator.report.palette import MARKERS, Palette
 from surprise_annotator.report.phrases import clearly_positive, data_notes, direction
+from surprise_annotator.suspense_ratings import BELIEFS
 from surprise_annotator.text.words import counted, p_text
 
 if TYPE_CHECKING:
