@@ -11,7 +11,7 @@ place to import them from.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from surprise_annotator.analysis.agreement.results import (
     Agreement,
@@ -23,12 +23,9 @@ from surprise_annotator.analysis.agreement.results import (
     TimeCurve,
     Verdict,
 )
-from surprise_annotator.analysis.card_game.comparison import ModelComparison
-from surprise_annotator.analysis.clues import ClueResults
 from surprise_annotator.analysis.guesses import Guesses
 from surprise_annotator.analysis.models.results import ModelAnnotator
 from surprise_annotator.analysis.options import Options
-from surprise_annotator.analysis.passages.curves import Curves
 from surprise_annotator.analysis.plumbing.on_demand import OnDemand
 from surprise_annotator.analysis.plumbing.values import (
     NO_RESAMPLING,
@@ -76,6 +73,11 @@ from surprise_annotator.analysis.winners.results import (
 from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.study.decisions import Exclusion
 from surprise_annotator.text.words import with_names_replaced
+
+if TYPE_CHECKING:  # These modules compute too, with the help of others that import this one.
+    from surprise_annotator.analysis.card_game.comparison import ModelComparison
+    from surprise_annotator.analysis.clues import ClueResults
+    from surprise_annotator.analysis.passages.curves import Curves
 
 __all__ = [
     "NO_RESAMPLING",
@@ -216,9 +218,9 @@ class Results:
     decisions: Decisions
     with_excluded: WithExcluded | Missing
     earlier_agreement: dict[str, dict[str, Agreement]] | Missing  # per earlier round, then criterion
-    clues: OnDemand[ClueResults | Missing] = OnDemand()
-    suspense_curves: OnDemand[Curves | Missing] = OnDemand()
-    card_game: OnDemand[ModelComparison | Missing] = OnDemand()
+    clues: OnDemand["ClueResults | Missing"] = OnDemand()
+    suspense_curves: OnDemand["Curves | Missing"] = OnDemand()
+    card_game: OnDemand["ModelComparison | Missing"] = OnDemand()
 
     def renamed(self, names: Mapping[str, str]) -> Self:
         """The same numbers with every annotator, the excluded too, under another name, and in the new names' order."""

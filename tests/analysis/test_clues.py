@@ -1,14 +1,14 @@
-import pandas as pd
-from surprise_annotator.ratings import Ratings
-from surprise_annotator.analysis.options import Options
-from surprise_annotator.study.codebook import default_codebook
 from random import Random
 
+import pandas as pd
 import pytest
 
 from surprise_annotator.analysis.clues import clue_results
+from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.plumbing.values import Missing
+from surprise_annotator.ratings import Ratings
 from surprise_annotator.study.clues import sentence_spans
+from surprise_annotator.study.codebook import default_codebook
 from surprise_annotator.tasks.ballot.markings import Marking
 
 TEXT = "It was so. " * 10
@@ -41,7 +41,7 @@ def test_a_word_marks_its_sentence_and_a_span_across_two_marks_both():
 
 def test_pairs_are_within_an_ending_even_where_sources_are_pooled():
     marked = [marking(name, at, source=source) for at, source in enumerate("ab") for name in ("ann", "bo")]
-    found = results([*marked, marking("ann", source="c")], groups={"a": "models", "b": "models"}).by_source
+    found = results([*marked, marking("ann", source="c")], groups={"models": ("a", "b")}).by_source
     assert (found["models"].markings, found["models"].kappa, found["c"].with_clues) == (4, 1, 0)
     assert isinstance(found["c"].kappa, Missing)
 
