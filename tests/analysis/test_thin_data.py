@@ -80,7 +80,8 @@ def test_perfect_agreement(case):
 
 def test_one_ballot_gives_counts_and_votes_only(case):
     about = {"options", "fingerprint", "codebook", "sources", "reference", "simulated", "left_out", "decisions"}
-    present = {name for name, value in vars(case("one_ballot", 100)).items() if not isinstance(value, Missing)}
+    results = case("one_ballot", 100)
+    present = {name for name in vars(results) if not isinstance(getattr(results, name), Missing)}
     assert present - about - {"only_models"} == {"counts", "votes"}
 
 
