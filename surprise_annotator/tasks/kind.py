@@ -1,13 +1,13 @@
 """What every kind of task says about itself."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from random import Random
 from typing import NamedTuple
 
 from surprise_annotator.study.answers import Answer, Log
-from surprise_annotator.study.model import Study
-from surprise_annotator.study.packet import Packet, Parcel
+from surprise_annotator.study.model import Assignment, Study
+from surprise_annotator.study.packet import Packet, Parcel, Texts
 from surprise_annotator.study.stems import Stem
 
 
@@ -29,6 +29,13 @@ class Wording(NamedTuple):
     field: str
     value: object
     source: str = ""
+
+
+class Adopted(NamedTuple):
+    """A study that has taken in tasks which another copy of it dealt."""
+
+    study: Study
+    remarks: list[str]
 
 
 class Kind(ABC):
@@ -82,3 +89,41 @@ class Kind(ABC):
     def stem_problem(self, study: Study, stem: Stem) -> str | None:
         """Why a stem cannot take this new form, given what has gone out. It follows the words “Stem X”."""
         return None
+
+    def browser_problem(self, study: Study) -> str | None:
+        """What the round asks for that a crowd cannot do in a browser, so that no project is written."""
+        return None
+
+    def texts_for(self, stem: Stem, assignment: Assignment, texts: Texts) -> Texts:
+        """The texts of a task, with whatever this kind changes in how its stem is read."""
+        return texts
+
+    def adopt_reading(
+        self, stem: Stem, assignment: Assignment, texts: Texts, others: Sequence[Assignment]
+    ) -> tuple[Stem, Assignment] | None:
+        """The reverse of `texts_for`, for another copy's task. None if the stem's `others` read it in another way."""
+        return stem, assignment
+
+
+class SoloKind(Kind):
+    """A kind whose people read no stems. Each goes by a number, and has one task in a packet of their own."""
+
+    has_own_packets = True
+    unadoptable: str  # what a task is that cannot be adopted, and what to do. It follows the words “The file is from”
+
+    @abstractmethod
+    def without(self, study: Study, names: Collection[str]) -> Study:
+        """The study once these people have been erased."""
+
+    @abstractmethod
+    def adopt_from_copy(self, study: Study, copy: Study, task: str, is_begun: Callable[[str], bool]) -> Adopted | None:
+        """Take in a task that `copy` dealt, unless it does not fit the study's settings."""
+
+    @abstractmethod
+    def adopt_from_packet(self, study: Study, packet: Packet, is_begun: Callable[[str], bool]) -> Adopted | None:
+        """Take in the task of a packet that another copy wrote, if the packet leaves no doubt about it."""
+
+
+def second_name(name: str, task: str) -> str:
+    """The name for a second person with the same number, as two copies' packets may well have gone to two people."""
+    return f"{name}-{task[:4]}"

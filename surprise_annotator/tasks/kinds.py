@@ -9,12 +9,13 @@ from surprise_annotator.study.model import Study
 from surprise_annotator.study.packet import Packet, Parcel
 from surprise_annotator.tasks.ballot.kind import BALLOTS
 from surprise_annotator.tasks.card_game.kind import CARD_GAME
-from surprise_annotator.tasks.kind import Dealt, Kind, Wording
+from surprise_annotator.tasks.kind import Dealt, Kind, SoloKind, Wording
 from surprise_annotator.tasks.passages.kind import PASSAGES
 from surprise_annotator.tasks.questions.kind import QUESTIONS
 
 STEM_KINDS: tuple[Kind, ...] = (BALLOTS, PASSAGES)  # what annotators do with a stem
-KINDS: tuple[Kind, ...] = (*STEM_KINDS, CARD_GAME, QUESTIONS)  # in the order in which they are dealt and packed
+SOLO_KINDS: tuple[SoloKind, ...] = (CARD_GAME,)
+KINDS: tuple[Kind, ...] = (*STEM_KINDS, *SOLO_KINDS, QUESTIONS)  # in the order in which they are dealt and packed
 
 
 def deal(
@@ -37,6 +38,11 @@ def dealt_tasks(study: Study) -> dict[str, Dealt]:
         for kind in KINDS
         for dealt in kind.dealt(each)
     }
+
+
+def has_dealt(study: Study) -> bool:
+    """Whether anybody has been given work in this round."""
+    return any(any(kind.dealt(study)) for kind in (*STEM_KINDS, *SOLO_KINDS))
 
 
 def build_packets(

@@ -7,7 +7,6 @@ from pathlib import Path
 from surprise_annotator.errors import Refused
 from surprise_annotator.operations.collect.other_copies.adoption import Adoption, MergeInput
 from surprise_annotator.operations.collect.other_copies.meetings import with_meetings_of
-from surprise_annotator.operations.collect.other_copies.people import second_players_name
 from surprise_annotator.operations.collect.returned import SECOND_COPY, Returned, read_returned
 from surprise_annotator.storage.backups import back_up, check_backups_can_be_made
 from surprise_annotator.storage.study_file import StudyFile, editing
@@ -18,17 +17,13 @@ from surprise_annotator.study.packet import owner_id
 from surprise_annotator.study.roster import roster_of
 from surprise_annotator.tasks.ballot.answers import BALLOT, Ballot, submissions
 from surprise_annotator.tasks.ballot.doubles import rated_twice, with_chosen, with_first_counting
-from surprise_annotator.tasks.kind import Dealt
+from surprise_annotator.tasks.kind import Dealt, second_name
 from surprise_annotator.tasks.kinds import KINDS, dealt_tasks, is_allowed
 from surprise_annotator.text.words import counted
 
 _WAY_IN = (
     "To bring them in, merge this file together with the copy of the study that handed them out, or with a packet "
     "that it wrote."
-)
-_OTHER_GAME = (
-    "a card game with other settings than this study's, and one study holds only one. Merge the player's packet into "
-    "the copy of the study that handed it out, and report on that copy."
 )
 
 
@@ -113,7 +108,7 @@ class _Intake:
         self.has_changed = False
 
     def take(self, returned: Returned) -> Merged:
-        owners = {returned.owner, owner_id(self.study.id, second_players_name(returned.name, returned.game))}
+        owners = {returned.owner, owner_id(self.study.id, second_name(returned.name, returned.solo_task))}
         if owners & self.study.erased_owners:
             erased = "This person was erased from the study, so nothing is taken in. Delete the file."
             return replace(_add(self._log, returned, returned.name, [], 0), news=(erased,))
@@ -121,11 +116,12 @@ class _Intake:
         tasks = self._tasks if study is self.study else dealt_tasks(study)
         name = roster_of(study).name_by_owner.get(returned.owner, returned.name)
         answered = {answer.task for answer in returned.answers if answer.field != PLACE}
-        if returned.game in answered and returned.game not in tasks and study.card_game:
+        kind = returned.solo_kind
+        if kind and kind.is_used(study) and returned.solo_task in answered - tasks.keys():
             # Their consent and background stay out too, or they would pass for those of this study's namesake.
             if not returned.is_from_a_study:
-                raise Refused(f"{returned.path} is from {_OTHER_GAME}")
-            return replace(_add(self._log, returned, name, [], 0), news=(f"Left out: {_OTHER_GAME}",))
+                raise Refused(f"{returned.path} is from {kind.unadoptable}")
+            return replace(_add(self._log, returned, name, [], 0), news=(f"Left out: {kind.unadoptable}",))
         new, strays = _new_answers(study, tasks, self._log, returned, name)
         if answered.isdisjoint(tasks) and not answered.isdisjoint(returned.own_tasks):
             raise Refused(f"{returned.path} holds only answers that this study file did not hand out. {_WAY_IN}")
@@ -174,16 +170,16 @@ def _new_answers(
 ) -> tuple[list[Answer], int]:
     """The person's answers that the log lacks, and the number of strays."""
     new, strays = [], 0
-    player = tasks[returned.game].person if returned.game in tasks else name
+    holder = tasks[returned.solo_task].person if returned.solo_task in tasks else name
     for answer in returned.answers:
         if answer.task not in tasks:
             strays += answer.field != PLACE
             continue
-        if tasks[answer.task].person not in (name, second_players_name(returned.name, answer.task)):
+        if tasks[answer.task].person not in (name, second_name(returned.name, answer.task)):
             raise Refused(f"{returned.path} is {name}'s packet, but holds answers for somebody else.")
-        # Consent and questions go by the packet's owner, and belong to whoever played its game.
-        is_anothers = answer.task == returned.owner and player != name and answer not in log
-        own = answer._replace(task=study.owner(player)) if is_anothers else answer
+        # Consent and questions go by the packet's owner, and belong to whoever did its one task.
+        is_anothers = answer.task == returned.owner and holder != name and answer not in log
+        own = answer._replace(task=study.owner(holder)) if is_anothers else answer
         if own not in log:
             if not _is_sound(own) or not (returned.is_from_a_study or is_allowed(study, own) or _repeats(own, log)):
                 raise Refused(f"{returned.path} holds an answer that its codebook and stems do not allow.")

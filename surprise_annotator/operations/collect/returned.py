@@ -14,7 +14,8 @@ from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.study.answers import Answer
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.roster import roster_of
-from surprise_annotator.tasks.kinds import dealt_tasks, tasks_in
+from surprise_annotator.tasks.kind import SoloKind
+from surprise_annotator.tasks.kinds import SOLO_KINDS, dealt_tasks, tasks_in
 
 SECOND_COPY = ".answers"
 
@@ -32,7 +33,8 @@ class Returned:
     name: str  # as that file has it
     answers: list[Answer]
     own_tasks: Sequence[str] = ()  # those that a packet itself shows
-    game: str = ""  # the task of their card game, if they are a player
+    solo_task: str = ""  # their one task, if they read no stems
+    solo_kind: SoloKind | None = None  # and its kind
     is_from_a_study: bool = False  # which has checked them, and may have imported some that no window could give
 
 
@@ -47,8 +49,8 @@ def read_returned(path: Path, study: Study, study_path: Path, evidence: MergeInp
     if packet.study_id != study.id:
         raise OfAnotherStudy(f"{path} belongs to another study.")
     evidence.origins.append((path, file.origins))
-    game = packet.card_game.task if packet.card_game else ""
-    return [Returned(path, packet.owner, packet.annotator, file.answers, tasks_in(packet), game)]
+    task, kind = next(((task, kind) for kind in SOLO_KINDS for task in kind.tasks_in(packet)), ("", None))
+    return [Returned(path, packet.owner, packet.annotator, file.answers, tasks_in(packet), task, kind)]
 
 
 def _from_second_copy(path: Path, study: Study, evidence: MergeInput) -> list[Returned]:
@@ -73,9 +75,9 @@ def _from_copy(path: Path, study: Study, study_path: Path, evidence: MergeInput)
     for answer in log:
         if answer.task in tasks:
             answers[tasks[answer.task].person].append(answer)
-    games = {player.name: player.session.task for player in copy.players}
+    solo = {dealt.person: (dealt.task, kind) for kind in SOLO_KINDS for dealt in kind.dealt(copy)}
     return [
-        Returned(path, owner, name, answers[name], game=games.get(name, ""), is_from_a_study=True)
+        Returned(path, owner, name, answers[name], (), *solo.get(name, ("", None)), is_from_a_study=True)
         for owner, name in roster_of(copy).name_by_owner.items()
         if answers[name]
     ]

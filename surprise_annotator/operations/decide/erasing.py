@@ -19,7 +19,7 @@ from surprise_annotator.study.mentions import Mention, with_mentions_changed
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.packet import owner_id
 from surprise_annotator.study.roster import roster_of
-from surprise_annotator.tasks.kinds import dealt_tasks
+from surprise_annotator.tasks.kinds import SOLO_KINDS, dealt_tasks
 from surprise_annotator.text.words import counted, listed, with_names_replaced
 
 OUT_OF_REACH = (
@@ -144,10 +144,9 @@ def _without(study: Study, log: Log, names: set[str], owners: tuple[str, ...]) -
     code = next((study.codes[name] for name in names if name in study.codes), "")
     unnamed = dict.fromkeys(names, "[erased]")
     study = with_mentions_changed(study, Mention.TYPED, lambda text: with_names_replaced(text, unnamed))
-    # A player keeps their place, which holds only a number and cards, so that the conditions stay as they were dealt.
-    players = tuple(replace(player, withdrawn=True) if player.name in names else player for player in study.players)
+    for kind in SOLO_KINDS:
+        study = kind.without(study, names)
     return replace(
         without_people(study, names),
-        card_game=study.card_game and replace(study.card_game, players=players),
         erased=(*study.erased, Erasure(owners, tuple(sorted(answered)), code)),
     )

@@ -27,7 +27,7 @@ from surprise_annotator.study.stems import Role
 from surprise_annotator.tables.crowd.project import FILES, NOTE, write_project
 from surprise_annotator.tasks.ballot.answers import is_submitted
 from surprise_annotator.tasks.ballot.known import is_known
-from surprise_annotator.tasks.kinds import STEM_KINDS, build_packets, deal
+from surprise_annotator.tasks.kinds import SOLO_KINDS, STEM_KINDS, build_packets, deal
 from surprise_annotator.tasks.questions.presets import questionnaire_of
 from surprise_annotator.text.words import counted, listed
 
@@ -98,8 +98,7 @@ def plan_seats(study: Study, log: Log, seats: int | None = None, per_stem: int |
         )
     if any(ending.reference for stem in study.stems if stem.role is Role.PRACTICE for ending in stem.endings):
         remarks.append("After a practice stem, readers see your reference ratings, but not their own beside them.")
-    if study.card_game:
-        remarks.append("The card game is not in the project.")
+    remarks += [f"The {kind.title.lower()} is not in the project." for kind in SOLO_KINDS if kind.is_used(study)]
     return Seating(seated, names, summary, (*remarks, *NOT_IN_A_BROWSER))
 
 
@@ -135,12 +134,7 @@ def write_crowd(
 
 
 def _check_fits_a_browser(study: Study) -> None:
-    problems = []
-    if study.in_passages:
-        problems.append("Rating a stem passage by passage.")
-    if study.clues_required:
-        problems.append("Marking clues, which this round requires.")
-    if problems:
+    if problems := [problem for kind in STEM_KINDS if (problem := kind.browser_problem(study))]:
         raise Refused("Potato cannot do the following. Switch it off for this round, or send packets:", problems)
     if not any(can_be_rated(stem) and stem.role is Role.RATED and stem.id not in study.retired for stem in study.stems):
         raise Refused("There is nothing to hand out: that needs a stem to rate, with two or more endings.")

@@ -12,6 +12,7 @@ from surprise_annotator.study.answers import Log
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.questions import MAX_CONSENT, Audience, Item, Questionnaire
 from surprise_annotator.tables.questions import read_questionnaire
+from surprise_annotator.tasks.kinds import has_dealt
 from surprise_annotator.tasks.questions.presets import CONSENT_TEMPLATE, PRESETS, questionnaire_of
 from surprise_annotator.tasks.questions.replies import decliners, known_stories
 from surprise_annotator.text.words import counted, listed
@@ -25,7 +26,7 @@ def set_questionnaire(study: Study, new: Questionnaire) -> Study:
         raise Refused("The questions cannot be saved:", problems)
     old = questionnaire_of(study)
     former_items, former_consents = old.former_items, old.former_consents
-    if study.assignments or study.players or study.earlier:
+    if study.earlier or has_dealt(study):
         kept = {(item.stem_id, item.id) for item in new.items}
         former_items = tuple(item for place, item in old.item_by_id.items() if place not in kept)
         former_consents = tuple(dict.fromkeys(t for t in (*former_consents, old.consent) if t not in ("", new.consent)))

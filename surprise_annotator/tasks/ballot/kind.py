@@ -54,6 +54,9 @@ class Ballots(Kind):
     def tasks_in(self, packet: Packet) -> list[str]:
         return [task.id for task in packet.tasks]
 
+    def browser_problem(self, study: Study) -> str | None:
+        return "Marking clues, which this round requires." if study.clues_required else None
+
     def owns(self, study: Study, answer: Answer) -> bool:
         return answer.task in study.assignment_by_task and (answer.field == READ or shows_endings(answer.field))
 

@@ -1,5 +1,6 @@
 """The card game as a kind of task."""
 
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from random import Random
 
@@ -7,16 +8,20 @@ from surprise_annotator.study.answers import Answer, Log
 from surprise_annotator.study.card_experiment import Player
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.packet import Packet, Parcel
+from surprise_annotator.tasks.card_game.adoption import adopt_player, recognise_player
 from surprise_annotator.tasks.card_game.answers import could_be_played
 from surprise_annotator.tasks.card_game.dealing import deal_players
 from surprise_annotator.tasks.card_game.sitting import CardSitting, Stage
-from surprise_annotator.tasks.kind import Dealt, Kind, Wording
+from surprise_annotator.tasks.kind import Adopted, Dealt, SoloKind, Wording
 from surprise_annotator.text.words import counted
 
 
-class CardGames(Kind):
+class CardGames(SoloKind):
     title = "Card game"
-    has_own_packets = True
+    unadoptable = (
+        "a card game with other settings than this study's, and one study holds only one. Merge the player's packet "
+        "into the copy of the study that handed it out, and report on that copy."
+    )
 
     def is_used(self, study: Study) -> bool:
         return study.card_game is not None
@@ -57,6 +62,18 @@ class CardGames(Kind):
             return []
         finished = sum(CardSitting(player.session, log).stage is Stage.DEBRIEF for player in players)
         return [f"{finished:,} of {counted(len(players), 'player')} have finished the card game."]
+
+    def without(self, study: Study, names: Collection[str]) -> Study:
+        """A player keeps their place, which holds only a number and cards, so that the conditions stay as dealt."""
+        players = tuple(replace(player, withdrawn=player.withdrawn or player.name in names) for player in study.players)
+        return replace(study, card_game=study.card_game and replace(study.card_game, players=players))
+
+    def adopt_from_copy(self, study: Study, copy: Study, task: str, is_begun: Callable[[str], bool]) -> Adopted | None:
+        return adopt_player(study, is_begun, _players(copy)[task], copy)
+
+    def adopt_from_packet(self, study: Study, packet: Packet, is_begun: Callable[[str], bool]) -> Adopted | None:
+        player = recognise_player(study, packet.annotator, packet.card_game) if packet.card_game else None
+        return adopt_player(study, is_begun, player, None) if player else None
 
 
 CARD_GAME = CardGames()

@@ -1,12 +1,13 @@
 """Rating a stem passage by passage, as a kind of task. It is a step before the ballot, in the ballot's own task."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
 from surprise_annotator.study.answers import Answer
 from surprise_annotator.study.codec import encode
-from surprise_annotator.study.model import Study
-from surprise_annotator.study.packet import Parcel
+from surprise_annotator.study.model import Assignment, Study
+from surprise_annotator.study.packet import Parcel, Texts
 from surprise_annotator.study.stems import Stem
 from surprise_annotator.tasks.ballot.kind import BALLOTS
 from surprise_annotator.tasks.kind import Kind, Wording
@@ -36,11 +37,30 @@ class Passages(Kind):
 
     def pack(self, study: Study, parcel: Parcel) -> Parcel:
         texts = dict(parcel.texts)
-        for given in study.assignments_of(parcel.packet.annotator):
-            if given.in_passages:
-                plan = study.stem_by_id[given.stem_id].passage_plan
-                texts[given.task] = replace(texts[given.task], passage_plan=plan.blind(given.task))
+        for assignment in study.assignments_of(parcel.packet.annotator):
+            stem = study.stem_by_id[assignment.stem_id]
+            texts[assignment.task] = self.texts_for(stem, assignment, texts[assignment.task])
         return Parcel(parcel.packet, texts)
+
+    def texts_for(self, stem: Stem, assignment: Assignment, texts: Texts) -> Texts:
+        if not assignment.in_passages:
+            return texts
+        return replace(texts, passage_plan=stem.passage_plan.blind(assignment.task))
+
+    def adopt_reading(
+        self, stem: Stem, assignment: Assignment, texts: Texts, others: Sequence[Assignment]
+    ) -> tuple[Stem, Assignment] | None:
+        seen = texts.passage_plan
+        if seen is None:
+            return stem, assignment
+        own = stem.passage_plan.blind(assignment.task)
+        if own != seen and any(other.in_passages for other in others):
+            return None
+        question = stem.question if own.question == seen.question else seen.question
+        return replace(stem, breaks=seen.breaks, question=question), replace(assignment, in_passages=True)
+
+    def browser_problem(self, study: Study) -> str | None:
+        return "Rating a stem passage by passage." if study.in_passages else None
 
     def owns(self, study: Study, answer: Answer) -> bool:
         assignment = study.assignment_by_task.get(answer.task)

@@ -7,7 +7,6 @@ from functools import cached_property
 from pathlib import Path
 
 from surprise_annotator.errors import Damaged, Refused
-from surprise_annotator.operations.collect.other_copies.people import adopt_player, recognise_player
 from surprise_annotator.operations.collect.other_copies.stems import (
     PacketOrigin,
     Recogniser,
@@ -21,6 +20,8 @@ from surprise_annotator.storage.packet_file import hand_outs
 from surprise_annotator.storage.study_file import StudyFile
 from surprise_annotator.study.model import Annotator, Study
 from surprise_annotator.study.packet import Packet, Texts
+from surprise_annotator.tasks.kind import Adopted
+from surprise_annotator.tasks.kinds import SOLO_KINDS
 
 
 @dataclass
@@ -50,8 +51,8 @@ class MergeInput:
 class Adoption:
     """Gives one person's `unknown` tasks a place in `study`, as far as the evidence goes."""
 
-    def __init__(self, study: Study, played: Callable[[str], bool], owner: str, unknown: set[str]) -> None:
-        self.study, self._played, self._owner = study, played, owner
+    def __init__(self, study: Study, is_begun: Callable[[str], bool], owner: str, unknown: set[str]) -> None:
+        self.study, self._is_begun, self._owner = study, is_begun, owner
         self.unknown = set(unknown)
         self.remarks: list[str] = []
 
@@ -75,9 +76,10 @@ class Adoption:
                         own = [each for each in given if each.annotator == person.name]
                         tasks = [seen_in_copy(theirs, each, self._recogniser) for each in own]
                         self._adopt_stems(PacketOrigin(self._owner, person, theirs.number, theirs.codebook), tasks)
-            for player in copy.players:
-                if player.session.task in self.unknown and copy.owner(player.name) == self._owner:
-                    self._take(adopt_player(self.study, self._played, player, copy), [player.session.task])
+            for kind in SOLO_KINDS:
+                for dealt in kind.dealt(copy):
+                    if dealt.task in self.unknown and copy.owner(dealt.person) == self._owner:
+                        self._take(kind.adopt_from_copy(self.study, copy, dealt.task, self._is_begun), [dealt.task])
 
     def _from_texts(self, packet: Packet, path: Path, origins: Mapping[str, bytes]) -> None:
         tasks = []
@@ -88,15 +90,15 @@ class Adoption:
                     if seen := self._recogniser.recognise(task, texts, packet.codebook):
                         tasks.append(seen)
         self._adopt_stems(PacketOrigin(self._owner, Annotator(packet.annotator), packet.round, packet.codebook), tasks)
-        game = packet.card_game
-        if game and game.task in self.unknown and (player := recognise_player(self.study, packet.annotator, game)):
-            self._take(adopt_player(self.study, self._played, player, None), [game.task])
+        for kind in SOLO_KINDS:
+            for task_id in self.unknown.intersection(kind.tasks_in(packet)):
+                self._take(kind.adopt_from_packet(self.study, packet, self._is_begun), [task_id])
 
     def _adopt_stems(self, origin: PacketOrigin, tasks: list[Seen]) -> None:
         if tasks:
             self._take(adopt_stems(self.study, origin, tasks), [seen.task for seen in tasks])
 
-    def _take(self, adopted: tuple[Study, list[str]] | None, tasks: list[str]) -> None:
+    def _take(self, adopted: Adopted | None, tasks: list[str]) -> None:
         if adopted:
             self.study, remarks = adopted
             self.remarks += remarks

@@ -1,5 +1,6 @@
 """Adopting tasks on stems."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -8,9 +9,10 @@ from surprise_annotator.operations.collect.other_copies.people import with_owner
 from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.study.model import Annotator, Assignment, Study
 from surprise_annotator.study.packet import Task, Texts
-from surprise_annotator.study.passages import PassagePlan
 from surprise_annotator.study.references import refitted
 from surprise_annotator.study.stems import Role, Stem
+from surprise_annotator.tasks.kind import Adopted
+from surprise_annotator.tasks.kinds import STEM_KINDS
 
 _ROUND = "round {} of another copy"
 
@@ -21,7 +23,7 @@ class Seen:
 
     task: str
     stem: Stem  # with just the endings that were shown, in their order, and references that fit `Origin.codebook`
-    plan: PassagePlan | None  # as it stood in the packet, if the stem was read in passages
+    texts: Texts  # as they stood in the packet
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Recogniser:
             return None
         shown, own = next((each for each in found if each[0].title == task.title), found[0])
         role = Role.PRACTICE if task.practice else Role.RATED
-        return Seen(task.id, replace(refitted(shown, own, codebook), title=task.title, role=role), texts.passage_plan)
+        return Seen(task.id, replace(refitted(shown, own, codebook), title=task.title, role=role), texts)
 
 
 def _as_shown(stem: Stem, texts: Sequence[str]) -> Stem | None:
@@ -69,13 +71,14 @@ def seen_in_copy(theirs: Study, given: Assignment, recogniser: Recogniser) -> Se
     """A task of a round of another copy. Where this study has the same texts, its own names of sources stand."""
     stem = theirs.stem_by_id[given.stem_id]
     shown = replace(stem, endings=tuple(map(stem.ending, given.order)))
-    plan = stem.passage_plan.blind(given.task) if given.in_passages else None
     task = Task(given.task, stem.title, len(given.order), stem.role is Role.PRACTICE)
-    texts = Texts(stem.text, tuple(ending.text for ending in shown.endings), passage_plan=plan)
-    return recogniser.recognise(task, texts, theirs.codebook) or Seen(given.task, shown, plan)
+    texts = Texts(stem.text, tuple(ending.text for ending in shown.endings))
+    for kind in STEM_KINDS:
+        texts = kind.texts_for(stem, given, texts)
+    return recogniser.recognise(task, texts, theirs.codebook) or Seen(given.task, shown, texts)
 
 
-def adopt_stems(study: Study, origin: PacketOrigin, tasks: Sequence[Seen]) -> tuple[Study, list[str]]:
+def adopt_stems(study: Study, origin: PacketOrigin, tasks: Sequence[Seen]) -> Adopted:
     """The study with these tasks, and sentences on any round or stem that had to be added for them."""
     remarks = []
     target = _round_for(study, origin)
@@ -85,36 +88,42 @@ def adopt_stems(study: Study, origin: PacketOrigin, tasks: Sequence[Seen]) -> tu
             f"Its round or its codebook is not this file's, so it is in a round of its own, “{target.round}”."
         )
     target, name = with_owner(target, origin.owner, origin.annotator, among=study)
-    stems, fixed, in_passages = dict(target.stem_by_id), set(target.handed_out), set(target.read_in_passages)
+    stems, fixed = dict(target.stem_by_id), set(target.handed_out)
+    readings: dict[str, list[Assignment]] = defaultdict(list)
+    for assignment in target.assignments:
+        readings[assignment.stem_id].append(assignment)
     paired = {given.stem_id for given in target.assignments if given.annotator == name}
     assignments, doubles = list(target.assignments), list(target.doubles)
     for seen in tasks:
-        stem = _home_for(seen, stems, fixed, in_passages)
+        stem, assignment = _home_for(seen, name, stems, fixed, readings)
         if stem.id != seen.stem.id and stem.id not in stems:
             remarks.append(f"“{seen.stem.id}” went out in another form, which is added as “{stem.id}”.")
         stems[stem.id] = stem
-        given = Assignment(name, stem.id, seen.stem.sources, seen.task, in_passages=seen.plan is not None)
-        (doubles if stem.id in paired else assignments).append(given)
+        (doubles if stem.id in paired else assignments).append(assignment)
         paired.add(stem.id)
         fixed.add(stem.id)
-        if seen.plan:
-            in_passages.add(stem.id)
+        readings[stem.id].append(assignment)
     target = replace(target, stems=tuple(stems.values()), assignments=tuple(assignments), doubles=tuple(doubles))
-    return study.with_round(target), remarks
+    return Adopted(study.with_round(target), remarks)
 
 
-def _home_for(seen: Seen, stems: dict[str, Stem], fixed: set[str], in_passages: set[str]) -> Stem:
-    """The round's stem under which the task belongs. One that differs from what was seen is left as it is."""
+def _home_for(
+    seen: Seen, name: str, stems: dict[str, Stem], fixed: set[str], readings: dict[str, list[Assignment]]
+) -> tuple[Stem, Assignment]:
+    """The round's stem under which the task belongs, and the task. A stem that differs from what was seen stays."""
     for stem_id in _ids_for(seen.stem.id):
         own = stems.get(stem_id)
         if own is None or (stem_id not in fixed and _grew_into(own, seen.stem)):
-            return _with_plan(replace(seen.stem, id=stem_id), seen)
-        if _texts(own) != _texts(seen.stem) or (stem_id in fixed and own.role is not seen.stem.role):
+            own = replace(seen.stem, id=stem_id)
+        elif _texts(own) != _texts(seen.stem) or (stem_id in fixed and own.role is not seen.stem.role):
             continue
-        if stem_id not in fixed:
+        elif stem_id not in fixed:
             own = replace(own, role=seen.stem.role, title=seen.stem.title)
-        if seen.plan is None or own.passage_plan.blind(seen.task) == seen.plan or stem_id not in in_passages:
-            return _with_plan(own, seen)
+        home: tuple[Stem, Assignment] | None = own, Assignment(name, stem_id, seen.stem.sources, seen.task)
+        for kind in STEM_KINDS:
+            home = home and kind.adopt_reading(*home, seen.texts, readings[stem_id])
+        if home:
+            return home
     raise AssertionError("the ids never run out")
 
 
@@ -133,13 +142,6 @@ def _grew_into(own: Stem, later: Stem) -> bool:
     if own.text != later.text or _texts(own) == _texts(later) or not set(own.sources) <= set(later.sources):
         return False
     return all(each.text in (later.ending(each.source).text, later.ending(each.source).raw) for each in own.endings)
-
-
-def _with_plan(stem: Stem, seen: Seen) -> Stem:
-    if seen.plan is None:
-        return stem
-    is_same_question = stem.passage_plan.blind(seen.task).question == seen.plan.question
-    return replace(stem, breaks=seen.plan.breaks, question=stem.question if is_same_question else seen.plan.question)
 
 
 def _round_for(study: Study, origin: PacketOrigin) -> Study | None:
