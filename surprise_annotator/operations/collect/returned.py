@@ -76,8 +76,9 @@ def _from_copy(path: Path, study: Study, study_path: Path, evidence: MergeInput)
         if answer.task in tasks:
             answers[tasks[answer.task].person].append(answer)
     solo = {dealt.person: (dealt.task, kind) for kind in SOLO_KINDS for dealt in kind.dealt(copy)}
-    return [
-        Returned(path, owner, name, answers[name], (), *solo.get(name, ("", None)), is_from_a_study=True)
-        for owner, name in roster_of(copy).name_by_owner.items()
-        if answers[name]
-    ]
+    returns = []
+    for owner, name in roster_of(copy).name_by_owner.items():
+        if answers[name]:
+            task, kind = solo.get(name, ("", None))
+            returns.append(Returned(path, owner, name, answers[name], (), task, kind, is_from_a_study=True))
+    return returns
