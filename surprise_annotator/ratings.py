@@ -27,6 +27,11 @@ def indexed(columns: tuple[str, ...], rows: Collection[tuple[object, ...]] = ())
     return pd.DataFrame(list(rows), columns=list(columns)).set_index([column for column in columns if column in IDS])
 
 
+def known_values(column: "pd.Series[Any]") -> dict[Any, Any]:
+    """A column of one of those frames as a dict by id, without its blanks."""
+    return column.dropna().to_dict()
+
+
 @dataclass(frozen=True, eq=False)
 class Record:
     """What a study has on record about its ratings. Their table already follows the round, exclusions and pins."""
@@ -38,9 +43,54 @@ class Record:
     reference: str | None = None
     revised: int = 0  # ballots that were changed after they were pinned
     late: int = 0  # ballots that came in after their stem's ratings were shown
+    discussed_stems: int = 0  # whose ratings were shown
     erased: int = 0  # people who had answered in this round
     earlier: dict[str, "Ratings"] = field(default_factory=dict)  # the rounds before it, by name
     guesses: pd.DataFrame | None = None  # at the ending that a person wrote: stem_id, annotator, right and chance
+
+
+@dataclass(frozen=True)
+class Round:
+    """One round of a study, and how it differs from the one before it."""
+
+    name: str
+    criteria: dict[str, str]  # their names, by key
+    codebook_changes: tuple[str, ...]
+    material_changes: tuple[str, ...]
+    practised: int  # annotators
+    practice_stems: int
+    stems_with_references: int  # practice stems after which the lead's ratings were shown
+
+
+@dataclass(frozen=True)
+class Seats:
+    """A crowd's seats, by how many of their ballots they gave."""
+
+    offered: int
+    gave_all: int
+    gave_some: int
+    gave_none: int
+    all_in: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Fieldwork:
+    """How a study's answers were gathered. Each part walks the whole log, and so is made when it is first called for.
+
+    `tables/ratings/fieldwork.py` has the columns. A `participant` stays in a frame when their answers are excluded.
+    """
+
+    readings: Callable[[], pd.DataFrame]  # a row per ballot
+    work: Callable[[], pd.DataFrame]  # a row per annotator and stem, finished or not
+    practice: Callable[[], pd.DataFrame]  # a row per annotator
+    hours: Callable[[], pd.DataFrame]  # a row per participant
+    consents: Callable[[], pd.DataFrame]  # a row per participant
+    known_stories: Callable[[], pd.DataFrame]  # a row per annotator and stem that they skipped
+    replies: Callable[[], pd.DataFrame]  # a row per answer to one of the lead's questions
+    discussions: Callable[[], pd.DataFrame]  # a row per round and discussed ending
+    rounds: Callable[[], tuple[Round, ...]]  # up to this one
+    seats: Callable[[], Seats]
+    in_all_rounds: bool  # The hours cover more than one round.
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +136,7 @@ class Ratings:
     # The answers on the suspense tasks, where the study has them. They are read from the log only when wanted.
     passages: Callable[[], PassageRatings] | None = None
     cards: Callable[[], CardRatings] | None = None
+    fieldwork: Fieldwork | None = None  # A ratings table has none.
     # Language models' ratings are kept apart, so that whatever reads `table` sees people alone. See `with_models`.
     models: "Ratings | None" = None
     only_models: bool = False  # no person has rated, so `table` holds the models' ratings after all
@@ -154,8 +205,8 @@ class Ratings:
 
         def coded(frame: pd.DataFrame) -> pd.DataFrame:
             frame = frame.rename(index=codes.__getitem__) if frame.index.name == "annotator" else frame.copy()
-            if "annotator" in frame:
-                frame["annotator"] = frame["annotator"].map(codes.__getitem__)
+            for column in frame.columns.intersection(["annotator", "participant"]):
+                frame[column] = frame[column].map(codes.__getitem__)
             if "note" in frame:
                 frame["note"] = frame["note"].map(lambda note: with_names_replaced(note, codes))
             return frame.assign(comment="") if "comment" in frame else frame

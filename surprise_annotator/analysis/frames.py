@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from surprise_annotator.analysis.models.results import ModelAnnotator, StandIn
-from surprise_annotator.analysis.results import Interval, Missing, Results
+from surprise_annotator.analysis.results import LISTINGS, Interval, Missing, Results
 
 Row = dict[str, Any]
 
@@ -25,7 +25,7 @@ def frames(results: Results) -> dict[str, pd.DataFrame]:
     """
     found = _frames_with_own_columns(results)
     for field in fields(results):
-        if field.name not in found and field.name not in ABOUT:
+        if field.name not in found and field.name not in ABOUT + LISTINGS:
             found |= _frames_by_shape(field.name, getattr(results, field.name))
     return found
 

@@ -9,9 +9,8 @@ Each subject defines its types beside its computation, in its own `results.py`. 
 place to import them from.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from surprise_annotator.analysis.agreement.results import (
     Agreement,
@@ -22,6 +21,21 @@ from surprise_annotator.analysis.agreement.results import (
     Pair,
     TimeCurve,
     Verdict,
+)
+from surprise_annotator.analysis.fieldwork.results import (
+    Generated,
+    Hours,
+    Length,
+    Meeting,
+    OwnWords,
+    Practice,
+    Procedure,
+    Progress,
+    Questions,
+    Reading,
+    RoundSummary,
+    Seats,
+    Status,
 )
 from surprise_annotator.analysis.guesses import Guesses
 from surprise_annotator.analysis.models.results import ModelAnnotator
@@ -72,7 +86,6 @@ from surprise_annotator.analysis.winners.results import (
 )
 from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.study.decisions import Exclusion
-from surprise_annotator.text.words import with_names_replaced
 
 if TYPE_CHECKING:  # These modules compute too, with the help of others that import this one.
     from surprise_annotator.analysis.card_game.comparison import ModelComparison
@@ -162,14 +175,7 @@ class Decisions:
     revised: int  # ballots that were changed after they were pinned, and count in their pinned form
     late: int  # ballots that came in after their stem's ratings were shown, and count
     erased: int  # people who withdrew, and whose answers are gone
-
-    def renamed(self, names: Mapping[str, str]) -> Self:
-        """A reason may name somebody too."""
-        exclusions = (
-            Exclusion(each.annotator and names[each.annotator], each.stem_id, with_names_replaced(each.reason, names))
-            for each in self.exclusions
-        )
-        return replace(self, exclusions=tuple(exclusions))
+    discussed_stems: int  # whose ratings were shown
 
 
 @dataclass(frozen=True)
@@ -221,21 +227,23 @@ class Results:
     clues: OnDemand["ClueResults | Missing"] = OnDemand()
     suspense_curves: OnDemand["Curves | Missing"] = OnDemand()
     card_game: OnDemand["ModelComparison | Missing"] = OnDemand()
+    # The rest describe the texts and the work.
+    lengths: OnDemand[tuple[Length, ...] | Missing] = OnDemand()
+    generated: OnDemand[dict[str, Generated]] = OnDemand()  # per source that a model wrote in this study
+    models_asked: OnDemand[dict[str, Generated]] = OnDemand()  # per language model that rated in this study
+    procedure: OnDemand[Procedure | Missing] = OnDemand()
+    seats: OnDemand[Seats | Missing] = OnDemand()
+    reading: OnDemand[Reading | Missing] = OnDemand()
+    rounds: OnDemand[tuple[RoundSummary, ...]] = OnDemand()
+    meetings: OnDemand[tuple[Meeting, ...]] = OnDemand()
+    questions: OnDemand[Questions | Missing] = OnDemand()
+    progress: OnDemand[dict[str, Progress]] = OnDemand()  # per annotator
+    time_per_stem: OnDemand[TimeCurve | Missing] = OnDemand()
+    practice: OnDemand[dict[str, Practice]] = OnDemand()  # per annotator
+    hours: OnDemand[Hours | Missing] = OnDemand()
+    ballot_states: OnDemand[dict[tuple[str, str], Status]] = OnDemand()  # per annotator and stem
+    own_words: OnDemand[OwnWords] = OnDemand()
 
-    def renamed(self, names: Mapping[str, str]) -> Self:
-        """The same numbers with every annotator, the excluded too, under another name, and in the new names' order."""
-        annotators, pairs = self.annotators, self.pairs
-        if not isinstance(annotators, Missing):
-            annotators = {names[name]: annotators[name] for name in sorted(annotators, key=names.__getitem__)}
-        if not isinstance(pairs, Missing):
-            named = [(sorted((names[pair.first], names[pair.second])), pair) for pair in pairs]
-            named.sort(key=lambda entry: entry[0])
-            pairs = tuple(replace(pair, first=first, second=second) for (first, second), pair in named)
-        return replace(
-            self,
-            options=replace(self.options, exclude=tuple(sorted(names[name] for name in self.options.exclude))),
-            simulated=tuple(sorted(names[name] for name in self.simulated)),
-            annotators=annotators,
-            pairs=pairs,
-            decisions=self.decisions.renamed(names),
-        )
+
+# These fields list single answers and are no statistics, so they have no place in the JSON and no frame.
+LISTINGS = ("ballot_states", "own_words")

@@ -11,6 +11,7 @@ from surprise_annotator.analysis.agreement import annotators, criteria, disputes
 from surprise_annotator.analysis.card_game.comparison import study_comparison
 from surprise_annotator.analysis.clues import clue_results
 from surprise_annotator.analysis.decisions import as_decided, earlier_agreement, with_excluded
+from surprise_annotator.analysis.fieldwork import materials, procedure, questions, work
 from surprise_annotator.analysis.guesses import check_of_the_blind
 from surprise_annotator.analysis.models.judge import judge_models
 from surprise_annotator.analysis.options import Options
@@ -22,7 +23,7 @@ from surprise_annotator.analysis.regression import ballots, conditional, mixed
 from surprise_annotator.analysis.results import Decisions, LeftOut, Results
 from surprise_annotator.analysis.sources import profiles, votes
 from surprise_annotator.analysis.winners import choice, length
-from surprise_annotator.ratings import Ratings
+from surprise_annotator.ratings import Ratings, known_values
 
 DEFAULTS = Options()
 # Shares of the progress bar: about what each part costs.
@@ -73,7 +74,7 @@ def analyze_ratings(
     mixed_model = mixed.mixed_model(selection)
     reached(done + 30)
     spearman, spearman_ci = profiles.spearman(first_ratings)
-    by_annotator = annotators.annotators(first_ratings, ratings.stems["words_to_read"].dropna().to_dict())
+    by_annotator = annotators.annotators(first_ratings, known_values(ratings.stems["words_to_read"]))
     reached(done + 30)
     connected = choice.sets_of_rivals(selection)
     source_choice_model = choice.source_choice_model(selection, connected)
@@ -120,12 +121,29 @@ def analyze_ratings(
         disputes=disputes.disputes(first_ratings),
         models=models,
         blind=check_of_the_blind(record.guesses),
-        decisions=Decisions(record.round, record.exclusions, record.revised, record.late, record.erased),
+        decisions=Decisions(
+            record.round, record.exclusions, record.revised, record.late, record.erased, record.discussed_stems
+        ),
         with_excluded=with_excluded(ratings, options, design.sources[0] if design.sources else None),
         earlier_agreement=earlier_agreement(ratings, options),
         clues=lambda: clue_results(ratings, options),
         suspense_curves=lambda: study_curves(ratings, options),
         card_game=lambda: study_comparison(ratings, options),
+        lengths=lambda: materials.lengths(ratings, options),
+        generated=lambda: materials.generated(ratings),
+        models_asked=lambda: materials.models_asked(ratings),
+        procedure=lambda: procedure.procedure(ratings),
+        seats=lambda: procedure.seats(ratings),
+        reading=lambda: procedure.reading(ratings),
+        rounds=lambda: procedure.rounds(ratings),
+        meetings=lambda: procedure.meetings(ratings),
+        questions=lambda: questions.questions(ratings),
+        progress=lambda: work.progress(ratings),
+        time_per_stem=lambda: work.time_per_stem(ratings),
+        practice=lambda: work.practice(ratings),
+        hours=lambda: work.hours(ratings),
+        ballot_states=lambda: work.ballot_states(ratings),
+        own_words=lambda: questions.own_words(ratings),
     )
     reached(STEPS)
     return results

@@ -21,6 +21,6 @@ def analyze(request: AnalysisRequest, as_json: bool, full: bool) -> None:
         click.echo(json.dumps(as_dict(results), indent=1, allow_nan=False))
     else:
         from surprise_annotator.cli.terminal import print_results
-        from surprise_annotator.report.dataset import Dataset
+        from surprise_annotator.operations.exchange.dataset import Dataset
 
         print_results(Dataset.of_file(request.file, ratings), results, full)

@@ -139,8 +139,8 @@ def plan(file: Path | None, as_json: bool, **given: Any) -> None:
 
 
 def _read_pilot(file: Path, **how: Any) -> Pilot:
+    from surprise_annotator.operations.exchange.dataset import Dataset
     from surprise_annotator.operations.exchange.load_ratings import load_ratings
-    from surprise_annotator.report.dataset import Dataset
     from surprise_annotator.report.planning.pilot import pilot_of
 
     ratings = load_ratings(file, **how)

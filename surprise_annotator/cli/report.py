@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from surprise_annotator.analysis.libraries import FOR_ANALYSIS, load_for_good
+from surprise_annotator.cli.progress import progress_bar
 from surprise_annotator.cli.ratings_options import AnalysisRequest, ratings_options
 
 _out = click.option(
@@ -22,13 +24,16 @@ _out = click.option(
 @click.option("--bundle", is_flag=True, help="Add the folder NAME-bundle, with the data, for a repository.")
 def report(request: AnalysisRequest, out: Path, names: bool, bundle: bool) -> None:
     """Write a report on a study or a ratings table."""
-    from surprise_annotator.report.dataset import Dataset
+    from surprise_annotator.operations.exchange.dataset import Dataset
     from surprise_annotator.report.export import export_report
     from surprise_annotator.report.formats import check_format
 
     check_format(out)  # before the analysis, which can take a while
     dataset = Dataset.of_file(request.file, request.load())
-    for path in export_report(dataset, request.analyze(dataset.ratings), out, names=names, bundle=bundle):
+    load_for_good(FOR_ANALYSIS)
+    with progress_bar("Writing the report (Ctrl+C cancels)") as progress:
+        written = export_report(dataset, request.options, out, names=names, bundle=bundle, progress=progress)
+    for path in written:
         click.echo(f"Wrote {path}", err=True)
 
 

@@ -11,8 +11,8 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from surprise_annotator.analysis.results import Results
+from surprise_annotator.operations.exchange.dataset import Dataset
 from surprise_annotator.report import outline
-from surprise_annotator.report.dataset import Dataset
 from surprise_annotator.report.description import Bullets, Section, Table
 from surprise_annotator.report.topic import Evidence, Output
 

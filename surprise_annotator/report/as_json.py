@@ -5,7 +5,7 @@ from typing import Any
 
 from surprise_annotator import __version__
 from surprise_annotator.analysis.plumbing.plain import record
-from surprise_annotator.analysis.results import Results
+from surprise_annotator.analysis.results import LISTINGS, Results
 from surprise_annotator.report import outline
 
 
@@ -14,5 +14,5 @@ def as_dict(results: Results) -> dict[str, Any]:
     codebook = results.codebook
     criteria = {"name": codebook.name, "criteria": codebook.keys, "low": codebook.scale[0], "high": codebook.scale[-1]}
     written = {"caveats": outline.caveats(results), "findings": outline.summary(results)}
-    found = {field.name: getattr(results, field.name) for field in fields(results)}
+    found = {field.name: getattr(results, field.name) for field in fields(results) if field.name not in LISTINGS}
     return record({"version": __version__} | written | found | {"codebook": criteria})

@@ -1,12 +1,13 @@
 """A folder for a data repository: the ratings, what each column means, and a script that refits the models."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
 
 from surprise_annotator import __version__
+from surprise_annotator.operations.exchange.dataset import Dataset
 from surprise_annotator.report import outline
 from surprise_annotator.report.drawing import render
 from surprise_annotator.report.formats import pdf
@@ -22,17 +23,17 @@ SCRIPT = Path(__file__).with_name("refit.R")
 CLUES = "clues.csv"
 
 
-def bundle_files(evidence: Evidence, folder: Path) -> dict[Path, bytes]:
-    dataset = evidence.dataset
+def bundle_files(dataset: Dataset, left_out: Collection[str], evidence: Evidence, folder: Path) -> dict[Path, bytes]:
+    """`left_out` names the annotators whom this run excludes."""
+    called: Callable[[str], str] = str if evidence.names_shown else dataset.aliases().__getitem__
     codebook, rows = dataset.ratings.codebook, dataset.ratings.with_excluded().with_model_rows().table
-    kept = dataset.ratings.with_model_rows().table
-    kept = kept[~kept["annotator"].isin(evidence.options.exclude)]
+    kept = dataset.ratings.without(left_out).with_model_rows().table
     if dataset.study:
         rows = with_reading(rows, dataset.study, dataset.log)
     rows = rows.assign(
         excluded=(~_keys(rows).isin(_keys(kept))).astype(int),
         simulated=rows["annotator"].isin(dataset.ratings.simulated).astype(int),
-        annotator=rows["annotator"].map(evidence.called),
+        annotator=rows["annotator"].map(called),
     )
     rows = rows.sort_values([*dataset.ratings.ballot_columns, "source"])  # the file's own order may follow the names
     scale = f"{codebook.scale[0]} to {codebook.scale[-1]}; blank if not rated"
@@ -71,7 +72,7 @@ def bundle_files(evidence: Evidence, folder: Path) -> dict[Path, bytes]:
             _csv(("column", "meaning", "values"), ((name, *about) for name, about in dictionary.items())),
         ),
     }
-    if clues := _clue_rows(evidence, kept):
+    if clues := _clue_rows(dataset, kept, called):
         about = (
             "a row per clue that an annotator marked in a stem for an ending, or a blank one for none. start and end "
             "count the stem's Unicode code points from 0, and end is the first one after the clue"
@@ -95,18 +96,18 @@ def bundle_files(evidence: Evidence, folder: Path) -> dict[Path, bytes]:
     return files
 
 
-def _clue_rows(evidence: Evidence, kept: pd.DataFrame) -> list[tuple[object, ...]]:
+def _clue_rows(dataset: Dataset, kept: pd.DataFrame, called: Callable[[str], str]) -> list[tuple[object, ...]]:
     """They have places and no text, as a bundle holds no story."""
-    study = evidence.dataset.study
+    study = dataset.study
     if study is None:
         return []
     counted = set(_keys(kept))
-    marked = markings(study, evidence.dataset.log, with_excluded=True)
+    marked = markings(study, dataset.log, with_excluded=True)
     rows: list[tuple[object, ...]] = []
-    for each in sorted(marked, key=lambda each: (each.stem_id, evidence.called(each.annotator), each.source)):
+    for each in sorted(marked, key=lambda each: (each.stem_id, called(each.annotator), each.source)):
         excluded = int((each.stem_id, each.annotator) not in counted)
         spans: Sequence[tuple[int | None, int | None]] = each.clues or [(None, None)]
-        rows += [(each.stem_id, each.source, evidence.called(each.annotator), *span, excluded) for span in spans]
+        rows += [(each.stem_id, each.source, called(each.annotator), *span, excluded) for span in spans]
     return rows
 
 

@@ -26,7 +26,7 @@ def compose(evidence: Evidence) -> Report:
     kind = "Report on simulated ratings" if results.simulated else "Report"
     if results.only_models:
         kind = "Report on model-labelled ratings"
-    return Report(evidence.dataset.name, f"{kind}, {date.today().isoformat()}", tuple(sections))
+    return Report(evidence.name, f"{kind}, {date.today().isoformat()}", tuple(sections))
 
 
 def _main_findings(results: Results) -> Bullets:

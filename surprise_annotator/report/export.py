@@ -5,14 +5,15 @@ from datetime import date
 from pathlib import Path
 
 from surprise_annotator import __version__
-from surprise_annotator.analysis.results import Results
+from surprise_annotator.analysis.options import Options
+from surprise_annotator.analysis.run import analyze_ratings
 from surprise_annotator.errors import Refused
 from surprise_annotator.files import delete, is_read_only
 from surprise_annotator.operations.decide.decisions import keep_codes
+from surprise_annotator.operations.exchange.dataset import Dataset
 from surprise_annotator.operations.study import change_study
 from surprise_annotator.report.bundle import CLUES, bundle_files
 from surprise_annotator.report.compose import compose
-from surprise_annotator.report.dataset import Dataset
 from surprise_annotator.report.description import Report, Section
 from surprise_annotator.report.formats import latex, report_files, write_files
 from surprise_annotator.report.topic import Evidence
@@ -21,22 +22,25 @@ from surprise_annotator.tables.ratings.files import tables_in
 
 def export_report(
     dataset: Dataset,
-    results: Results,
+    options: Options,
     target: Path,
     *,
     names: bool = False,
     bundle: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> list[Path]:
-    """Write the format that the name's ending asks for. Returns the report's path, then any folders beside it."""
-    evidence = Evidence.with_names(dataset, results) if names else Evidence.with_codes(dataset, results)
+    """Analyse, and write the format that the name's ending asks for. Returns its path, then any folders beside it."""
+    if names:
+        evidence = Evidence.with_names(dataset, analyze_ratings(dataset.ratings, options, progress))
+    else:
+        evidence = Evidence.with_codes(dataset, options, progress)
     report = compose(evidence)
-    if not report.sections or (bundle and not results.counts.rows):
+    if not report.sections or (bundle and not evidence.results.counts.rows):
         raise Refused(f"{dataset.path.name} has no submitted ratings to report on yet.")
     files = report_files(report, target, progress)
     folder = target.with_name(f"{target.stem}-bundle")
     if bundle:
-        files |= bundle_files(evidence, folder)
+        files |= bundle_files(dataset, options.exclude, evidence, folder)
     written = _write(files, target, tables_in(dataset.path) if dataset.path.is_dir() else [dataset.path])
     if bundle and folder / CLUES not in files:
         _delete_leftover(folder / CLUES)

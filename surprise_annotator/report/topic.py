@@ -1,19 +1,15 @@
 """What a topic is, what it is given, and the outputs in which its parts can show."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Flag, auto
-from typing import Any, Self, TypeVar
-
-import pandas as pd
+from typing import Self
 
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.results import Missing, Results
-from surprise_annotator.report.dataset import Dataset
+from surprise_annotator.analysis.run import analyze_ratings
+from surprise_annotator.operations.exchange.dataset import Dataset
 from surprise_annotator.report.description import Block, Section
-from surprise_annotator.study.stems import Stem
-
-Found = TypeVar("Found")
 
 
 class Output(Flag):
@@ -34,57 +30,28 @@ Part = Block | Missing | Section | None
 
 @dataclass(frozen=True)
 class Evidence:
-    """All that a topic may speak about.
+    """All that a topic may speak about. It holds no ratings and no study, so a topic has nothing to compute from."""
 
-    `results` calls annotators what the reader may see. `dataset`, `options` and `rows` have their real names, which a
-    topic shows only through `called`.
-    """
-
-    dataset: Dataset
     results: Results
-    options: Options
-    codes: Mapping[str, str] | None = None  # None where the reader may see names and comments
+    name: str  # of the study or the table
+    file_name: str
+    is_study: bool
+    codes: Callable[[], Mapping[str, str]] | None  # It gives each person's code, and is None where names are hidden.
     sources_shown: bool = True  # False on a page that annotators may be looking at
-    _computed: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
-    def with_names(cls, dataset: Dataset, results: Results) -> Self:
-        return cls(dataset, results, results.options)
+    def with_names(cls, dataset: Dataset, results: Results, sources_shown: bool = True) -> Self:
+        return cls(results, dataset.name, dataset.path.name, dataset.study is not None, dataset.codes, sources_shown)
 
     @classmethod
-    def with_codes(cls, dataset: Dataset, results: Results) -> Self:
-        codes = dataset.codes() | {name: name for name in dataset.model_names}  # a model has no privacy to keep
-        # Somebody who joined in a later round has no code yet, and a note or a reason may still name them.
-        rounds = dataset.whole_study.rounds if dataset.whole_study else ()
-        codes = {person.name: "[an annotator]" for each in rounds for person in each.annotators} | codes
-        return cls(dataset, results.renamed(codes), results.options, codes)
+    def with_codes(cls, dataset: Dataset, options: Options, progress: Callable[[int, int], None] | None = None) -> Self:
+        """The names are replaced before the analysis, so that no result can hold one."""
+        results = analyze_ratings(dataset.ratings, options, progress, dataset.aliases())
+        return cls(results, dataset.name, dataset.path.name, dataset.study is not None, codes=None)
 
     @property
     def names_shown(self) -> bool:
-        return self.codes is None
-
-    def once(self, compute: Callable[[Self], Found]) -> Found:
-        """What `compute` finds in this evidence. It runs once, however many outputs ask."""
-        if compute not in self._computed:
-            self._computed[compute] = compute(self)
-        found: Found = self._computed[compute]
-        return found
-
-    def called(self, annotator: str) -> str:
-        return annotator if self.codes is None else self.codes[annotator]
-
-    @property
-    def rows(self) -> pd.DataFrame:
-        """The ratings that were analysed."""
-        return self.dataset.rows(self.options.exclude)
-
-    @property
-    def rated_stems(self) -> list[Stem]:
-        """The stems that were analysed. A ratings table comes without its texts, and so has none."""
-        if self.dataset.study is None:
-            return []
-        rated = set(self.rows["stem_id"])
-        return [stem for stem in self.dataset.study.stems if stem.id in rated]
+        return self.codes is not None
 
 
 @dataclass(frozen=True)

@@ -97,7 +97,7 @@ def test_every_ballot_is_used_or_accounted_for(case):
 def test_renaming_leaves_no_old_name(table):
     ratings = as_ratings(table("lenient"), simulated=frozenset({"sim01"}))
     results = analyze_ratings(ratings, Options(exclude=("sim02",), bootstrap=0))
-    coded = results.renamed({"sim01": "D", "sim02": "C", "sim03": "B", "sim04": "A"})
+    coded = analyze_ratings(ratings, results.options, codes={"sim01": "D", "sim02": "C", "sim03": "B", "sim04": "A"})
     assert "sim0" not in str(as_dict(coded))
     assert coded.annotators["A"] == results.annotators["sim04"]
     assert [(pair.first, pair.second) for pair in coded.pairs] == [("A", "B"), ("A", "D"), ("B", "D")]

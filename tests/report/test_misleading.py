@@ -10,10 +10,10 @@ import pytest
 from surprise_annotator import analyze
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.run import analyze_ratings
+from surprise_annotator.operations.exchange.dataset import Dataset
 from surprise_annotator.operations.exchange.load_ratings import load_ratings
 from surprise_annotator.report import formats, outline
 from surprise_annotator.report.compose import compose
-from surprise_annotator.report.dataset import Dataset
 from surprise_annotator.report.description import Chart, Table
 from surprise_annotator.report.drawing import render
 from surprise_annotator.report.topic import Evidence, Output

@@ -5,13 +5,12 @@ import pytest
 from surprise_annotator.analysis.frames import frames
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.results import Interval, Missing, Results
-from surprise_annotator.analysis.run import analyze_ratings
+from surprise_annotator.operations.exchange.dataset import Dataset
 from surprise_annotator.operations.exchange.load_ratings import load_ratings
 from surprise_annotator.report import outline
 from surprise_annotator.report.as_json import as_dict
 from surprise_annotator.report.cells import columns, tabulate
 from surprise_annotator.report.compose import compose
-from surprise_annotator.report.dataset import Dataset
 from surprise_annotator.report.topic import DETAIL, MAIN, Citation, Evidence, Output, Topic
 from tests.rated import PAPER_SHAPE
 
@@ -19,8 +18,7 @@ from tests.rated import PAPER_SHAPE
 @pytest.fixture(scope="module")
 def evidence():
     ratings = load_ratings(PAPER_SHAPE)
-    results = analyze_ratings(ratings, Options(exclude=("sim02",), bootstrap=0))
-    return Evidence.with_codes(Dataset(PAPER_SHAPE, ratings), results)
+    return Evidence.with_codes(Dataset(PAPER_SHAPE, ratings), Options(exclude=("sim02",), bootstrap=0))
 
 
 @pytest.fixture
@@ -81,9 +79,10 @@ def test_the_references_are_the_works_that_the_methods_cite(evidence):
     assert all(author in " ".join(paragraphs) for author in authors)
 
 
-def test_under_codes_a_topic_still_gets_the_rows_that_were_analysed(evidence):
-    assert evidence.results.options.exclude == (evidence.called("sim02"),)
-    assert set(evidence.rows["annotator"]) == {"sim01", "sim03", "sim04"}
+def test_under_codes_the_same_annotators_are_analysed(evidence):
+    codes = Dataset(PAPER_SHAPE, load_ratings(PAPER_SHAPE)).codes()
+    assert evidence.results.options.exclude == (codes["sim02"],)
+    assert set(evidence.results.annotators) == {codes["sim01"], codes["sim03"], codes["sim04"]}
 
 
 @dataclass(frozen=True)

@@ -2,21 +2,20 @@ from dataclasses import replace
 
 import pytest
 
+from surprise_annotator.analysis.fieldwork.questions import tally
 from surprise_annotator.analysis.options import Options
-from surprise_annotator.analysis.run import analyze_ratings
-from surprise_annotator.report.dataset import Dataset
+from surprise_annotator.operations.exchange.dataset import Dataset
 from surprise_annotator.report.export import export_report
 from surprise_annotator.report.topics.questions.summaries import summary_table
 from surprise_annotator.storage.study_file import create_study
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.decisions import Exclusion
-from surprise_annotator.tables.ratings.from_study import study_ratings
+from surprise_annotator.tables.ratings.from_study import round_ratings
 from surprise_annotator.tasks.ballot.answers import Ballot, submit
 from surprise_annotator.tasks.ballot.known import KNOWN
 from surprise_annotator.tasks.kinds import deal
 from surprise_annotator.tasks.questions.answers import consent_field
 from surprise_annotator.tasks.questions.presets import BY_A_PERSON, PREDICTION
-from surprise_annotator.tasks.questions.replies import Person, Said
 from surprise_annotator.tasks.questions.sitting import QuestionsSitting
 from tests.asking import BOOKS, CHECK, CONSENT, GENRES, HOME, ITEMS, asking_study, say
 
@@ -48,8 +47,8 @@ def answered():
 
 def reported(folder, study, log, **how):
     create_study(folder / "trial.study", study, log)
-    dataset = Dataset(folder / "trial.study", study_ratings(study, log), study, log)
-    export_report(dataset, analyze_ratings(dataset.ratings, Options(bootstrap=0)), folder / "report.html", **how)
+    dataset = Dataset(folder / "trial.study", round_ratings(study, log), study, log)
+    export_report(dataset, Options(bootstrap=0), folder / "report.html", **how)
     return (folder / "report.html").read_text(encoding="utf-8")
 
 
@@ -84,8 +83,8 @@ def test_an_excluded_annotators_answers_do_not_count(tmp_path):
 )
 def test_no_group_of_fewer_than_five_can_be_read_or_worked_out(counts, shown):
     item = replace(HOME, options=("a", "b", "c"))
-    said = [Said(Person("", "", False), item, o) for o, n in zip(item.options, counts, strict=True) for _ in range(n)]
-    summary = summary_table("", "Answers.", said, 5)
+    said = [o for o, n in zip(item.options, counts, strict=True) for _ in range(n)]
+    summary = summary_table("", "Answers.", [tally(item, said)], 5)
     if shown:
         assert [(row[1], row[2].value) for row in summary.rows] == shown
     else:
@@ -93,5 +92,5 @@ def test_no_group_of_fewer_than_five_can_be_read_or_worked_out(counts, shown):
 
 
 def test_a_rare_one_of_several_choices_is_withheld():
-    said = [Said(Person("", "", False), GENRES, reply) for reply in [("Crime",)] * 5 + [("Crime", "Verse")]]
+    said = [tally(GENRES, [("Crime",)] * 5 + [("Crime", "Verse")])]
     assert [row[1] for row in summary_table("", "", said, 5).rows] == ["Crime", "Answered; rare options are withheld"]

@@ -6,12 +6,11 @@ from pathlib import Path
 import pytest
 
 from surprise_annotator.analysis.options import Options
-from surprise_annotator.analysis.run import analyze_ratings
 from surprise_annotator.operations.collect.import_ratings import import_ratings
 from surprise_annotator.operations.collect.merge import merge
+from surprise_annotator.operations.exchange.dataset import Dataset
 from surprise_annotator.operations.exchange.load_ratings import load_ratings
 from surprise_annotator.operations.study import change_study
-from surprise_annotator.report.dataset import Dataset
 from surprise_annotator.report.topic import Evidence, Output
 from surprise_annotator.report.topics import clues, reading
 from surprise_annotator.study.codebook import bare_codebook
@@ -42,9 +41,7 @@ def study(tmp_path):
 
 def evidence(path, **options):
     ratings = load_ratings(path)
-    return Evidence.with_codes(
-        Dataset.of_file(path, ratings), analyze_ratings(ratings, Options(bootstrap=0, **options))
-    )
+    return Evidence.with_codes(Dataset.of_file(path, ratings), Options(bootstrap=0, **options))
 
 
 def exported(cli, study, *options):

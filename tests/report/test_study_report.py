@@ -9,10 +9,10 @@ import pytest
 from surprise_annotator import __version__
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.run import analyze_ratings
+from surprise_annotator.operations.exchange.dataset import Dataset
 from surprise_annotator.operations.exchange.load_ratings import load_ratings
 from surprise_annotator.report import formats, outline
 from surprise_annotator.report.compose import compose
-from surprise_annotator.report.dataset import Dataset
 from surprise_annotator.report.description import Chart, IntervalCell, Number
 from surprise_annotator.report.drawing import render
 from surprise_annotator.report.formats.layout import panels
@@ -33,7 +33,7 @@ QUICK = ("--bootstrap", 0)
 
 def described(path, options=None, **loading):
     dataset = Dataset.of_file(path, load_ratings(path, **loading))
-    return compose(Evidence.with_codes(dataset, analyze_ratings(dataset.ratings, options or Options(bootstrap=0))))
+    return compose(Evidence.with_codes(dataset, options or Options(bootstrap=0)))
 
 
 def labelled(report):

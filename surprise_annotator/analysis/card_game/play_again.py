@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.optimize import brentq
 from scipy.stats import beta, fisher_exact
 
+from surprise_annotator.analysis.plumbing.arrays import Floats
 from surprise_annotator.analysis.plumbing.values import Missing
 from surprise_annotator.study.cards import Level
 
@@ -102,6 +103,11 @@ def _takers(bonus: str, high_played: int, high: int, low_played: int, low: int) 
     touch = brentq(lambda rate: first.cdf(rate) - second.sf(rate), 0, 1)
     p = fisher_exact([[high_played, high - high_played], [low_played, low - low_played]]).pvalue
     return Takers(bonus, high_played, high, low_played, low, float(p), float(abs(1 - 2 * first.cdf(touch))))
+
+
+def posterior_density(played: int, offered: int, rates: Floats) -> Floats:
+    """How likely each rate of playing again is, from a uniform prior."""
+    return np.asarray(beta.pdf(rates, played + 1, offered - played + 1))
 
 
 def _effect(players: pd.DataFrame) -> Effect:

@@ -16,7 +16,7 @@ from surprise_annotator.analysis.regression.ballots import ballot_model
 from surprise_annotator.analysis.regression.results import ChoiceModel
 from surprise_annotator.analysis.winners import choice
 from surprise_annotator.analysis.winners.results import SourceChoiceModel
-from surprise_annotator.ratings import IDS, Ratings
+from surprise_annotator.ratings import IDS, Ratings, known_values
 
 NO_MODELS = Missing("No language model has rated.")
 NO_PEOPLE = Missing("No person has rated, so the models cannot be held against people.")
@@ -38,7 +38,7 @@ def judge_models(
     keys, ballot_columns = list(ratings.codebook.keys), ratings.models.ballot_columns
     rows = _in_order(ratings.table)
     people, peoples_votes = rows.drop_duplicates(list(IDS)), _votes(rows, ratings.ballot_columns)
-    longest, wrote = _longest(ratings.endings["words"].dropna().to_dict()), ratings.models.readers["wrote"].to_dict()
+    longest, wrote = _longest(known_values(ratings.endings["words"])), known_values(ratings.models.readers["wrote"])
     found = {}
     for name in sorted(ratings.model_names):
         heartbeat()

@@ -6,7 +6,7 @@ from statistics import mode
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.planning.pilot import Pilot, learn_from
 from surprise_annotator.analysis.planning.world import Tick
-from surprise_annotator.report.dataset import Dataset
+from surprise_annotator.operations.exchange.dataset import Dataset
 from surprise_annotator.study.stems import Role
 
 

@@ -1,11 +1,10 @@
 """Each annotator beside the others, and who deserves a second look."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from surprise_annotator.analysis.agreement.flags import MIN_COMPARED_ENDINGS, MIN_COMPARED_STEMS, MIN_PANEL
 from surprise_annotator.analysis.results import AnnotatorCheck, Missing, Results
 from surprise_annotator.report.cells import columns, count, number, percent, tabulate
-from surprise_annotator.report.dataset import Dataset
 from surprise_annotator.report.description import Table
 from surprise_annotator.report.topic import DETAIL, Evidence, Output, Part, Topic
 from surprise_annotator.text.words import counted, listed
@@ -24,9 +23,9 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
             yield advice(results)
         yield flags_table(results)
         yield annotators_table(results)
-    if output is Output.SUPPLEMENT and evidence.names_shown:
-        yield comments_table(evidence)
-        yield codes_table(evidence.dataset)
+    if output is Output.SUPPLEMENT and evidence.codes:
+        yield comments_table(results)
+        yield codes_table(evidence.codes())
 
 
 def finding(results: Results) -> str:
@@ -104,18 +103,14 @@ def flags_table(results: Results) -> Table | None:
     return tabulate("Flags", "Annotators whose answers stand out.", heads, rows) if rows else None
 
 
-def comments_table(evidence: Evidence) -> Table | None:
-    rows = evidence.rows
-    commented = rows.loc[rows["comment"] != "", ["stem_id", "source", "annotator", "comment"]]
-    if commented.empty:
-        return None
-    heads = columns("Stem", "Source", "Annotator", "Comment")
-    return tabulate("Comments", "Annotators’ comments.", heads, sorted(commented.to_numpy().tolist()))
+def comments_table(results: Results) -> Table | None:
+    comments, heads = results.own_words.comments, columns("Stem", "Source", "Annotator", "Comment")
+    return tabulate("Comments", "Annotators’ comments.", heads, comments) if comments else None
 
 
-def codes_table(dataset: Dataset) -> Table:
+def codes_table(codes: Mapping[str, str]) -> Table:
     caption = "Each annotator’s code in a report on the same data without names."
-    return tabulate("Codes", caption, columns("Annotator", "Code"), sorted(dataset.codes().items()))
+    return tabulate("Codes", caption, columns("Annotator", "Code"), sorted(codes.items()))
 
 
 TOPIC = Topic("Annotators", parts, page="Agreement", summary=lambda results: [finding(results)])

@@ -28,7 +28,6 @@ from surprise_annotator.report.cells import (
 )
 from surprise_annotator.report.description import Bullets, Table
 from surprise_annotator.report.topic import MAIN, Evidence, Output, Part, Topic
-from surprise_annotator.tasks.ballot.counting import shown_stems
 from surprise_annotator.text.words import counted, listed
 
 Term = GradedTerm | GradedCriterionTerm
@@ -77,7 +76,7 @@ def caveats(results: Results) -> Iterator[str]:
 
 def methods(evidence: Evidence) -> Iterator[str]:
     results = evidence.results
-    decisions, study = results.decisions, evidence.dataset.study
+    decisions = results.decisions
     if annotators := excluded_annotators(results):
         yield f"The ratings of {counted(len(annotators), 'further annotator')} were left out."
     if others := _stems_and_ballots(results):
@@ -86,10 +85,11 @@ def methods(evidence: Evidence) -> Iterator[str]:
         yield "The main results are given both with and without the excluded ballots."
     if decisions.erased:
         yield f"{counted(decisions.erased, 'participant')} withdrew, and their answers were erased."
-    if study and (shown := shown_stems(study)):
+    if decisions.discussed_stems:
         yield (
-            f"The ratings of {counted(len(shown), 'stem')} were opened for discussion. The ballots then in were "
-            f"analysed as they stood before that; {decisions.revised:,} of them had a later revision."
+            f"The ratings of {counted(decisions.discussed_stems, 'stem')} were opened for discussion. The ballots "
+            f"then in were analysed as they stood before that; {decisions.revised:,} of them had a later "
+            "revision."
         )
     if decisions.late:
         yield f"Also analysed: {counted(decisions.late, 'ballot')} that came in after the discussion had begun."

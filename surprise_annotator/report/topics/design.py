@@ -1,22 +1,13 @@
 """What was studied: the criteria, the texts, the amount of data, and what was left out."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from statistics import fmean, stdev
 
-from surprise_annotator.analysis.results import (
-    Missing,
-    Results,
-)
+from surprise_annotator.analysis.fieldwork.results import Length, Procedure, Seats
+from surprise_annotator.analysis.results import Missing, Results
 from surprise_annotator.report.cells import columns, count, number, tabulate
 from surprise_annotator.report.description import Bullets, Table
 from surprise_annotator.report.topic import TERMINAL, Citation, Evidence, Output, Part, Topic
 from surprise_annotator.study.codebook import Codebook, default_codebook
-from surprise_annotator.study.stems import word_count
-from surprise_annotator.tasks.ballot.answers import is_submitted
-from surprise_annotator.tasks.ballot.counting import count_ballots
-from surprise_annotator.tasks.ballot.known import is_known
-from surprise_annotator.tasks.ballot.reading import IN_BROWSER
 from surprise_annotator.text.words import counted, listed
 
 FEW_STEMS = 10
@@ -41,7 +32,7 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
         yield finding(results)
         yield omissions if omissions.items else "No ballot or rating was left out for being incomplete."
         yield criteria_table(results.codebook)
-        yield lengths_table(evidence)
+        yield lengths_table(results.lengths)
     if output is Output.SUPPLEMENT:
         yield counts_table(results)
 
@@ -104,61 +95,47 @@ def left_out(results: Results) -> list[str]:
 
 
 def methods(evidence: Evidence) -> Iterator[str | Citation]:
-    results, options = evidence.results, evidence.options
-    counts = results.counts
-    if not counts.rows:
+    results = evidence.results
+    counts, procedure = results.counts, results.procedure
+    if isinstance(procedure, Missing):
         return
     yield _who_rated_what(results)
     yield PAPER
-    rows = evidence.rows
-    if votes := [vote for vote in ("most", "least") if rows[vote].notna().any()]:
-        yield f"For each stem they voted for the {' and the '.join(votes)} surprising ending."
+    if procedure.votes:
+        yield f"For each stem they voted for the {' and the '.join(procedure.votes)} surprising ending."
     if counts.annotators > 1 and counts.complete:
         yield "Every annotator read every ending."
     elif counts.annotators > 1:
-        yield _readers_per_stem(evidence)
-    if not results.simulated and not results.only_models and _given_as_dealt(evidence):
+        yield _readers_per_stem(procedure)
+    if not results.simulated and not results.only_models and procedure.as_dealt:
         yield (
             "Annotators saw no source, the positions of the endings were counterbalanced by Latin squares, and the "
             "order of the stems was drawn for each annotator."
         )
-    yield from _seats(evidence)
-    yield from _cuts(evidence)
-    for name, members in options.groups.items():
+    if not isinstance(results.seats, Missing):
+        yield from _seats(results.seats)
+    if cuts := procedure.cut_stems:
+        which = "Each stem" if cuts == counts.stems else f"Each of {cuts:,} of the stems"
+        sources = " or ".join(procedure.cut_sources)
+        yield f"{which} was cut from a whole story, whose own ending has the source {sources}."
+    for name, members in results.options.groups.items():
         yield f"The sources {listed(members)} were pooled as {name}."
 
 
-def _cuts(evidence: Evidence) -> Iterator[str]:
-    stems = evidence.rated_stems
-    if cuts := [stem.cut for stem in stems if stem.cut]:
-        which = "Each stem" if len(cuts) == len(stems) else f"Each of {len(cuts):,} of the stems"
-        sources = " or ".join(sorted({cut.source for cut in cuts}))
-        yield f"{which} was cut from a whole story, whose own ending has the source {sources}."
-
-
-def _readers_per_stem(evidence: Evidence) -> str:
-    readers = evidence.rows.groupby("stem_id")["annotator"].nunique()
-    fewest, most = int(readers.min()), int(readers.max())
+def _readers_per_stem(procedure: Procedure) -> str:
+    fewest, most, alone = procedure.fewest_readers, procedure.most_readers, procedure.stems_read_by_one
     span = counted(most, "reader") if fewest == most else f"{fewest:,} to {most:,} readers"
-    alone = int((readers == 1).sum())
     rest = f", and {alone:,} of the stems had only one" if alone and most > 1 else ""
     return f"Not every annotator read every ending: a stem had {span}{rest}."
 
 
-def _seats(evidence: Evidence) -> Iterator[str]:
-    study, log = evidence.dataset.study, evidence.dataset.log
-    seats = {person.name for person in study.annotators if person.seat} if study else set()
-    if not study or not seats:
-        return
-    theirs = [given for given in study.assignments if given.annotator in seats and given.stem_id not in study.retired]
-    begun = {given.annotator for given in theirs if is_submitted(log, given.task)}
-    owing = {given.annotator for given in theirs if not (is_submitted(log, given.task) or is_known(log, given.task))}
+def _seats(seats: Seats) -> Iterator[str]:
     yield (
-        f"Walk-in readers were offered {counted(len(seats), 'seat')}, whose stems and orders had been drawn "
-        f"beforehand. Of those seats, {len(begun - owing):,} gave all their ballots, {len(begun & owing):,} some, and "
-        f"{len(seats - begun):,} none."
+        f"Walk-in readers were offered {counted(seats.offered, 'seat')}, whose stems and orders had been drawn "
+        f"beforehand. Of those seats, {seats.gave_all:,} gave all their ballots, {seats.gave_some:,} some, and "
+        f"{seats.gave_none:,} none."
     )
-    if owing:
+    if not seats.all_in:
         yield "The balance of positions is that of the seats as drawn, and so is not exact in the ballots given."
 
 
@@ -180,16 +157,6 @@ def _who_rated_what(results: Results) -> str:
     if all((criterion.key, criterion.name) in papers_criteria for criterion in codebook.criteria):
         criteria += f" ({PAPER_CITATION})"
     return f"{who} rated {endings}, on a scale of {codebook.scale[0]} to {codebook.scale[-1]} for {criteria}."
-
-
-def _given_as_dealt(evidence: Evidence) -> bool:
-    """Whether no ballot was imported from a table. We cannot know how such a one was collected."""
-    dataset = evidence.dataset
-    return dataset.study is not None and all(
-        each.ballot.positions is None or IN_BROWSER.latest(dataset.log, each.assignment.task) is not None
-        for each in count_ballots(dataset.study, dataset.log).ballots
-        if each.assignment.annotator not in evidence.options.exclude
-    )
 
 
 def counts_table(results: Results) -> Table:
@@ -221,34 +188,23 @@ def criteria_table(codebook: Codebook) -> Table | None:
     )
 
 
-def lengths_table(evidence: Evidence) -> Table | Missing:
-    stems = evidence.rated_stems
-    if not stems:
-        return Missing("The lengths of stems and endings are left out, as the ratings come without their texts.")
-    endings: dict[str, list[int]] = defaultdict(list)
-    rated = set(zip(evidence.rows["stem_id"], evidence.rows["source"], strict=True))
-    group_of = {source: name for name, members in evidence.results.options.groups.items() for source in members}
-    for stem in stems:
-        for ending in stem.endings:
-            if (stem.id, ending.source) in rated:
-                endings[group_of.get(ending.source, ending.source)].append(word_count(ending.text))
-    lengths = {"Stem": [word_count(stem.text) for stem in stems]}
-    lengths |= {f"Ending: {source}": endings[source] for source in sorted(endings)}
-    alone = Missing("A standard deviation needs two texts.")
+def lengths_table(lengths: tuple[Length, ...] | Missing) -> Table | Missing:
+    if isinstance(lengths, Missing):
+        return lengths
     return tabulate(
         "Lengths",
         "Lengths of the stems and endings, in words.",
         columns("Part of the story", "Texts", "Mean", "SD", "Shortest", "Longest"),
         (
             (
-                part,
-                count(len(words)),
-                number(fmean(words), 1),
-                number(stdev(words) if len(words) > 1 else alone, 1),
-                count(min(words)),
-                count(max(words)),
+                "Stem" if length.source is None else f"Ending: {length.source}",
+                count(length.texts),
+                number(length.mean, 1),
+                number(length.sd, 1),
+                count(length.shortest),
+                count(length.longest),
             )
-            for part, words in lengths.items()
+            for length in lengths
         ),
     )
 

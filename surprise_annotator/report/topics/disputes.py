@@ -39,7 +39,7 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
         yield disputes_chart(results, evidence.sources_shown)
         if not isinstance(results.disputes, Missing):
             yield "Click a row to see that ending with everybody’s ratings."
-            if evidence.dataset.study:
+            if evidence.is_study:
                 yield "That pins its stem’s ballots: the results will use them as they are now, whatever is revised."
     if output in MAX_ROWS:
         yield disputes_table(results, MAX_ROWS[output], evidence.sources_shown)

@@ -2,59 +2,43 @@
 
 from collections.abc import Iterator
 
+from surprise_annotator.analysis.results import Results
 from surprise_annotator.report.cells import columns, tabulate
 from surprise_annotator.report.description import Table
 from surprise_annotator.report.topic import Evidence, Output, Part, Topic
-from surprise_annotator.study.decisions import Discussion
-from surprise_annotator.study.model import Study
-from surprise_annotator.text.words import counted, with_names_replaced
+from surprise_annotator.text.words import counted
 
 UNCHANGED = "A consensus replaces no rating, and enters no statistic."
 
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
-    if output in Output.SUPPLEMENT | Output.FULL and (rounds := _with_meetings(evidence)):
-        yield meetings_table(evidence, rounds)
+    if output in Output.SUPPLEMENT | Output.FULL and evidence.results.meetings:
+        yield meetings_table(evidence.results)
 
 
 def methods(evidence: Evidence) -> Iterator[str]:
-    rounds = _with_meetings(evidence)
-    for each in rounds:
-        stems = len({discussion.stem_id for discussion in each.discussions})
-        agreed = sum(len(discussion.consensus) for discussion in each.discussions)
-        when = f" in round “{each.round}”" if _has_rounds(evidence) else ""
+    results = evidence.results
+    for meeting in results.meetings:
+        when = f" in round “{meeting.round}”" if results.decisions.round else ""
+        agreed = meeting.agreed_ratings
         consensus = f", with a consensus on {counted(agreed, 'rating')}" if agreed else ""
-        endings = counted(len(each.discussions), "ending")
-        yield f"Discussion was recorded{when} for {endings} of {counted(stems, 'stem')}{consensus}."
-    if any(discussion.consensus for each in rounds for discussion in each.discussions):
+        endings = counted(len(meeting.endings), "ending")
+        yield f"Discussion was recorded{when} for {endings} of {counted(meeting.stems, 'stem')}{consensus}."
+    if any(meeting.agreed_ratings for meeting in results.meetings):
         yield UNCHANGED
 
 
-def meetings_table(evidence: Evidence, rounds: list[Study]) -> Table:
+def meetings_table(results: Results) -> Table:
     heads = columns("Stem", "Source", "Consensus", "Note")
-    if _has_rounds(evidence):
+    if results.decisions.round:
         heads = columns("Round") + heads
     rows = []
-    for each in rounds:
-        for discussion in sorted(each.discussions, key=lambda discussion: discussion.ending):
-            note = with_names_replaced(discussion.note, evidence.codes or {})
-            row = (*discussion.ending, _consensus(each, discussion), note)
-            rows.append((each.round, *row) if _has_rounds(evidence) else row)
+    for meeting in results.meetings:
+        for ending in meeting.endings:
+            consensus = "; ".join(f"{criterion} {point}" for criterion, point in ending.consensus.items())
+            row = (ending.stem_id, ending.source, consensus, ending.note)
+            rows.append((meeting.round, *row) if results.decisions.round else row)
     return tabulate("Meeting record", "The consensus and the note on each discussed ending.", heads, rows, UNCHANGED)
-
-
-def _consensus(study: Study, discussion: Discussion) -> str:
-    agreed = discussion.consensus
-    return "; ".join(f"{each.name} {agreed[each.key]}" for each in study.codebook.criteria if each.key in agreed)
-
-
-def _with_meetings(evidence: Evidence) -> list[Study]:
-    study = evidence.dataset.study
-    return [each for each in study.rounds if each.discussions] if study else []
-
-
-def _has_rounds(evidence: Evidence) -> bool:
-    return evidence.results.decisions.round is not None
 
 
 TOPIC = Topic("Calibration meetings", parts, methods=methods)

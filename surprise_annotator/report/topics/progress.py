@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from surprise_annotator.analysis.fieldwork.results import Progress, Status
 from surprise_annotator.report import marks
 from surprise_annotator.report.cells import (
     columns,
@@ -15,13 +15,9 @@ from surprise_annotator.report.cells import (
     percent,
     tabulate,
 )
-from surprise_annotator.report.dataset import Dataset
 from surprise_annotator.report.description import Chart, Table
 from surprise_annotator.report.palette import Palette
 from surprise_annotator.report.topic import Evidence, Output, Part, Topic
-from surprise_annotator.tasks.ballot.answers import Status
-from surprise_annotator.tasks.ballot.progress import Work, ballot_work
-from surprise_annotator.tasks.ballot.standing import unsubmitted_revisions
 from surprise_annotator.text.words import counted
 
 if TYPE_CHECKING:
@@ -36,61 +32,38 @@ MARKS = {Status.SUBMITTED: "✓", Status.DRAFT: "…", Status.CONFLICT: "!", Sta
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
     if output is not Output.DASHBOARD:
         return
-    work = work_done(evidence.dataset, evidence.options.exclude)
-    yield finding(work, planned=evidence.dataset.study is not None)
-    if work:
-        yield progress_chart(work)
-        study, log = evidence.dataset.study, evidence.dataset.log
-        revising = Counter(given.annotator for given in unsubmitted_revisions(study, log)) if study else Counter[str]()
-        yield progress_table(work, revising)
+    results = evidence.results
+    yield finding(results.progress, planned=evidence.is_study)
+    if results.progress:
+        yield progress_chart(results.ballot_states, list(results.progress))
+        yield progress_table(results.progress)
 
 
-def work_done(dataset: Dataset, exclude: Collection[str]) -> list[Work]:
-    """A study's work as the Collect page counts it, or the ballots of a ratings table."""
-    if dataset.study is not None:
-        return [each for each in ballot_work(dataset.study, dataset.log) if each.annotator not in exclude]
-    ballots = dataset.rows(exclude).drop_duplicates(["stem_id", "annotator"])
-    given = zip(ballots["annotator"], ballots["stem_id"], ballots["seconds"].fillna(0), strict=True)
-    return [Work(annotator, stem_id, Status.SUBMITTED, seconds) for annotator, stem_id, seconds in given]
-
-
-def finding(work: Sequence[Work], planned: bool) -> str:
+def finding(progress: Mapping[str, Progress], planned: bool) -> str:
     """`planned` is false for a ratings table, which does not say what is still to come."""
-    if not work:
+    if not progress:
         return "There is no work to show yet. A study needs annotators, and stems with two or more endings."
-    states = Counter(each.status for each in work)
-    done = states[Status.SUBMITTED]
-    if done == len(work):
+    everybody = progress.values()
+    ballots, done = sum(own.stems for own in everybody), sum(own.submitted for own in everybody)
+    if done == ballots:
         start = "All the work is in:" if planned else "The table holds"
-        return f"{start} {counted(done, 'ballot')} from {counted(len(_by_annotator(work)), 'annotator')}."
-    if not done and not states[Status.DRAFT] and not states[Status.CONFLICT]:
-        return (
-            f"None of {counted(len(work), 'ballot')} is in yet. Hand out the packets, and collect them as they return."
-        )
-    text = f"{done:,} of {counted(len(work), 'ballot')} {'is' if done == 1 else 'are'} in."
-    left = {name: own[Status.UNSTARTED] + own[Status.DRAFT] for name, own in _by_annotator(work).items()}
+        return f"{start} {counted(done, 'ballot')} from {counted(len(progress), 'annotator')}."
+    if all(own.not_started == own.stems for own in everybody):
+        return f"None of {counted(ballots, 'ballot')} is in yet. Hand out the packets, and collect them as they return."
+    text = f"{done:,} of {counted(ballots, 'ballot')} {'is' if done == 1 else 'are'} in."
+    left = {name: own.not_started + own.in_progress for name, own in progress.items()}
     if most := max(left.values()):
         behind = [name for name, stems in left.items() if stems == most]
         who = behind[0] if len(behind) == 1 else f"each of {len(behind):,} annotators"
         text += f" The most left to do is {counted(most, 'stem')}, for {who}."
-    if states[Status.CONFLICT]:
-        text += f" {counted(states[Status.CONFLICT], 'ballot')} in conflict will count once you choose a form."
+    if conflicts := sum(own.in_conflict for own in everybody):
+        text += f" {counted(conflicts, 'ballot')} in conflict will count once you choose a form."
     return text
 
 
-def _by_annotator(work: Sequence[Work]) -> dict[str, Counter[Status]]:
-    states: dict[str, Counter[Status]] = defaultdict(Counter)
-    for each in work:
-        states[each.annotator][each.status] += 1
-    return dict(sorted(states.items()))
-
-
-def progress_table(work: Sequence[Work], revising: Counter[str]) -> Table:
-    hours: dict[str, float] = defaultdict(float)
-    for each in work:
-        hours[each.annotator] += each.seconds / 3600
+def progress_table(progress: Mapping[str, Progress]) -> Table:
     heads = columns("Annotator", "Stems", "Done", *(state.value.capitalize() for state in MARKS), "Hours on these")
-    note = ""
+    note, revising = "", any(own.being_revised for own in progress.values())
     if revising:
         heads += columns("Being revised")
         note = "A ballot that is being revised was changed but not submitted again, so its earlier form counts."
@@ -101,21 +74,21 @@ def progress_table(work: Sequence[Work], revising: Counter[str]) -> Table:
         (
             (
                 name,
-                count(own.total()),
-                percent(own[Status.SUBMITTED] / own.total()),
-                *(count(own[state]) for state in MARKS),
-                number(hours[name], 1) if hours[name] else "",
-                *([count(revising[name])] if revising else []),
+                count(own.stems),
+                percent(own.submitted / own.stems),
+                *map(count, (own.submitted, own.in_progress, own.in_conflict, own.not_started)),
+                number(own.hours, 1) if own.hours else "",
+                *([count(own.being_revised)] if revising else []),
             )
-            for name, own in _by_annotator(work).items()
+            for name, own in progress.items()
         ),
         note,
     )
 
 
-def progress_chart(work: Sequence[Work]) -> Chart:
-    names = {name: row for row, name in enumerate(_by_annotator(work))}
-    stems = {stem_id: column for column, stem_id in enumerate(dict.fromkeys(each.stem_id for each in work))}
+def progress_chart(work: Mapping[tuple[str, str], Status], annotators: Sequence[str]) -> Chart:
+    names = {name: row for row, name in enumerate(annotators)}
+    stems = {stem_id: column for column, stem_id in enumerate(dict.fromkeys(stem_id for _, stem_id in work))}
     roomy = len(stems) <= MARKED_STEMS and len(names) <= NAMED_ANNOTATORS
 
     def draw(figure: Figure, palette: Palette) -> None:
@@ -125,8 +98,8 @@ def progress_chart(work: Sequence[Work]) -> Chart:
         colours = (palette.series[0], palette.series[4], palette.ink, palette.grid)
         states = list(MARKS)
         grid = [[math.nan] * len(stems) for _ in names]
-        for each in work:
-            grid[names[each.annotator]][stems[each.stem_id]] = states.index(each.status)
+        for (name, stem_id), status in work.items():
+            grid[names[name]][stems[stem_id]] = states.index(status)
         axes = figure.subplots()
         style = {"cmap": ListedColormap(colours), "vmin": -0.5, "vmax": len(states) - 0.5}
         axes.imshow(grid, aspect="auto", interpolation="nearest", **style)  # type: ignore[arg-type]
@@ -140,16 +113,16 @@ def progress_chart(work: Sequence[Work]) -> Chart:
             ids = [stem_id if len(stem_id) <= 16 else f"{stem_id[:10]}…{stem_id[-5:]}" for stem_id in stems]
             crowded = max(map(len, ids)) * len(ids) > 100
             axes.set_xticks(range(len(stems)), ids, rotation=90 if crowded else 0, size=7)
-            for each in work:
-                if mark := MARKS[each.status]:
-                    x, y = stems[each.stem_id], names[each.annotator]
+            for (name, stem_id), status in work.items():
+                if mark := MARKS[status]:
+                    x, y = stems[stem_id], names[name]
                     axes.text(x, y, mark, ha="center", va="center", color=palette.paper, size=7, in_layout=False)
         else:
             axes.set(xticks=[], xlabel=f"{len(stems):,} stems")
         axes.set_xlim(-0.5, len(stems) - 0.5)
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
-        present = {each.status for each in work}
+        present = set(work.values())
         keys = [
             Patch(color=colour, label=f"{MARKS[state]} {state.value}".strip() if roomy else state.value)
             for state, colour in zip(states, colours, strict=True)

@@ -10,7 +10,6 @@ from surprise_annotator.report.cells import (
     columns,
     tabulate,
 )
-from surprise_annotator.report.dataset import Dataset
 from surprise_annotator.report.description import Table
 from surprise_annotator.report.topic import Evidence, Output, Part, Topic
 from surprise_annotator.report.topics.decisions import excluded_annotators
@@ -21,11 +20,11 @@ LIBRARIES = ("numpy", "scipy", "pandas", "statsmodels", "pingouin", "lifelines",
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
     if output is Output.SUPPLEMENT:
-        yield provenance_table(evidence.dataset, evidence.results)
+        yield provenance_table(evidence.file_name, evidence.results)
 
 
 def methods(evidence: Evidence) -> Iterator[str]:
-    results, options = evidence.results, evidence.options
+    results, options = evidence.results, evidence.results.options
     if not options.bootstrap:
         yield "No resampling was done."
     elif not isinstance(results.agreement, Missing) or not isinstance(results.bootstrap, Missing):
@@ -36,11 +35,11 @@ def methods(evidence: Evidence) -> Iterator[str]:
     yield f"The analysis was made with Surprise Annotator {__version__}."
 
 
-def provenance_table(dataset: Dataset, results: Results) -> Table:
+def provenance_table(file_name: str, results: Results) -> Table:
     options = results.options
     groups = "; ".join(f"{name} = {listed(members)}" for name, members in options.groups.items())
     facts = {
-        "Data": dataset.path.name,
+        "Data": file_name,
         "Fingerprint (SHA-256)": results.fingerprint,
         "Codebook": results.codebook.name,
         "Criteria": ", ".join(results.codebook.keys),

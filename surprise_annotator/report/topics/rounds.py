@@ -3,15 +3,11 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from surprise_annotator.analysis.fieldwork.results import Round
 from surprise_annotator.analysis.results import Agreement, Missing, Results
-from surprise_annotator.report.cells import CI, Entry, columns, interval, number, tabulate
+from surprise_annotator.report.cells import CI, Entry, columns, criterion_names, interval, number, tabulate
 from surprise_annotator.report.description import Table
 from surprise_annotator.report.topic import DETAIL, Evidence, Output, Part, Topic
-from surprise_annotator.study.answers import Log
-from surprise_annotator.study.changes import codebook_changes, material_changes
-from surprise_annotator.study.model import Assignment, Study
-from surprise_annotator.study.stems import Role
-from surprise_annotator.tasks.ballot.answers import is_submitted
 from surprise_annotator.text.words import counted, decimal, listed
 
 NOT_ASKED = Missing("The round’s codebook did not have this criterion.")
@@ -52,15 +48,11 @@ def finding(by_round: dict[str, dict[str, Agreement]]) -> str | None:
 
 
 def rounds_table(evidence: Evidence, by_round: dict[str, dict[str, Agreement]]) -> Table:
-    ratings = evidence.dataset.ratings
-    codebooks = [ratings.codebook, *(each.codebook for each in reversed(ratings.record.earlier.values()))]
-    study = evidence.dataset.study
-    not_asked_for = set(study.codebook.keys) - set(ratings.codebook.keys) if study else set()
-    names: dict[str, str] = {}
-    for codebook in codebooks:
-        for criterion in codebook.criteria:
-            if criterion.key not in not_asked_for:
-                names.setdefault(criterion.key, criterion.name)
+    results = evidence.results
+    not_asked_for = results.rounds[-1].criteria.keys() - set(results.codebook.keys)
+    names = criterion_names(results)
+    for held in reversed(results.rounds):
+        names |= {key: name for key, name in held.criteria.items() if key not in not_asked_for | names.keys()}
     heads = columns("Criterion")
     for name in by_round:
         heads += columns("α", CI, group=name)
@@ -78,47 +70,36 @@ def _alpha(agreement: Agreement | None) -> tuple[Entry, Entry]:
 
 
 def methods(evidence: Evidence) -> Iterator[str]:
-    study, log = evidence.dataset.study, evidence.dataset.log
-    if study is None:
+    rounds = evidence.results.rounds
+    if not rounds:
         return
-    earlier = evidence.dataset.ratings.record.earlier
-    for old, new in pairwise(study.rounds):
-        table = earlier[old.round].table if old.round in earlier else None
-        if table is not None and not table.empty:
-            ballots = len(table.drop_duplicates(["stem_id", "annotator"]))
+    for old, new in pairwise(rounds):
+        if old.ballots:
             yield (
-                f"In an earlier round (“{old.round}”), {counted(table['annotator'].nunique(), 'annotator')} gave "
-                f"{counted(ballots, 'ballot')} on {counted(table['stem_id'].nunique(), 'stem')}, which are not part "
-                "of these results."
+                f"In an earlier round (“{old.name}”), {counted(old.annotators, 'annotator')} gave "
+                f"{counted(old.ballots, 'ballot')} on {counted(old.stems, 'stem')}, which are not part of "
+                "these results."
             )
-        yield from _practice(old, log, f"In round “{old.round}”, ")
-        if changes := codebook_changes(old.codebook, new.codebook):
-            yield f"The codebook was revised for round “{new.round}”: {'; '.join(changes)}."
+        yield from _practice(old, f"In round “{old.name}”, ")
+        if new.codebook_changes:
+            yield f"The codebook was revised for round “{new.name}”: {'; '.join(new.codebook_changes)}."
         else:
-            yield f"The codebook was not changed for round “{new.round}”."
-    if study.earlier:
-        yield from material_changes(study)
-    yield from _practice(study, log, "Before the rated stems, ")
-    if any(_practised(each, log) for each in study.rounds):
+            yield f"The codebook was not changed for round “{new.name}”."
+    yield from rounds[-1].material_changes
+    yield from _practice(rounds[-1], "Before the rated stems, ")
+    if any(held.practised for held in rounds):
         yield "Practice ballots were not analysed."
 
 
-def _practised(study: Study, log: Log) -> list[Assignment]:
-    practice = {stem.id for stem in study.stems if stem.role is Role.PRACTICE}
-    return [given for given in study.assignments if given.stem_id in practice and is_submitted(log, given.task)]
-
-
-def _practice(study: Study, log: Log, opening: str) -> Iterator[str]:
-    done = _practised(study, log)
-    if not done:
+def _practice(held: Round, opening: str) -> Iterator[str]:
+    if not held.practised:
         return
-    stems = [study.stem_by_id[stem_id] for stem_id in {given.stem_id for given in done}]
-    people = counted(len({given.annotator for given in done}), "annotator")
-    steps = [f"practised on {counted(len(stems), 'stem')}"]
-    if taught := sum(any(ending.reference for ending in stem.endings) for stem in stems):
-        every = "it" if len(stems) == 1 else "each"
-        steps.append(f"saw reference ratings after {every if taught == len(stems) else f'{taught:,} of them'}")
-    yield f"{opening}{people} {listed(steps)}."
+    stems, taught = held.practice_stems, held.stems_with_references
+    steps = [f"practised on {counted(stems, 'stem')}"]
+    if taught:
+        every = "it" if stems == 1 else "each"
+        steps.append(f"saw reference ratings after {every if taught == stems else f'{taught:,} of them'}")
+    yield f"{opening}{counted(held.practised, 'annotator')} {listed(steps)}."
 
 
 TOPIC = Topic("Agreement by round", parts, page="Agreement")

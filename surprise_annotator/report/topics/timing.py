@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from surprise_annotator.analysis.agreement.timing import time_curve
 from surprise_annotator.analysis.results import (
     Missing,
     TimeCurve,
@@ -14,8 +13,6 @@ from surprise_annotator.report import marks
 from surprise_annotator.report.description import Chart
 from surprise_annotator.report.palette import Palette
 from surprise_annotator.report.topic import Evidence, Output, Part, Topic
-from surprise_annotator.report.topics.progress import work_done
-from surprise_annotator.tasks.ballot.answers import Status
 from surprise_annotator.text.words import counted, rounded
 
 if TYPE_CHECKING:
@@ -23,15 +20,9 @@ if TYPE_CHECKING:
 
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
-    if output is not Output.DASHBOARD:
-        return
-    work, study = work_done(evidence.dataset, evidence.options.exclude), evidence.dataset.study
-    if study:
-        work = [each for each in work if not study.exclusion_of(each.annotator, each.stem_id)]
-    if work:
-        curve = time_curve([(each.seconds, each.status is not Status.DRAFT) for each in work if each.seconds])
-        yield finding(curve)
-        yield time_chart(curve)
+    if output is Output.DASHBOARD and evidence.results.progress:
+        yield finding(evidence.results.time_per_stem)
+        yield time_chart(evidence.results.time_per_stem)
 
 
 def finding(curve: TimeCurve | Missing) -> str:

@@ -23,8 +23,15 @@ from surprise_annotator.study.questions import Form
 from surprise_annotator.study.stems import Role, word_count
 from surprise_annotator.tables.card_game import study_card_ratings
 from surprise_annotator.tables.passages import study_passage_ratings
+from surprise_annotator.tables.ratings.fieldwork import fieldwork
 from surprise_annotator.tasks.ballot.answers import Ballot
-from surprise_annotator.tasks.ballot.counting import CountedBallot, count_ballots, count_late, results_round
+from surprise_annotator.tasks.ballot.counting import (
+    CountedBallot,
+    count_ballots,
+    count_late,
+    results_round,
+    shown_stems,
+)
 from surprise_annotator.tasks.ballot.markings import markings_in
 from surprise_annotator.tasks.ballot.models import as_models, how_asked, written_by
 from surprise_annotator.tasks.ballot.reading import readings
@@ -45,6 +52,7 @@ def round_ratings(study: Study, log: Log, name: str | None = None) -> Ratings:
         ratings = replace(ratings, passages=cache(partial(study_passage_ratings, chosen, log)))
     if chosen.card_game:
         ratings = replace(ratings, cards=cache(partial(study_card_ratings, chosen.card_game, log)))
+    ratings = replace(ratings, fieldwork=fieldwork(chosen, study, log))
     if not study.earlier:
         return ratings
     before = (
@@ -66,6 +74,7 @@ def study_ratings(study: Study, log: Log) -> Ratings:
         reference=study.reference,
         revised=sum(each.revised for each in count.ballots),
         late=count_late(study, count.ballots),
+        discussed_stems=len(shown_stems(study)),
         erased=sum(study.number in erasure.rounds for erasure in study.erased),
         guesses=_guesses(study, log),
     )

@@ -21,7 +21,7 @@ from surprise_annotator.ui.page.workspace import Workspace
 if TYPE_CHECKING:
     from surprise_annotator.analysis.passages.curves import Curve, Curves
     from surprise_annotator.analysis.results import Results
-    from surprise_annotator.report.dataset import Dataset
+    from surprise_annotator.operations.exchange.dataset import Dataset
 
 
 class CurvesPage(ResultsPage):

@@ -4,7 +4,6 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from surprise_annotator.operations.collect.hours import hours_worked
 from surprise_annotator.operations.collect.merge import merge
 from surprise_annotator.operations.decide.rounds import start_round
 from surprise_annotator.operations.exchange.export_questions import question_rows
@@ -16,6 +15,7 @@ from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.study.stopwatch import Stopwatch
 from surprise_annotator.tasks.ballot.answers import has_seen_endings
 from surprise_annotator.tasks.ballot.sitting import BallotSitting
+from surprise_annotator.tasks.hours import hours_worked
 from surprise_annotator.tasks.questions.presets import BY_A_PERSON, PREDICTION
 from surprise_annotator.ui.annotate.window import AnnotatorWindow
 from surprise_annotator.ui.opening import open_file

@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from scipy.stats import beta
 
 from surprise_annotator.analysis.card_game.comparison import ModelComparison, ModelFit
 from surprise_annotator.analysis.card_game.conditions import HighLow, RuleDifference
-from surprise_annotator.analysis.card_game.play_again import Takers
+from surprise_annotator.analysis.card_game.play_again import Takers, posterior_density
 from surprise_annotator.analysis.plumbing.values import Missing
 from surprise_annotator.report.description import Chart
 from surprise_annotator.report.palette import MARKERS, Palette
@@ -147,7 +146,7 @@ def play_again_chart(groups: Sequence[tuple[str, Takers]]) -> Chart:
         panels = figure.subplots(rows, columns, sharex=True, squeeze=False).ravel()
         for axes, (title, row) in zip(panels, groups, strict=False):
             for played, offered, style in ((row.low_played, row.low, "--"), (row.high_played, row.high, "-")):
-                density = beta.pdf(rates, played + 1, offered - played + 1)
+                density = posterior_density(played, offered, rates)
                 (line,) = axes.plot(100 * rates, density, style)
                 axes.fill_between(100 * rates, density, color=line.get_color(), alpha=0.15, linewidth=0)
             axes.set(title=title, yticks=[], xlim=(0, 100), ylim=(0, None))

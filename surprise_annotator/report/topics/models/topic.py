@@ -9,7 +9,6 @@ from surprise_annotator.report.description import Block, Bullets, Quotation
 from surprise_annotator.report.topic import DETAIL, MAIN, Citation, Evidence, Output, Part, Topic
 from surprise_annotator.report.topics import generation
 from surprise_annotator.report.topics.models import findings, tables
-from surprise_annotator.tasks.ballot.models import how_asked
 from surprise_annotator.text.words import counted
 
 CALDERON = Citation(
@@ -62,19 +61,17 @@ def methods(evidence: Evidence) -> Iterator[Block | Citation]:
             "differences from the people, paired by stem."
         )
         yield CALDERON
-    dataset = evidence.dataset
-    asked = how_asked(dataset.study, dataset.log) if dataset.study else {}
     for name in (*judged, *results.only_models):
-        if records := asked.get(name):
+        if asked := results.models_asked.get(name):
             yield (
-                f"As the annotator {name}, {generation.models_of(records)} gave {counted(len(records), 'ballot')} "
-                f"{generation.days_of(records)}. It got the codebook, the stem, and the endings by letter in a "
+                f"As the annotator {name}, {' or '.join(asked.models)} gave {counted(asked.texts, 'ballot')} "
+                f"{generation.days_of(asked)}. It got the codebook, the stem, and the endings by letter in a "
                 "balanced order with no source, and gave a reason for each ending. An invalid reply was asked for "
                 "once more."
             )
-            yield generation.settings_of(records)
+            yield generation.settings_of(asked)
             yield "The prompt, with braces for the parts that were filled in and less the form of the reply, read:"
-            yield Quotation(records[0].template)
+            yield Quotation(asked.templates[0])
 
 
 TOPIC = Topic("Language models as annotators", parts, page="Models", summary=summary, methods=methods)

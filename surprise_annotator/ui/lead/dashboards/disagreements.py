@@ -24,7 +24,7 @@ from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
 from surprise_annotator.ui.page.workspace import Workspace
 
 if TYPE_CHECKING:
-    from surprise_annotator.report.dataset import Dataset
+    from surprise_annotator.operations.exchange.dataset import Dataset
 
 EndingId = tuple[str, str]  # a stem's id and a source
 

@@ -43,7 +43,7 @@ class TableWindow(PagesWindow):
         if ratings is None:
             self.analysis.lose_data(Refused(UNMATCHED))
             return
-        from surprise_annotator.report.dataset import Dataset
+        from surprise_annotator.operations.exchange.dataset import Dataset
 
         dataset = Dataset(self.columns.path, ratings)
         self.analysis.set_data(lambda: dataset, dataset)

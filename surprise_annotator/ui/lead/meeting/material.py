@@ -18,7 +18,7 @@ from surprise_annotator.tasks.ballot.known import is_known
 from surprise_annotator.tasks.ballot.markings import markings
 
 if TYPE_CHECKING:
-    from surprise_annotator.report.dataset import Dataset
+    from surprise_annotator.operations.exchange.dataset import Dataset
 
 
 @dataclass(frozen=True)

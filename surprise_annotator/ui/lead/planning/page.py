@@ -27,7 +27,7 @@ from surprise_annotator.ui.page.results.section_view import SectionsView
 if TYPE_CHECKING:
     from surprise_annotator.analysis.planning.pilot import Pilot
     from surprise_annotator.analysis.planning.results import Plan
-    from surprise_annotator.report.dataset import Dataset
+    from surprise_annotator.operations.exchange.dataset import Dataset
 
 FORM_WIDTH = 280
 TYPING_PAUSE_MS = 350

@@ -15,7 +15,7 @@ from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
 if TYPE_CHECKING:
     from PySide6.QtGui import QCloseEvent
 
-    from surprise_annotator.report.dataset import Dataset
+    from surprise_annotator.operations.exchange.dataset import Dataset
 
 PILOTS = "Studies and ratings (*.study *.csv *.tsv *.txt *.xlsx *.xls *.ods *.json *.jsonl);;All (*)"
 
@@ -44,7 +44,7 @@ class PlanWindow(PagesWindow):
 
 
 def _load(path: Path) -> Dataset:
+    from surprise_annotator.operations.exchange.dataset import Dataset
     from surprise_annotator.operations.exchange.load_ratings import load_ratings
-    from surprise_annotator.report.dataset import Dataset
 
     return Dataset.of_file(path, load_ratings(path))

@@ -26,7 +26,7 @@ from surprise_annotator.ui.page.results.study_analysis import StudyAnalysis
 
 if TYPE_CHECKING:
     from surprise_annotator.analysis.results import Results
-    from surprise_annotator.report.dataset import Dataset
+    from surprise_annotator.operations.exchange.dataset import Dataset
 
 NO_BALLOTS = "No ballot has been submitted yet. Hand out the packets and collect them: results appear with the first."
 
@@ -68,7 +68,7 @@ class Dashboard(Page):
         from surprise_annotator.report import outline
         from surprise_annotator.report.topic import Evidence
 
-        evidence = Evidence(dataset, results, self.analysis.options, sources_shown=self.sources_shown)
+        evidence = Evidence.with_names(dataset, results, self.sources_shown)
         return outline.dashboard(evidence, self.title)
 
     def refresh(self) -> None:
@@ -126,12 +126,13 @@ class Dashboard(Page):
         target = dialogs.choose_target(self, "Export report", suggested, f"{KINDS[suffix]} (*{suffix})")
         if not target:
             return
-        snapshot = analysis.snapshot()  # only now: answers may have come in while the dialogs were open
+        # Only now, as answers may have come in while the dialogs were open.
+        snapshot, options = analysis.snapshot(), analysis.options
 
         def export(progress: Progress) -> list[Path]:
             from surprise_annotator.report.export import export_report
 
-            return export_report(*snapshot(progress), target, names=names, bundle=bundle, progress=progress)
+            return export_report(snapshot(), options, target, names=names, bundle=bundle, progress=progress)
 
         self.banner.say(f"Writing {target.name}…", {"Cancel": self._cancel_export})
         self.exporter.start(export, self._exported, self._not_exported)

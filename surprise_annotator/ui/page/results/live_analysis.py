@@ -17,7 +17,7 @@ from surprise_annotator.ui.page.results.libraries import load_libraries
 
 if TYPE_CHECKING:
     from surprise_annotator.analysis.results import Results
-    from surprise_annotator.report.dataset import Dataset
+    from surprise_annotator.operations.exchange.dataset import Dataset
 
 
 class LiveAnalysis(QObject):
@@ -75,16 +75,10 @@ class LiveAnalysis(QObject):
         if self.dataset and self.results and not self.complete and not self.worker.busy:
             self.worker.start(partial(_analyse, self.options, self.dataset), self._analysed, self._withdraw)
 
-    def snapshot(self) -> Callable[[Progress], tuple[Dataset, Results]]:
-        """A job that gives the data as it is now with its complete results, and does only the work that is left."""
-        load, options, loaded = self._load, self.options, self.dataset
-        results = self.results if self.complete else None
-
-        def job(progress: Progress) -> tuple[Dataset, Results]:
-            dataset = loaded or load()
-            return dataset, results or _analyse(options, dataset, progress)
-
-        return job
+    def snapshot(self) -> Callable[[], Dataset]:
+        """A job that gives the data as it is now."""
+        load, loaded = self._load, self.dataset
+        return lambda: loaded or load()
 
     def _withdraw(self, refusal: Refused | None = None) -> None:
         self.worker.cancel()

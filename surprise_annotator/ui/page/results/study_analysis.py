@@ -14,13 +14,11 @@ from surprise_annotator.operations.decide.decisions import keep_codes
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.model import Assignment, Study
 from surprise_annotator.tasks.ballot.counting import results_round
-from surprise_annotator.ui.kit.work import Progress
 from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
 from surprise_annotator.ui.page.workspace import Workspace
 
 if TYPE_CHECKING:
-    from surprise_annotator.analysis.results import Results
-    from surprise_annotator.report.dataset import Dataset
+    from surprise_annotator.operations.exchange.dataset import Dataset
 
 T = TypeVar("T")
 
@@ -46,12 +44,12 @@ class StudyAnalysis(LiveAnalysis):
         self._chosen = name
         self._follow()
 
-    def snapshot(self) -> Callable[[Progress], tuple[Dataset, Results]]:
+    def snapshot(self) -> Callable[[], Dataset]:
         """A report also tells of notes, pins and codes, which may have changed since the results were worked out."""
-        job, contents = super().snapshot(), self._followed
+        contents = self._followed
         if contents is None:
-            return job
-        return lambda progress: (self._with_codes(contents.dataset()), job(progress)[1])
+            return super().snapshot()
+        return lambda: self._with_codes(contents.dataset())
 
     def _with_codes(self, dataset: Dataset) -> Dataset:
         """The report would store the codes itself, but the window would take that for a change from outside."""
@@ -98,7 +96,7 @@ class _Contents:
         return self.log is other.log and all(map(_rounds_alike, self.study.rounds, other.study.rounds))
 
     def dataset(self) -> Dataset:
-        from surprise_annotator.report.dataset import Dataset
+        from surprise_annotator.operations.exchange.dataset import Dataset
         from surprise_annotator.tables.ratings.from_study import round_ratings
 
         return Dataset.of_study(self.path, round_ratings(self.study, self.log, self.round_name), self.study, self.log)

@@ -66,3 +66,13 @@ class Dataset:
         digits = min((len(code) - 1 for code in taken), default=len(str(len(new))))
         first = 1 + max((int(code[1:]) for code in taken), default=0)
         return stored | {name: f"A{number:0{digits}}" for number, name in enumerate(new, start=first)}
+
+    def aliases(self) -> dict[str, str]:
+        """What everybody is called in an output without names."""
+        study = self.whole_study or self.study
+        rounds = study.rounds if study else ()
+        # Somebody who joined in a later round has no code yet, and a note or a reason may still name them.
+        later = {person.name: "[an annotator]" for held in rounds for person in held.annotators}
+        # A model needs no privacy, and a player is known by a number alone.
+        unchanged = {*self.model_names, *(player.name for held in rounds[-1:] for player in held.players)}
+        return later | self.codes() | {name: name for name in unchanged}

@@ -1,0 +1,75 @@
+"""The texts that were rated, and how models were asked for theirs."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from surprise_annotator.analysis.fieldwork.results import Generated, Length
+from surprise_annotator.analysis.options import Options
+from surprise_annotator.analysis.plumbing.values import Missing, finite_or
+from surprise_annotator.ratings import Ratings
+from surprise_annotator.study.stems import Generation
+
+NO_TEXTS = Missing("The lengths of stems and endings are left out, as the ratings come without their texts.")
+ONE_TEXT = Missing("A standard deviation needs two texts.")
+
+
+def rated_stems(ratings: Ratings) -> pd.DataFrame:
+    """The rows of `stems` that have both a text and a ballot."""
+    stems = ratings.stems
+    return stems[stems.index.isin(ratings.table["stem_id"]) & stems["words"].notna()]
+
+
+def lengths(ratings: Ratings, options: Options) -> tuple[Length, ...] | Missing:
+    stems = rated_stems(ratings)
+    if stems.empty:
+        return NO_TEXTS
+    rated = ratings.table[["stem_id", "source"]].drop_duplicates().join(ratings.endings, on=["stem_id", "source"])
+    group_of = {source: name for name, members in options.groups.items() for source in members}
+    by_source = rated["words"].groupby(rated["source"].map(lambda source: group_of.get(source, source)))
+    return _length(None, stems["words"]), *(_length(str(source), words) for source, words in by_source)
+
+
+def _length(source: str | None, words: "pd.Series[int]") -> Length:
+    sd = finite_or(words.std(), ONE_TEXT)
+    return Length(source, len(words), float(words.mean()), sd, int(words.min()), int(words.max()))
+
+
+def generated(ratings: Ratings) -> dict[str, Generated]:
+    """For each source that a model wrote here, how it was asked for the endings of the rated stems."""
+    endings = ratings.endings.reset_index()
+    found = {}
+    for source, own in endings[endings["stem_id"].isin(ratings.table["stem_id"])].groupby("source"):
+        written = own[own["generation"].notna()]
+        if len(written):
+            found[str(source)] = _generated(list(written["generation"]), len(own), int(written["edited"].sum()))
+    return found
+
+
+def models_asked(ratings: Ratings) -> dict[str, Generated]:
+    """For each language model that rated here, how it was asked for its ballots."""
+    models = ratings.of_models
+    asked = models.readers["asked"].dropna().items() if models else ()
+    return {str(name): _generated(records, len(records), edited=0) for name, records in asked if records}
+
+
+def _generated(records: Sequence[Generation], out_of: int, edited: int) -> Generated:
+    days = [record.date[:10] for record in records]
+    return Generated(
+        texts=len(records),
+        out_of=out_of,
+        edited=edited,
+        models=tuple(dict.fromkeys(map(_model, records))),
+        first_day=min(days),
+        last_day=max(days),
+        examples=tuple(dict.fromkeys(len(record.examples) for record in records)),
+        temperatures=tuple(dict.fromkeys(record.temperature for record in records)),
+        max_tokens=tuple(dict.fromkeys(record.max_tokens for record in records)),
+        templates=tuple(dict.fromkeys(record.template for record in records)),
+    )
+
+
+def _model(record: Generation) -> str:
+    if record.served_model in ("", record.model):
+        return record.model
+    return f"{record.model} (served as {record.served_model})"
