@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from surprise_annotator.errors import Notice
-from surprise_annotator.study.codebook import Codebook
+from surprise_annotator.study.codebook import FORESEEN, Codebook, Tag
 from surprise_annotator.study.decisions import Exclusion
 from surprise_annotator.suspense_ratings import CardRatings, PassageRatings
 from surprise_annotator.text.words import with_names_replaced
@@ -106,6 +106,8 @@ class Ratings:
     - `seconds`: the ballot's active time, repeated in each of its rows, or NaN;
     - `comment`: text, empty for none.
 
+    Each tag that was asked adds a column `tag_KEY` of 1.0 or 0.0, with NaN where it was not answered. See `tags`.
+
     Where somebody gave several ballots on one stem, as with pairs, a last column `ballot` numbers each person's ballots
     on each stem from 1. A table of votes alone has a codebook of no criteria.
 
@@ -165,6 +167,14 @@ class Ratings:
         """Those of `table`, and those whose rows are excluded from it."""
         tables = [self.table] if self.record.excluded is None else [self.table, self.record.excluded]
         return frozenset(name for table in tables for name in table["annotator"].unique())
+
+    @property
+    def tags(self) -> tuple[Tag, ...]:
+        """The tags that have a column in `table`: the codebook's, and then Foreseen."""
+        keys = self.codebook.keys
+        return tuple(
+            tag for tag in (*self.codebook.tags, FORESEEN) if tag.column in self.table and tag.column not in keys
+        )
 
     @property
     def model_names(self) -> frozenset[str]:

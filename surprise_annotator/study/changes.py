@@ -22,10 +22,27 @@ def codebook_changes(old: Codebook, new: Codebook) -> list[str]:
     changes += [f"{criterion.name} was dropped" for criterion in old.criteria if criterion.key not in new.keys]
     if [key for key in old.keys if key in new.keys] != [key for key in new.keys if key in before]:
         changes.append("the criteria were put in another order")
+    changes += _tag_changes(old, new)
     if old.instructions != new.instructions:
         changes.append("the instructions were reworded")
     if (old.most, old.least) != (new.most, new.least):
         changes.append("the questions for the votes were reworded")
+    return changes
+
+
+def _tag_changes(old: Codebook, new: Codebook) -> list[str]:
+    before, now = ({tag.key: tag for tag in codebook.tags} for codebook in (old, new))
+    names_by_change = {
+        "added": [tag.name for tag in new.tags if tag.key not in before],
+        "reworded": [tag.name for tag in new.tags if before.get(tag.key, tag) != tag],
+        "dropped": [tag.name for tag in old.tags if tag.key not in now],
+    }
+    changes = []
+    for change, names in names_by_change.items():
+        if len(names) == 1:
+            changes.append(f"the tag {names[0]} was {change}")
+        elif names:
+            changes.append(f"the tags {listed(names)} were {change}")
     return changes
 
 

@@ -1,4 +1,4 @@
-"""The criteria, their scale and the instructions, as data."""
+"""The criteria, their scale, the tags and the instructions, as data."""
 
 import json
 import re
@@ -13,6 +13,7 @@ from surprise_annotator.files import shipped
 # What an annotator's screen holds. A ratings table may have more.
 MAX_CRITERIA = 12
 MAX_POINTS = 11
+MAX_TAGS = 9
 MAX_TABLE_CRITERIA = 50
 MAX_TABLE_POINTS = 101
 # Columns of a ratings table, and the key that `spearman` uses beside the criteria.
@@ -20,6 +21,8 @@ RESERVED = ("stem_id", "source", "annotator", "most", "least", "position", "seco
 _CODEBOOK_TEXTS = ("name", "instructions", "most", "least")
 _CRITERION_TEXTS = ("key", "name", "definition", "question", "example")
 _CRITERION_LISTS = ("points", "aliases")
+_TAG_TEXTS = ("key", "name", "definition")
+TAG_PREFIX = "tag_"
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,24 @@ class Criterion:
 
 
 @dataclass(frozen=True)
+class Tag:
+    """Something that an annotator says of an ending with a yes or a no."""
+
+    key: str
+    name: str
+    definition: str = ""
+
+    @property
+    def column(self) -> str:
+        """The tag's column in a ratings table."""
+        return TAG_PREFIX + self.key
+
+
+# No codebook lists this tag. It is asked after the vote, wherever a reader has written a guess at the ending.
+FORESEEN = Tag("foreseen", "Foreseen", "The reader says that their own written guess foresaw this ending.")
+
+
+@dataclass(frozen=True)
 class Codebook:
     name: str
     criteria: tuple[Criterion, ...]
@@ -41,6 +62,7 @@ class Codebook:
     most: str = "Choose the ending that surprised you most."
     least: str = "Choose the ending that surprised you least."
     low: int = 1  # the first point's number
+    tags: tuple[Tag, ...] = ()
 
     def __post_init__(self) -> None:
         if problems := self._problems():
@@ -60,6 +82,8 @@ class Codebook:
         problems = []
         if not 1 <= len(self.criteria) <= MAX_CRITERIA:
             problems.append(f"It has {len(self.criteria)} criteria, and needs 1 to {MAX_CRITERIA}.")
+        if len(self.tags) > MAX_TAGS:
+            problems.append(f"It has {len(self.tags)} tags. The limit is {MAX_TAGS}, as each has a digit key.")
         if self.low not in (0, 1) or self.scale[-1] >= MAX_POINTS:
             problems.append(
                 f"Its scale is {self.low} to {self.scale[-1]}. It must start at 0 or 1, and end by {MAX_POINTS - 1}."
@@ -86,6 +110,23 @@ class Codebook:
                     f"“{criterion.name}” has {count} points but “{first.name}” has {len(first.points)}. "
                     "All criteria share one scale."
                 )
+        return problems + self._tag_problems(taken)
+
+    def _tag_problems(self, taken: set[str]) -> list[str]:
+        if len(self.tags) > MAX_TABLE_CRITERIA:
+            return [f"It has {len(self.tags)} tags, and the limit is {MAX_TABLE_CRITERIA}."]
+        problems = []
+        for tag in self.tags:
+            if not fold(tag.key) or not tag.name.strip():
+                problems.append("Each tag needs a key and a name.")
+            elif fold(tag.key) == FORESEEN.key:
+                problems.append(
+                    f"The tag “{tag.key}” comes by itself with the question “How do you think it ends?”. "
+                    "Ask that question, or give this tag another key."
+                )
+            elif fold(tag.column) in taken:
+                problems.append(f"The tag “{tag.name}” has the key “{tag.key}”, which is taken. Give it another.")
+            taken.add(fold(tag.column))
         return problems
 
 
@@ -96,6 +137,11 @@ def fold(heading: str) -> str:
 
 def default_codebook() -> Codebook:
     return parse_codebook(shipped("codebook", "surprise.toml").read_text(encoding="utf-8"))
+
+
+def offered_tags() -> tuple[Tag, ...]:
+    """The tags that a lead can add with one click. The default codebook has none."""
+    return _take_tags(tomllib.loads(shipped("codebook", "tags.toml").read_text(encoding="utf-8")))
 
 
 def bare_codebook(keys: Sequence[str], low: int = 1, high: int = 5) -> Codebook:
@@ -115,6 +161,8 @@ def codebook_toml(codebook: Codebook) -> str:
     lines = entries(codebook, *_CODEBOOK_TEXTS, "low")
     for criterion in codebook.criteria:
         lines += ["", "[[criteria]]", *entries(criterion, *_CRITERION_TEXTS, *_CRITERION_LISTS)]
+    for tag in codebook.tags:
+        lines += ["", "[[tags]]", *entries(tag, *_TAG_TEXTS)]
     return "\n".join(lines) + "\n"
 
 
@@ -123,9 +171,7 @@ def parse_codebook(text: str) -> Codebook:
         data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise Refused(f"The codebook is not valid TOML: {error}.") from error
-    entries = data.pop("criteria", [])
-    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
-        raise Refused("Each criterion in a codebook starts with a line that reads [[criteria]].")
+    entries = _take_entries(data, "criteria", "criterion")
     if not entries:
         raise Refused("The codebook has 0 criteria. Each starts with a line that reads [[criteria]].")
     low = data.pop("low", 1)
@@ -136,8 +182,25 @@ def parse_codebook(text: str) -> Codebook:
         fields = _fields(entry, f"Criterion {number}", _CRITERION_TEXTS, _CRITERION_LISTS)
         key = fields.get("key", "")
         criteria.append(Criterion(**{"key": key, "name": key, "points": (), **fields}))
+    tags = _take_tags(data)
     fields = _fields(data, "The codebook", _CODEBOOK_TEXTS)
-    return Codebook(**{"name": "Codebook", "criteria": tuple(criteria), "low": low, **fields})
+    return Codebook(**{"name": "Codebook", "criteria": tuple(criteria), "low": low, "tags": tags, **fields})
+
+
+def _take_entries(data: dict[str, Any], heading: str, noun: str) -> list[dict[str, Any]]:
+    entries = data.pop(heading, [])
+    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+        raise Refused(f"Each {noun} in a codebook starts with a line that reads [[{heading}]].")
+    return entries
+
+
+def _take_tags(data: dict[str, Any]) -> tuple[Tag, ...]:
+    tags = []
+    for number, entry in enumerate(_take_entries(data, "tags", "tag"), start=1):
+        fields = _fields(entry, f"Tag {number}", _TAG_TEXTS)
+        key = fields.get("key", "")
+        tags.append(Tag(**{"key": key, "name": key, **fields}))
+    return tuple(tags)
 
 
 def _fields(entry: dict[str, Any], owner: str, texts: Sequence[str], lists: Sequence[str] = ()) -> dict[str, Any]:

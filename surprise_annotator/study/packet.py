@@ -51,6 +51,7 @@ class Packet:
     clues_required: bool = False
     given_owner: str = ""  # for a person whose name alone does not lead to their earlier packets
     questionnaire: Questionnaire | None = None  # None only in format 1
+    guess_field: str = ""  # where the log keeps a reader's written guess at the ending, if one is asked for
 
     @property
     def owner(self) -> str:

@@ -18,6 +18,7 @@ from surprise_annotator.ratings import (
     indexed,
 )
 from surprise_annotator.study.answers import Log
+from surprise_annotator.study.codebook import FORESEEN, Codebook
 from surprise_annotator.study.model import Assignment, Study
 from surprise_annotator.study.questions import Form
 from surprise_annotator.study.stems import Role, word_count
@@ -128,9 +129,12 @@ def _table(study: Study, log: Log, ballots: Sequence[CountedBallot]) -> pd.DataF
     rows: list[tuple[object, ...]] = []
     for assignment, ballot, _ in ballots:
         sources = study.stem_by_id[assignment.stem_id].sources
-        rows += _rows(assignment, sources, ballot, log.seconds(assignment.task))
+        rows += _rows(assignment, sources, ballot, log.seconds(assignment.task), study.codebook)
     numbers = [*study.codebook.keys, *VOTES, "position", "seconds"]
-    return pd.DataFrame(rows, columns=[*IDS, *numbers, "comment"], dtype=object).astype(dict.fromkeys(numbers, float))
+    tags = [tag.column for tag in (*study.codebook.tags, FORESEEN)]
+    table = pd.DataFrame(rows, columns=[*IDS, *numbers, "comment", *tags], dtype=object)
+    table = table.astype(dict.fromkeys([*numbers, *tags], float))
+    return table if any(counted.ballot.foreseen for counted in ballots) else table.iloc[:, :-1]
 
 
 def with_reading(table: pd.DataFrame, study: Study, log: Log) -> pd.DataFrame:
@@ -146,7 +150,7 @@ def with_reading(table: pd.DataFrame, study: Study, log: Log) -> pd.DataFrame:
 
 
 def _rows(
-    assignment: Assignment, sources: tuple[str, ...], ballot: Ballot, seconds: float
+    assignment: Assignment, sources: tuple[str, ...], ballot: Ballot, seconds: float, codebook: Codebook
 ) -> Iterator[tuple[object, ...]]:
     for source in sources:
         ending = assignment.order.index(source)
@@ -160,4 +164,5 @@ def _rows(
                 ending + 1 if ballot.positions is None else ballot.positions[ending],
                 seconds or None,
                 ballot.comments[ending],
+                *ballot.ticks_of(ending, codebook),
             )

@@ -1,7 +1,7 @@
 """One annotator's answers on one stem, and how they stand in the log.
 
 Endings are known by position alone, so a ballot tells no source. A draft is a field per rating, comment and vote,
-and one for each ending's clues.
+one for each ending's tags and one for its clues, and one for the endings that the reader's guess foresaw.
 Submitting writes the whole ballot as one answer, which keeps counting while a revision is drafted on top of it.
 """
 
@@ -19,10 +19,14 @@ from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.study.fields import Field, NumberedField, is_cleared
 from surprise_annotator.study.stems import MAX_TEXT
 
+Ticks = tuple[bool | None, ...]  # Only an imported table can leave a single one unanswered.
+
 RATING: NumberedField[int | None] = NumberedField("rating", 2, int | None)  # by ending and criterion
 COMMENT: NumberedField[str] = NumberedField("comment", 1, str)  # by ending
 # By ending. None is no answer, and no clues at all is the answer that the stem plants none.
 CLUES: NumberedField[Clues | None] = NumberedField("clues", 1, Clues | None)
+TAGS: NumberedField[Ticks | None] = NumberedField("tags", 1, Ticks | None)  # by ending, with a tick for each tag
+FORESIGHT: Field[Ticks | None] = Field("foreseen", Ticks | None)  # a tick for each ending
 MOST: Field[int | None] = Field("most", int | None)  # an ending's index
 LEAST: Field[int | None] = Field("least", int | None)
 READ: Field[bool] = Field("read", bool)  # the stem has been read to its last line
@@ -40,6 +44,8 @@ class Ballot:
     positions: tuple[int | None, ...] | None = None
     absent: tuple[int, ...] = ()
     clues: tuple[Clues | None, ...] = ()  # by ending, or empty where no ending has an answer on clues
+    tags: tuple[Ticks | None, ...] = ()  # by ending, then tag; empty where no ending has an answer on tags
+    foreseen: Ticks | None = None  # by ending; None where the reader was not asked
 
     @classmethod
     def empty(cls, endings: int, criteria: int) -> "Ballot":
@@ -47,6 +53,14 @@ class Ballot:
 
     def clues_of(self, ending: int) -> Clues | None:
         return self.clues[ending] if ending < len(self.clues) else None
+
+    def tags_of(self, ending: int) -> Ticks | None:
+        return self.tags[ending] if ending < len(self.tags) else None
+
+    def ticks_of(self, ending: int, codebook: Codebook) -> Ticks:
+        """An ending's answer on each of the codebook's tags, and then whether it was foreseen."""
+        tags = self.tags_of(ending) or (None,) * len(codebook.tags)
+        return *tags, self.foreseen[ending] if self.foreseen else None
 
     @property
     def unrated(self) -> list[tuple[int, int]]:
@@ -64,20 +78,25 @@ class Ballot:
             **{RATING.at(e, c): rating for e, row in enumerate(self.ratings) for c, rating in enumerate(row)},
             **{COMMENT.at(e): comment for e, comment in enumerate(self.comments)},
             **{CLUES.at(e): self.clues_of(e) for e in range(len(self.ratings))},
+            **{TAGS.at(e): self.tags_of(e) for e in range(len(self.ratings))},
             MOST: self.most,
             LEAST: self.least,
+            FORESIGHT: self.foreseen,
         }
 
     def with_fields(self, changes: Mapping[str, Any]) -> "Ballot":
         fields = self.fields | dict(changes)
         endings, criteria = range(len(self.ratings)), range(len(self.ratings[0]))
         clues = tuple(fields[CLUES.at(e)] for e in endings)
+        tags = tuple(fields[TAGS.at(e)] for e in endings)
         return Ballot(
             tuple(tuple(fields[RATING.at(e, c)] for c in criteria) for e in endings),
             tuple(fields[COMMENT.at(e)] for e in endings),
             fields[MOST],
             fields[LEAST],
-            clues=clues if any(each is not None for each in clues) else (),
+            clues=clues if any(marked is not None for marked in clues) else (),
+            tags=tags if any(tags) else (),
+            foreseen=fields[FORESIGHT],
         )
 
 
@@ -85,7 +104,9 @@ BALLOT: Field[Ballot | None] = Field("ballot", Ballot | None)  # None takes a su
 
 
 def is_ballot_field(name: str) -> bool:
-    return name in (BALLOT, MOST, LEAST) or name in RATING or name in COMMENT or name in CLUES
+    return (
+        name in (BALLOT, MOST, LEAST, FORESIGHT) or name in RATING or name in COMMENT or name in CLUES or name in TAGS
+    )
 
 
 def shows_endings(name: str) -> bool:
@@ -134,7 +155,7 @@ def has_seen_endings(log: Log, task: str) -> bool:
 
 
 def has_answers(log: Log, task: str) -> bool:
-    """Whether a rating, comment, clue or vote stands. A stem that was only opened has none."""
+    """Whether a rating, comment, tag, clue or vote stands. A stem that was only opened has none."""
     return any(is_ballot_field(a.field) and json.loads(a.value) not in (None, "") for a in log.live(task))
 
 
@@ -145,7 +166,11 @@ def draft(log: Log, task: str, empty: Ballot) -> Ballot:
 
 
 def _value(answer: Answer) -> Any:
-    return CLUES.read(answer) if answer.field in CLUES else json.loads(answer.value)
+    if answer.field in CLUES:
+        return CLUES.read(answer)
+    if answer.field in TAGS or answer.field == FORESIGHT:
+        return TAGS.read(answer)
+    return json.loads(answer.value)
 
 
 def submit(log: Log, task: str, ballot: Ballot | None, seconds: float = 0) -> Answer:
@@ -166,14 +191,18 @@ def could_be_given(answer: Answer, stem: str, endings: int, codebook: Codebook) 
             return value in choices[field]
         if field in CLUES:
             return CLUES.numbers(field)[0] < endings and (value is None or are_clues(stem, value))
+        if field in TAGS:
+            return TAGS.numbers(field)[0] < endings and (value is None or 0 < len(value) == len(codebook.tags))
+        if field == FORESIGHT:
+            return value is None or len(value) == endings
         return field in COMMENT and COMMENT.numbers(field)[0] < endings and len(value) <= MAX_TEXT
 
     if answer.field == READ:
         return READ.read(answer)
     if answer.field == REVEAL:
         return REVEAL.read(answer) in (True, False)
-    if answer.field in CLUES:
-        return fits(answer.field, CLUES.read(answer))
+    if answer.field in CLUES or answer.field in TAGS or answer.field == FORESIGHT:
+        return fits(answer.field, _value(answer))
     if answer.field in COMMENT:
         return fits(answer.field, COMMENT.read(answer))
     if answer.field != BALLOT:

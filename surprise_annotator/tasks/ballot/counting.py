@@ -102,4 +102,4 @@ def _pinned_forms(log: Log, assignment: Assignment) -> list[Ballot]:
 
 
 def _judgement(ballot: Ballot) -> object:
-    return ballot.ratings, ballot.most, ballot.least
+    return ballot.ratings, ballot.most, ballot.least, ballot.tags, ballot.foreseen

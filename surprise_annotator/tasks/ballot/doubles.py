@@ -62,6 +62,8 @@ def in_order_of(ballot: Ballot, own: Assignment, other: Assignment) -> Ballot:
         None if ballot.most is None else places.index(ballot.most),
         None if ballot.least is None else places.index(ballot.least),
         clues=tuple(ballot.clues[place] for place in places) if ballot.clues else ballot.clues,
+        tags=tuple(ballot.tags[place] for place in places) if ballot.tags else (),
+        foreseen=tuple(ballot.foreseen[place] for place in places) if ballot.foreseen else None,
     )
 
 

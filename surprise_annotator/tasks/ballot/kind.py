@@ -7,6 +7,7 @@ from random import Random
 
 from surprise_annotator.study.answers import Answer, Log
 from surprise_annotator.study.assignment import assign, plan
+from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.study.model import Assignment, Study
 from surprise_annotator.study.packet import Packet, Parcel, Reference, Task, Texts
 from surprise_annotator.study.stems import Role, Stem
@@ -14,12 +15,15 @@ from surprise_annotator.tasks.ballot.answers import (
     BALLOT,
     CLUES,
     COMMENT,
+    FORESIGHT,
     LEAST,
     MOST,
     RATING,
     READ,
     REVEAL,
+    TAGS,
     Ballot,
+    Ticks,
     could_be_given,
     shows_endings,
 )
@@ -80,14 +84,19 @@ class Ballots(Kind):
             (ending,) = CLUES.numbers(answer.field)
             clues = CLUES.read(answer)
             return Wording("mark", "clues", None if clues is None else json.dumps(clues), order[ending])
+        if answer.field in TAGS:
+            (ending,) = TAGS.numbers(answer.field)
+            tags = _ticked([tag.key for tag in study.codebook.tags], TAGS.read(answer))
+            return Wording("tag", "tags", _as_json(tags), order[ending])
+        if answer.field == FORESIGHT:
+            return Wording("tag", answer.field, _as_json(_ticked(order, FORESIGHT.read(answer))))
         if answer.field != BALLOT:
             return Wording("vote", answer.field, _voted(MOST.read(answer), order))
         ballot = BALLOT.read(answer)
         if ballot is None:
             return Wording("take back", answer.field, None)
-        return Wording(
-            "submit" if ballot.positions is None else "import", answer.field, _by_source(ballot, order, keys)
-        )
+        action = "submit" if ballot.positions is None else "import"
+        return Wording(action, answer.field, _by_source(ballot, order, study.codebook))
 
     def progress(self, study: Study, log: Log) -> list[str]:
         return progress_sentences(study, log)
@@ -113,9 +122,17 @@ def _voted(ending: int | None, order: Sequence[str]) -> str | None:
     return None if ending is None else order[ending]
 
 
-def _by_source(ballot: Ballot, order: Sequence[str], keys: Sequence[str]) -> str:
+def _ticked(names: Sequence[str], ticks: Ticks | None) -> list[str] | None:
+    return None if ticks is None else [name for name, tick in zip(names, ticks, strict=True) if tick]
+
+
+def _as_json(names: list[str] | None) -> str | None:
+    return None if names is None else json.dumps(names, ensure_ascii=False)
+
+
+def _by_source(ballot: Ballot, order: Sequence[str], codebook: Codebook) -> str:
     """The whole ballot as JSON, with sources and criteria by name."""
-    ratings = [dict(zip(keys, row, strict=True)) for row in ballot.ratings]
+    ratings = [dict(zip(codebook.keys, row, strict=True)) for row in ballot.ratings]
     whole: dict[str, object] = {
         "ratings": dict(zip(order, ratings, strict=True)),
         "comments": {source: comment for source, comment in zip(order, ballot.comments, strict=True) if comment},
@@ -124,6 +141,11 @@ def _by_source(ballot: Ballot, order: Sequence[str], keys: Sequence[str]) -> str
     }
     if ballot.clues:
         whole["clues"] = dict(zip(order, ballot.clues, strict=True))
+    if ballot.tags:
+        keys = [tag.key for tag in codebook.tags]
+        whole["tags"] = {source: _ticked(keys, ticks) for source, ticks in zip(order, ballot.tags, strict=True)}
+    if ballot.foreseen:
+        whole[FORESIGHT] = _ticked(order, ballot.foreseen)
     return json.dumps(whole, ensure_ascii=False)
 
 

@@ -15,7 +15,7 @@ from surprise_annotator.tasks.kind import Dealt, Kind, Wording
 from surprise_annotator.tasks.questions import format_1
 from surprise_annotator.tasks.questions.answers import ASKED, consent_field, fits, is_consent, item_id_in, reply_field
 from surprise_annotator.tasks.questions.counting import failed_checks
-from surprise_annotator.tasks.questions.presets import questionnaire_of
+from surprise_annotator.tasks.questions.presets import asks_for_a_guess, questionnaire_of
 from surprise_annotator.tasks.questions.replies import decliners, find_item, known_stories, people
 from surprise_annotator.tasks.questions.sitting import is_asked
 from surprise_annotator.text.words import counted, listed
@@ -51,7 +51,9 @@ class Questions(Kind):
             if given.stem_id in checks:
                 texts[given.task] = replace(texts[given.task], check=checks[given.stem_id].blind(given.task))
         items = tuple(item.blind(packet.owner) for item in own if not item.stem_id)
-        return Parcel(replace(packet, questionnaire=Questionnaire(questionnaire.consent, items)), texts)
+        guess_field = next((str(reply_field(item)) for item in own if asks_for_a_guess(item)), "")
+        asked = Questionnaire(questionnaire.consent, items)
+        return Parcel(replace(packet, questionnaire=asked, guess_field=guess_field), texts)
 
     def tasks_in(self, packet: Packet) -> list[str]:
         asked = packet.questionnaire

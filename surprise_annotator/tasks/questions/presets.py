@@ -51,6 +51,11 @@ PREDICTION = Item("prediction", "How do you think it ends?", Moment.AFTER_READIN
 BY_A_PERSON = Item("by_a_person", "Which ending did a person write?", Moment.AFTER_VOTE, Form.ENDING, required=True)
 
 
+def asks_for_a_guess(item: Item) -> bool:
+    """Whether this is the question “How do you think it ends?”, however the lead has reworded it."""
+    return (item.key, item.moment, item.form) == (PREDICTION.key, PREDICTION.moment, PREDICTION.form)
+
+
 def attention_check(stem_id: str, text: str, options: tuple[str, ...], right: str) -> Item:
     return Item(
         "attention", text.strip(), Moment.AFTER_READING, Form.ONE, options, required=True, stem_id=stem_id, right=right
