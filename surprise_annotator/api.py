@@ -59,6 +59,8 @@ def analyze(
     reference: str | None = None,
     groups: Mapping[str, Iterable[str]] | None = None,
     exclude: Iterable[str] = (),
+    by: Iterable[str] = (),
+    order: Iterable[str] = (),
     round: str | None = None,
     bootstrap: int = DEFAULT_RESAMPLES,
     seed: int = DEFAULT_SEED,
@@ -71,7 +73,7 @@ def analyze(
     `progress` is called with (done, total), and stops the work by raising. Faulty input raises `errors.Refused`.
     """
     pooled = {name: _names(sources) for name, sources in (groups or {}).items()}
-    options = Options(reference, pooled, _names(exclude), bootstrap, seed, epsilon)
+    options = Options(reference, pooled, _names(exclude), bootstrap, seed, epsilon, _names(by), _names(order))
     try:
         loaded = load_ratings(
             ratings,
@@ -82,6 +84,7 @@ def analyze(
             round_name=round,
             points=_names(points),
             missing=_names(missing),
+            by=options.by,
         )
     except Refused as refusal:
         for advice in refusal.advice:

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from surprise_annotator.errors import Notice
+from surprise_annotator.study.attributes import Attribute
 from surprise_annotator.study.codebook import FORESEEN, Codebook, Tag
 from surprise_annotator.study.decisions import Exclusion
 from surprise_annotator.suspense_ratings import CardRatings, PassageRatings
@@ -41,6 +42,8 @@ class Record:
     excluded: pd.DataFrame | None = None  # the rows that they take out, with the table's columns
     groups: dict[str, tuple[str, ...]] = field(default_factory=dict)
     reference: str | None = None
+    compare_by: tuple[str, ...] = ()
+    order: tuple[str, ...] = ()
     revised: int = 0  # ballots that were changed after they were pinned
     late: int = 0  # ballots that came in after their stem's ratings were shown
     discussed_stems: int = 0  # whose ratings were shown
@@ -138,6 +141,8 @@ class Ratings:
     # The answers on the suspense tasks, where the study has them. They are read from the log only when wanted.
     passages: Callable[[], PassageRatings] | None = None
     cards: Callable[[], CardRatings] | None = None
+    # By name, and without their entries. The values are in whichever frame has the attribute's `column`.
+    attributes: dict[str, Attribute] = field(default_factory=dict)
     fieldwork: Fieldwork | None = None  # A ratings table has none.
     # Language models' ratings are kept apart, so that whatever reads `table` sees people alone. See `with_models`.
     models: "Ratings | None" = None
@@ -190,6 +195,13 @@ class Ratings:
         return replace(
             self, table=table.assign(model=table["annotator"].isin(self.model_names).astype(int)), models=None
         )
+
+    def values_of(self, attribute: Attribute, rows: pd.DataFrame) -> "pd.Series[str]":
+        """The attribute's value for each of these rows of the table. It is empty where there is none."""
+        if attribute.column not in rows:
+            frame = next(frame for frame in (self.stems, self.endings, self.readers) if attribute.column in frame)
+            rows = rows.join(frame[attribute.column], on=[str(name) for name in frame.index.names])
+        return rows[attribute.column].fillna("")
 
     def without(self, annotators: Collection[str]) -> "Ratings":
         """These ratings with the annotators' answers taken out of every frame, and their ballots set aside."""

@@ -22,6 +22,8 @@ class Options:
     bootstrap: int = DEFAULT_RESAMPLES  # resamples, and as many shuffles. 0 turns both off
     seed: int = DEFAULT_SEED
     epsilon: float = DEFAULT_EPSILON  # the lead over a language model that a person may have, and still be replaced
+    by: tuple[str, ...] = ()  # the attributes by which results are compared
+    order: tuple[str, ...] = ()  # of the sources and groups, or the name of a numeric attribute that gives it
 
     def __post_init__(self) -> None:
         if self.bootstrap and not MIN_RESAMPLES <= self.bootstrap <= MAX_RESAMPLES:

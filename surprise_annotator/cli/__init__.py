@@ -20,6 +20,7 @@ COMMANDS = {
     "open": "windows.open_",
     "plan": "plan.plan",
     "new": "study.new",
+    "attributes": "attributes.attributes",
     "questions": "questions.questions",
     "packets": "study.packets",
     "merge": "study.merge",

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
-from surprise_annotator.cli.ratings_options import group_option
+from surprise_annotator.cli.ratings_options import by_option, group_option, order_option
 from surprise_annotator.cli.study import PATH
 from surprise_annotator.cli.tables import round_option
+from surprise_annotator.study.model import Study
 from surprise_annotator.text.words import listed
 
 
@@ -41,12 +42,21 @@ def exclude(path: Path, annotator: str, stem_id: str, reason: str, undo: bool, r
 @click.argument("path", metavar="STUDY", type=PATH)
 @group_option
 @click.option("--reference", metavar="SOURCE", help="The source or group to compare with.")
-@click.option("--clear", is_flag=True, help="First forget the stored groups and reference.")
+@by_option
+@order_option
+@click.option("--clear", is_flag=True, help="First forget all that is stored.")
 @round_option("the latest that has ballots")
 def compare(
-    path: Path, groups: dict[str, tuple[str, ...]], reference: str | None, clear: bool, round_name: str | None
+    path: Path,
+    groups: dict[str, tuple[str, ...]],
+    reference: str | None,
+    by: tuple[str, ...],
+    order: tuple[str, ...],
+    clear: bool,
+    round_name: str | None,
 ) -> None:
-    """Store which sources are pooled, and the reference. With no option, show what is stored."""
+    """Store the pooled sources, the reference, what to compare by, and the order. With no option, show them."""
+    from surprise_annotator.operations.decide.comparing import compare_by, order_sources
     from surprise_annotator.operations.decide.decisions import set_comparison
     from surprise_annotator.operations.study import change_study, load_study
     from surprise_annotator.tasks.ballot.counting import results_round
@@ -56,8 +66,14 @@ def compare(
     if not clear:
         groups = stored.groups | groups
         reference = stored.reference if reference is None else reference
-    if (groups, reference) != (stored.groups, stored.reference):
-        change_study(path, set_comparison, stored.round, groups, reference)
+        by, order = (*stored.compare_by, *by), order or stored.order
+
+    def decided(study: Study) -> Study:
+        study = set_comparison(study, stored.round, groups, reference)
+        return order_sources(compare_by(study, stored.round, by), stored.round, order)
+
+    if (groups, reference, by, order) != (stored.groups, stored.reference, stored.compare_by, stored.order):
+        stored = change_study(path, decided).round_named(stored.round)
     if snapshot.study.earlier:
         click.echo(f"In round “{stored.round}”:")
     for name, members in groups.items():
@@ -65,6 +81,10 @@ def compare(
     if not groups:
         click.echo("No sources are pooled.")
     click.echo(f"The reference is {reference or 'the source named human, or else the first'}.")
+    if stored.compare_by:
+        click.echo(f"The results are compared by {listed(stored.compare_by)}.")
+    if stored.order:
+        click.echo(f"The sources are in the order {'of ' if len(stored.order) == 1 else ''}{', '.join(stored.order)}.")
 
 
 @click.command()

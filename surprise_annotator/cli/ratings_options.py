@@ -53,6 +53,7 @@ class AnalysisRequest:
             round_name=self.round_name,
             points=self.points,
             missing=self.missing,
+            by=self.options.by,
         )
         tell(ratings.notices)
         return ratings
@@ -101,6 +102,20 @@ group_option = click.option(
     help="Pool sources under one name. May be repeated.",
 )
 
+by_option = click.option(
+    "--by",
+    multiple=True,
+    metavar="ATTRIBUTE",
+    help="Compare the levels of an attribute, or of a column of a ratings table. May be repeated.",
+)
+order_option = click.option(
+    "--order",
+    default="",
+    metavar="SOURCE,SOURCE",
+    callback=lambda _context, _option, value: _names(value),
+    help="The order of the sources, such as the oldest model first, or a numeric attribute such as the year.",
+)
+
 _PARAMETERS = (
     click.argument("file", type=click.Path(path_type=Path)),
     column_option,
@@ -112,6 +127,8 @@ _PARAMETERS = (
     missing_option,
     click.option("--reference", metavar="SOURCE", help="The source or group to compare with. Default: human."),
     group_option,
+    by_option,
+    order_option,
     click.option(
         "--exclude", multiple=True, metavar="ANNOTATOR", help="Leave out an annotator, this time. May be repeated."
     ),
@@ -146,6 +163,8 @@ def ratings_options(command: Callable[..., None]) -> Callable[..., None]:
                 bootstrap=given.pop("bootstrap"),
                 seed=given.pop("seed"),
                 epsilon=given.pop("epsilon"),
+                by=tuple(dict.fromkeys(map(str.strip, given.pop("by")))),
+                order=given.pop("order"),
             )
         except Refused as refusal:
             raise click.UsageError(str(refusal)) from refusal

@@ -52,6 +52,7 @@ def round_(
     """Start a round, which `packets` then hands out. Until it does, this sets the same round up again."""
     from surprise_annotator.operations.decide.rounds import describe_round, discard_round, start_round
     from surprise_annotator.operations.exchange.load_stories import load_stories
+    from surprise_annotator.operations.setup.attributes import further_columns_told
     from surprise_annotator.operations.setup.people import split_names
     from surprise_annotator.operations.study import change_study
     from surprise_annotator.study.changes import codebook_changes
@@ -70,9 +71,11 @@ def round_(
         practice=None if practice is None else _ids(practice),
         annotators=None if annotators is None else split_names(annotators),
         per_stem=per_stem,
-        stories=load_stories(stories, columns) if stories else (),
+        stories=(stems_read := load_stories(stories, columns) if stories else ()),
         previous=previous,
     )
+    for sentence in further_columns_told(stems_read):
+        click.echo(sentence, err=True)
     click.echo(describe_round(study))
     if study.earlier and (changes := codebook_changes(study.earlier[-1].codebook, study.codebook)):
         click.echo(f"In the codebook, {'; '.join(changes)}.")

@@ -34,15 +34,19 @@ def new(
     """Create a study."""
     from surprise_annotator.operations.exchange.load_stories import load_stories
     from surprise_annotator.operations.setup import clues
+    from surprise_annotator.operations.setup.attributes import further_columns_told
     from surprise_annotator.operations.setup.cutting import are_whole
     from surprise_annotator.operations.setup.people import split_names
     from surprise_annotator.operations.study import change_study, create_study
     from surprise_annotator.tables.formats.text import read_codebook
 
     own_codebook = read_codebook(codebook) if codebook else None
-    study = create_study(path, load_stories(stories, columns), split_names(annotators), per_stem, own_codebook)
+    stems_read = load_stories(stories, columns)
+    study = create_study(path, stems_read, split_names(annotators), per_stem, own_codebook)
     if require_clues:
         change_study(path, clues.require_clues, required=True)
+    for sentence in further_columns_told(stems_read):
+        click.echo(sentence, err=True)
     people = counted(len(study.annotators), "annotator")
     if are_whole(study.stems):
         whole = "1 whole story" if len(study.stems) == 1 else f"{len(study.stems):,} whole stories"

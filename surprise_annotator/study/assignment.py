@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from random import Random, SystemRandom
 
+from surprise_annotator.study.attributes import MAX_LEVELS, Subject
 from surprise_annotator.study.model import Assignment, Study
-from surprise_annotator.study.overlap import Groups, Overlap, link
+from surprise_annotator.study.overlap import Groups, Levels, Overlap, link
 from surprise_annotator.study.positions import Order, Pairing, draw_orders
 from surprise_annotator.study.stems import Role, Stem
 from surprise_annotator.text.words import counted, listed
@@ -37,7 +38,9 @@ def _plan(study: Study) -> tuple[Pairing, ...]:
 
     overlap = None  # made only once there is somebody to choose
     added: list[Pairing] = []
-    for stem in filter(can_be_rated, study.stems):
+    levels = _levels_of_stems(study)
+    # Stems of one level are dealt one after another, so that the turns that readers take spread each level evenly.
+    for stem in sorted(filter(can_be_rated, study.stems), key=lambda stem: levels[stem.id]):
         if stem.id in study.retired:
             continue
         team = teams[stem.id]
@@ -45,12 +48,27 @@ def _plan(study: Study) -> tuple[Pairing, ...]:
         if study.per_stem is None or stem.role is not Role.RATED:
             chosen = [name for name in active if name not in taken]
         elif len(team) < study.per_stem:
-            overlap = overlap or Overlap(active, (teams[each.id] for each in study.stems if each.role is Role.RATED))
-            chosen = overlap.choose(team, taken, study.per_stem - len(team))
+            rated = (other.id for other in study.stems if other.role is Role.RATED)
+            overlap = overlap or Overlap(active, ((teams[stem_id], levels[stem_id]) for stem_id in rated))
+            chosen = overlap.choose(team, taken, study.per_stem - len(team), levels[stem.id])
         else:
             chosen = []
         added += [(name, stem.id) for name in chosen]
     return tuple(added)
+
+
+def _levels_of_stems(study: Study) -> dict[str, Levels]:
+    """Each stem's level of every attribute that could be compared, with those that are compared first."""
+    attributes = [
+        attribute
+        for attribute in sorted(study.attributes, key=lambda attribute: attribute.name not in study.compare_by)
+        if study.per_stem and attribute.subject is Subject.STEM
+        if 1 < len(attribute.levels(attribute.values.values())) <= MAX_LEVELS
+    ]
+    return {
+        stem.id: tuple((known.name, known.level_of(known.values.get((stem.id,), ""))) for known in attributes)
+        for stem in study.stems
+    }
 
 
 def held_back(study: Study) -> list[str]:

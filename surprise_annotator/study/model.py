@@ -11,6 +11,7 @@ from functools import cache, cached_property
 from typing import Annotated, Any, TypeVar, get_args, get_type_hints
 
 from surprise_annotator.errors import Refused
+from surprise_annotator.study.attributes import Attribute
 from surprise_annotator.study.card_experiment import CardExperiment, Player
 from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.study.codec import STORED_AS
@@ -89,10 +90,14 @@ class Study:
     groups: Carried[dict[str, tuple[SourceName, ...]]] = field(default_factory=dict)  # name: the sources that it pools
     # The source or group that others are compared with. None leaves it to the analysis.
     reference: Carried[str | None] = None
+    compare_by: Carried[tuple[str, ...]] = ()  # the names of the attributes by which the results are compared
+    # The order in which sources and groups are shown. One name alone is that of a numeric attribute which gives it.
+    order: Carried[tuple[SourceName, ...]] = ()
     codes: StudyWide[dict[PersonName, str]] = field(default_factory=dict)  # once a report has used them
     owners: StudyWide[dict[PersonName, str]] = field(default_factory=dict)  # of those who were renamed; see `owner`
     former_names: StudyWide[dict[PersonName, tuple[str, ...]]] = field(default_factory=dict)  # oldest first
     erased: StudyWide[tuple[Erasure, ...]] = ()
+    attributes: StudyWide[tuple[Attribute, ...]] = ()  # Read them with readers' answers through `attributes_of`.
     # Second tasks of one person on one stem, from another copy of the study. Their answers are kept, and do not count.
     doubles: Reset[tuple[Assignment, ...]] = ()
     clues_required: Carried[bool] = False  # whether each ending needs clues marked, or the answer that it has none

@@ -14,6 +14,7 @@ from surprise_annotator.operations.decide.erasing import erase_person
 from surprise_annotator.operations.decide.renaming import rename_annotator, rename_source
 from surprise_annotator.operations.decide.rounds import coming_round
 from surprise_annotator.storage.study_file import create_study, read_study
+from surprise_annotator.study.attributes import Attribute, Entry, Subject
 from surprise_annotator.study.codec import decode, encode
 from surprise_annotator.study.decisions import Discussion, Erasure, Exclusion
 from surprise_annotator.study.model import Annotator, Assignment, Scope, Study, fields_in
@@ -33,6 +34,7 @@ ADOPTED |= {"card_game"}
 # docs/copies.md tells users of these.
 STAYS_IN_ITS_COPY = {"per_stem", "in_passages", "clues_required", "questionnaire", "models", "model_assignments"}
 STAYS_IN_ITS_COPY |= {"exclusions", "groups", "reference", "codes", "for_practice", "former_names", "erased"}
+STAYS_IN_ITS_COPY |= {"compare_by", "order"}
 
 
 def full_study():
@@ -51,6 +53,13 @@ def full_study():
         exclusions=(Exclusion(GONE, STEM, "Too quick"),),
         groups={"small": (SOURCE, "gpt4_zero")},
         reference="human",
+        compare_by=("genre",),
+        order=("gpt4_few", SOURCE),
+        attributes=(
+            Attribute("genre", Subject.STEM, (Entry("comic", STEM),)),
+            Attribute("year", Subject.SOURCE, (Entry("2024", source=SOURCE),), cuts=(2020.0,)),
+            Attribute("reads", Subject.READER, (Entry("daily", annotator=GONE),), {"daily": "often"}),
+        ),
         codes={GONE: "A1"},
         owners={GONE: "0" * 24},
         former_names={GONE: ("Zed",)},

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.operations.collect.other_copies.adoption import Adoption, MergeInput
+from surprise_annotator.operations.collect.other_copies.attributes import with_attributes_of_copy
 from surprise_annotator.operations.collect.other_copies.meetings import with_meetings_of
 from surprise_annotator.operations.collect.returned import SECOND_COPY, Returned, read_returned
 from surprise_annotator.storage.backups import back_up, check_backups_can_be_made
@@ -140,10 +141,10 @@ class _Intake:
         return replace(merged, news=(*merged.news, *remarks))
 
     def take_meetings(self) -> int:
-        """Take in those of the copies of the study, and return the number of endings that gain a discussion."""
+        """Take in the copies' meetings and attributes, and return the number of endings that gain a discussion."""
         before = self.study
         for copy in self._evidence.copies:
-            self.study = with_meetings_of(copy, self.study, self._log)
+            self.study = with_attributes_of_copy(copy, with_meetings_of(copy, self.study, self._log))
         self.has_changed |= self.study is not before
         pairs = zip(self.study.rounds, before.rounds, strict=True)
         return sum(len(now.discussions) - len(old.discussions) for now, old in pairs)

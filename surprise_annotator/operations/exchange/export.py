@@ -16,7 +16,9 @@ from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.references import for_export
+from surprise_annotator.tables.attributes import with_attribute_columns
 from surprise_annotator.tables.formats.writer import write_table
+from surprise_annotator.tables.ratings.attributes import attribute_columns
 from surprise_annotator.tables.ratings.from_study import round_ratings, with_reading
 from surprise_annotator.tables.stories.table import story_rows
 from surprise_annotator.tasks.ballot.counting import results_round
@@ -67,7 +69,7 @@ def export_study(
     named = None if round_name is None else study.round_named(round_name)
     if contents == "stories":
         stems = [for_export(stem, (named or study).codebook) for stem in (named or study).stems]
-        write_table(target, *story_rows(stems), inputs=[study_path])
+        write_table(target, *with_attribute_columns(*story_rows(stems), study.attributes), inputs=[study_path])
         return Exported(target, counted(len(stems), "stem"), {})
     if contents == "history":
         rows = _history_rows(study, log, named)
@@ -93,6 +95,7 @@ def export_study(
         return Exported(target, counted(sum(bool(row[CLUE_HEADINGS.index("text")]) for row in clues), "clue"), {})
     ratings = round_ratings(study, log, round_name)
     table = with_reading(ratings_table(ratings), rated, log)
+    table = table.join(attribute_columns(ratings, table, ratings.attributes.values()))
     write_table(target, list(table.columns), table.itertuples(index=False, name=None), inputs=[study_path])
     ballots = ratings.with_model_rows().table.drop_duplicates(["stem_id", "annotator"])
     of_round = f" of round “{ratings.record.round}”" if ratings.record.round else ""

@@ -13,6 +13,7 @@ from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.study.codebook import Codebook, Criterion, bare_codebook, default_codebook, fold
 from surprise_annotator.tables.formats.text import read_codebook
 from surprise_annotator.tables.input_table import quoted
+from surprise_annotator.tables.ratings.attributes import with_columns_read
 from surprise_annotator.tables.ratings.from_study import round_ratings
 from surprise_annotator.tables.ratings.options import TableOptions
 from surprise_annotator.tables.ratings.tidy import read_ratings
@@ -29,12 +30,13 @@ def load_ratings(
     round_name: str | None = None,
     points: Sequence[str] = (),
     missing: Sequence[str] = (),
+    by: Sequence[str] = (),
 ) -> Ratings:
     """The ratings in a study, a ratings table, a folder of tables or a DataFrame.
 
     `columns` maps our column names to the table's headings. `criteria` picks some of the codebook's criteria or, with
     no codebook, names the columns to analyse. `scale` is (lowest, highest), for a table without a codebook. `points`
-    words the scale's points, and `missing` lists the codes for no answer.
+    words the scale's points, and `missing` lists the codes for no answer. `by` names a table's columns of attributes.
     """
     options = TableOptions(columns or {}, tuple(criteria or ()), tuple(points), tuple(missing))
     if not isinstance(source, pd.DataFrame):
@@ -47,6 +49,7 @@ def load_ratings(
         codebook = read_codebook(Path(codebook))
     advice = [] if criteria or codebook else [NameCriteria()]
     ratings, table = read_ratings(source, table_codebook(codebook, options, scale), options, advice)
+    ratings = with_columns_read(ratings, table, by)
     table.check()
     return answered(ratings)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from surprise_annotator.errors import Refused
+from surprise_annotator.operations.setup.attributes import with_attributes_of
 from surprise_annotator.operations.setup.stems import add_stems, put_stems, with_text
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.stems import ORIGINAL_SOURCE, Cut, Ending, Stem
@@ -24,19 +25,20 @@ def are_whole(stories: Iterable[Stem]) -> bool:
 
 def add_whole_stories(study: Study, stories: Iterable[Stem]) -> Study:
     """Add whole stories, which are stems with no endings yet. One that the study already holds is passed over."""
-    known = {whole_story(stem) for stem in study.stems}
+    known = {whole_story(stem): stem.id for stem in study.stems}
     ids = set(study.stem_by_id)
-    added = []
+    added, id_in_study = [], {}
     for story in stories:
         if story.text not in known:
             stem_id, number = story.id, 1
             while stem_id in ids:
                 number += 1
                 stem_id = f"{story.id} {number}"
-            known.add(story.text)
+            known[story.text] = stem_id
             ids.add(stem_id)
             added.append(replace(story, id=stem_id))
-    return put_stems(study, added)
+        id_in_study[story.id] = known[story.text]
+    return with_attributes_of(stories, put_stems(study, added), id_in_study)
 
 
 def whole_story(stem: Stem) -> str:

@@ -48,8 +48,14 @@ def drop_out(study: Study, name: str, log: Log) -> Study:
 
 def without_annotators(study: Study, names: Collection[str]) -> Study:
     """The round less some people who have no stems in it. An exclusion of theirs would name nobody, so it goes too."""
+    gone = set(names) - {person.name for held in study.earlier for person in held.annotators}
+    attributes = (
+        replace(attribute, entries=tuple(entry for entry in attribute.entries if entry.annotator not in gone))
+        for attribute in study.attributes
+    )
     return replace(
         study,
+        attributes=tuple(attributes),
         annotators=tuple(person for person in study.annotators if person.name not in names),
         exclusions=tuple(each for each in study.exclusions if each.annotator not in names),
     )

@@ -6,6 +6,7 @@ from dataclasses import fields, replace
 from typing import Any
 
 from surprise_annotator.errors import Refused
+from surprise_annotator.operations.setup.attributes import with_attributes_of
 from surprise_annotator.study.ids import plain_id
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.references import from_table
@@ -17,9 +18,9 @@ from surprise_annotator.text.words import listed
 _NO_DETAILS = ("id", "text", "endings", "title", "role", "source", "raw")
 
 
-def add_stems(study: Study, stems: Iterable[Stem]) -> Study:
-    """Add new stems, and new endings and details to known ones. What the study already holds is never replaced."""
-    added, stems = [], [from_table(stem, study.codebook) for stem in stems]
+def add_stems(study: Study, stories: Iterable[Stem]) -> Study:
+    """Add new stems, and new endings and details to known ones. No text or detail is ever replaced."""
+    added, stems = [], [from_table(stem, study.codebook) for stem in stories]
     problems = _lookalikes([stem.id for stem in stems], study.stem_by_id)
     problems += _lookalikes(
         [source for stem in stems for source in stem.sources],
@@ -40,7 +41,7 @@ def add_stems(study: Study, stems: Iterable[Stem]) -> Study:
             added.append(_revised(old, stem))
     if problems:
         raise Refused("No stems were added:", problems)
-    return put_stems(study, added)
+    return with_attributes_of(stories, put_stems(study, added))
 
 
 def _lookalikes(names: Iterable[str], known: Collection[str]) -> list[str]:
@@ -52,13 +53,13 @@ def _lookalikes(names: Iterable[str], known: Collection[str]) -> list[str]:
     ]
 
 
-def revise_stems(study: Study, stems: Iterable[Stem]) -> Study:
+def revise_stems(study: Study, stories: Iterable[Stem]) -> Study:
     """Add new stems and endings, and take the given wording, titles and details of known ones."""
     revised = []
-    for stem in (from_table(each, study.codebook) for each in stems):
+    for stem in (from_table(story, study.codebook) for story in stories):
         old = study.stem_by_id.get(stem.id)
         revised.append(stem if old is None else replace(_revised(old, stem), title=stem.title or old.title))
-    return put_stems(study, revised)
+    return with_attributes_of(stories, put_stems(study, revised))
 
 
 def _revised(old: Stem, new: Stem) -> Stem:

@@ -24,7 +24,9 @@ from surprise_annotator.study.questions import Form
 from surprise_annotator.study.stems import Role, word_count
 from surprise_annotator.tables.card_game import study_card_ratings
 from surprise_annotator.tables.passages import study_passage_ratings
+from surprise_annotator.tables.ratings.attributes import with_attributes
 from surprise_annotator.tables.ratings.fieldwork import fieldwork
+from surprise_annotator.tasks.attributes import attributes_of
 from surprise_annotator.tasks.ballot.answers import Ballot
 from surprise_annotator.tasks.ballot.counting import (
     CountedBallot,
@@ -43,12 +45,14 @@ from surprise_annotator.tasks.questions.replies import sources_by_people
 def round_ratings(study: Study, log: Log, name: str | None = None) -> Ratings:
     """The ratings of the round of that name, or else of the latest that has ballots, with those before it."""
     chosen = results_round(study, log, name)
-    ratings = study_ratings(chosen, log)
+    attributes = attributes_of(chosen, log).values()
+    ratings = with_attributes(study_ratings(chosen, log), attributes)
     if chosen.model_assignments:
         models = study_ratings(as_models(chosen), log)
         asked, wrote = how_asked(chosen, log), written_by(chosen, log)
         readers = [(name, 0, tuple(asked[name]), wrote[name]) for name in asked]
-        ratings = ratings.with_models(replace(models, readers=indexed(READER_COLUMNS, readers)))
+        models = replace(models, readers=indexed(READER_COLUMNS, readers))
+        ratings = ratings.with_models(with_attributes(models, attributes))
     if chosen.read_in_passages:
         ratings = replace(ratings, passages=cache(partial(study_passage_ratings, chosen, log)))
     if chosen.card_game:
@@ -73,6 +77,8 @@ def study_ratings(study: Study, log: Log) -> Ratings:
         excluded=_table(study, log, count.excluded) if count.excluded else None,
         groups=study.groups,
         reference=study.reference,
+        compare_by=study.compare_by,
+        order=study.order,
         revised=sum(each.revised for each in count.ballots),
         late=count_late(study, count.ballots),
         discussed_stems=len(shown_stems(study)),

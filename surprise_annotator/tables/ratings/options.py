@@ -12,6 +12,7 @@ class TableOptions:
     criteria: tuple[str, ...] = ()  # none named: the codebook's, or else the votes alone
     points: tuple[str, ...] = ()  # the words that stand for the scale's points, lowest first
     missing: tuple[str, ...] = ()  # the codes that stand for no answer
+    by: tuple[str, ...] = ()  # the headings of the columns to read as attributes
 
     @property
     def votes_alone(self) -> bool:

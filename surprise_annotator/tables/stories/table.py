@@ -1,11 +1,14 @@
 """Stories in: a row per ending, a row per stem, or a folder. And stories out, a row per ending."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
 from surprise_annotator.errors import NameHeadings, Refused
+from surprise_annotator.study.attributes import Stories
 from surprise_annotator.study.codebook import fold
 from surprise_annotator.study.stems import MAX_ENDINGS, Ending, Stem
+from surprise_annotator.tables.attributes import further_columns, story_attributes
 from surprise_annotator.tables.columns import WantedColumn, chosen_headings
 from surprise_annotator.tables.input_table import NO_SUCH_COLUMN, InputTable, Problem, as_id, quoted
 from surprise_annotator.tables.reader import Preview, preview_table, read_table
@@ -49,8 +52,12 @@ def read_stories(path: Path, columns: Mapping[str, str] | None = None) -> tuple[
         stems.append(
             Stem(stem_id, said["stem"], own, said["title"], **read_details(STEM_DETAILS, said, table, rows[0]))
         )
+    sources = {row: [ending.source for ending in own] for row, own in endings.items()}
+    further, too_long = further_columns(table, taken=() if is_long else {*chain(*sources.values())})
     table.check()
-    return without_hard_wraps(stems)
+    stories = Stories(without_hard_wraps(stems))
+    stories.attributes, stories.too_long = tuple(story_attributes(further, rows_by_stem, sources)), tuple(too_long)
+    return stories
 
 
 def preview_stories(path: Path, columns: Mapping[str, str] | None = None) -> Preview:

@@ -17,6 +17,7 @@ PURPOSES = {
     "Cut stories": "Mark where each whole story’s ending begins",
     "Generate endings": "Have a language model write rival endings",
     "Blind review": "Find what would tell annotators who wrote an ending",
+    "Attributes": "Facts to compare results by, such as each story’s genre",
     "Codebook": "The criteria and their scale, as annotators read them",
     "Questions": "A consent text, your own questions and attention checks",
     "Annotators": "Who rates, and how many read each stem",

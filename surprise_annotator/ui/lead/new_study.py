@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QComboBox, QDialog, QWidget
 
 from surprise_annotator.errors import Refused
+from surprise_annotator.operations.setup.attributes import further_columns_told
 from surprise_annotator.operations.setup.cutting import are_whole
 from surprise_annotator.operations.study import create_study
 from surprise_annotator.study.stems import Stem
@@ -149,6 +150,7 @@ class StoriesDialog(QDialog):
         if are_whole(self.stems):
             count = len(self.stems)
             found = f"✓ {count:,} whole {'story' if count == 1 else 'stories'}. Next, mark where each reveal begins."
+        found = "\n".join([found, *further_columns_told(self.stems)])
         self.verdict.setText(outcome.message if isinstance(outcome, Refused) else found)
         set_kind(self.verdict, "alarm" if isinstance(outcome, Refused) else "")
         self.go.setEnabled(bool(self.stems))

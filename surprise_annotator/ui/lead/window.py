@@ -18,6 +18,7 @@ from surprise_annotator.ui.kit.recovery import offer_restore
 from surprise_annotator.ui.kit.welcome import dropped_files
 from surprise_annotator.ui.kit.widgets import Banner
 from surprise_annotator.ui.lead.annotators_page import AnnotatorsPage
+from surprise_annotator.ui.lead.attributes_page import AttributesPage
 from surprise_annotator.ui.lead.codebook_page import CodebookPage
 from surprise_annotator.ui.lead.collect_page import CollectPage
 from surprise_annotator.ui.lead.dashboards.pages import study_dashboards
@@ -85,6 +86,7 @@ class StudyWindow(PagesWindow):
             CutPage(workspace),
             GeneratePage(workspace),
             ReviewPage(workspace),
+            AttributesPage(workspace),
             CodebookPage(workspace),
             QuestionsPage(workspace),
             AnnotatorsPage(workspace),

@@ -1,0 +1,36 @@
+"""The lead's decisions on what the results are compared by, and on the order of the sources."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from surprise_annotator.errors import Refused
+from surprise_annotator.operations.setup.attributes import attribute_named
+from surprise_annotator.study.attributes import Subject, as_number
+from surprise_annotator.study.model import Study
+
+
+def compare_by(study: Study, round_name: str, attributes: Sequence[str]) -> Study:
+    """Store the attributes by which a round's results are compared."""
+    target = study.round_named(round_name)
+    names = dict.fromkeys(attribute_named(target, name).name for name in attributes)
+    return study.with_round(replace(target, compare_by=tuple(names)))
+
+
+def order_sources(study: Study, round_name: str, order: Sequence[str]) -> Study:
+    """Store the order in which sources and groups are shown. One name alone is a numeric attribute of the sources."""
+    target = study.round_named(round_name)
+    known = {source for stem in target.stems for source in stem.sources} | target.groups.keys()
+    if len(order) == 1 and order[0] in known:
+        raise Refused("An order needs at least two sources, or the name of a numeric attribute such as the year.")
+    if len(order) == 1:
+        attribute = attribute_named(target, order[0])
+        if attribute.subject is not Subject.SOURCE or None in map(as_number, attribute.values.values()):
+            raise Refused(f"“{attribute.name}” cannot order the sources, as it is not a number for each source.")
+        return study.with_round(replace(target, order=(attribute.name,)))
+    for name, times in Counter(order).items():
+        if name not in known:
+            raise Refused(f"The study has no source or group “{name}”. It has:", sorted(known))
+        if times > 1:
+            raise Refused(f"“{name}” stands in the order {times} times.")
+    return study.with_round(replace(target, order=tuple(order)))

@@ -1,0 +1,126 @@
+"""A table to type and paste into, as in a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Sequence
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QTableView
+
+Index = QModelIndex | QPersistentModelIndex
+Cells = dict[tuple[int, int], str]  # by row and column
+_ROOT = QModelIndex()
+_TEXT_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole)
+_NARROWEST, _WIDEST = 130, 320
+
+
+class _Cells(QAbstractTableModel):
+    typed = Signal(object)
+
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.headings: Sequence[str] = ()
+        self.rows: Sequence[Sequence[str]] = ()
+        self.fixed = 0
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.headings)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
+        is_shown = role in _TEXT_ROLES and orientation is Qt.Orientation.Horizontal and section < len(self.headings)
+        return self.headings[section] if is_shown else None
+
+    def data(self, index: Index, role: int = 0) -> object:
+        return self.rows[index.row()][index.column()] if role in _TEXT_ROLES else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = super().flags(index)
+        return flags | Qt.ItemFlag.ItemIsEditable if index.column() >= self.fixed else flags
+
+    def setData(self, index: Index, value: object, role: int = 0) -> bool:
+        if value != self.rows[index.row()][index.column()]:
+            self.typed.emit({(index.row(), index.column()): str(value)})
+        return True
+
+
+class Sheet(QTableView):
+    """It changes nothing itself. Its owner hears what was entered, and shows the rows again."""
+
+    entered = Signal(object)  # the `Cells` that were typed into or cleared
+    pasted = Signal(object)  # the rows of texts on the clipboard
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._cells = _Cells(self)
+        # Queued, as saving may ask a question, and the cell's editor must have closed by then.
+        self._cells.typed.connect(self.entered, Qt.ConnectionType.QueuedConnection)
+        self.setModel(self._cells)
+        self.setAccessibleName(name)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setAlternatingRowColors(True)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(26)
+        self.horizontalHeader().setResizeContentsPrecision(40)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        keys = QKeySequence.StandardKey
+        for text, key, act in (
+            ("Copy", keys.Copy, self._copy),
+            ("Paste", keys.Paste, self._paste),
+            ("Clear", keys.Delete, self._clear),
+        ):
+            action = QAction(text, self)
+            action.setShortcut(key)
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            action.triggered.connect(act)
+            self.addAction(action)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    @property
+    def rows(self) -> Sequence[Sequence[str]]:
+        return self._cells.rows
+
+    def show_rows(self, headings: Sequence[str], rows: Sequence[Sequence[str]], fixed: int) -> None:
+        """The first `fixed` columns cannot be changed. While the table keeps its shape, the cursor keeps its place."""
+        model = self._cells
+        if (headings, len(rows)) == (model.headings, len(model.rows)):
+            model.rows = rows
+            self.viewport().update()
+            return
+        model.beginResetModel()
+        model.headings, model.rows, model.fixed = headings, rows, fixed
+        model.endResetModel()
+        self.resizeColumnsToContents()
+        for column in range(len(headings)):
+            self.setColumnWidth(column, min(max(self.columnWidth(column) + 16, _NARROWEST), _WIDEST))
+        self.go_to(0, min(fixed, len(headings) - 1))
+
+    def go_to(self, row: int, column: int) -> None:
+        self.setCurrentIndex(self._cells.index(row, column))
+
+    def selected(self) -> list[tuple[int, int]]:
+        return sorted((index.row(), index.column()) for index in self.selectedIndexes())
+
+    def _copy(self) -> None:
+        lines: dict[int, list[str]] = {}
+        for row, column in self.selected():
+            lines.setdefault(row, []).append(self.rows[row][column])
+        text = io.StringIO()
+        csv.writer(text, dialect="excel-tab", lineterminator="\n").writerows(lines.values())
+        QApplication.clipboard().setText(text.getvalue())
+
+    def _paste(self) -> None:
+        text = io.StringIO(QApplication.clipboard().text()[: 10**7], newline="")
+        try:
+            rows = [row or [""] for row in csv.reader(text, dialect="excel-tab")]
+        except csv.Error:  # A cell is far too long to be meant for this table.
+            return
+        if rows:
+            self.pasted.emit(rows)
+
+    def _clear(self) -> None:
+        self.entered.emit({cell: "" for cell in self.selected() if cell[1] >= self._cells.fixed})
