@@ -73,12 +73,18 @@ class Log:
                 self._by_task[task] = other._by_task[task]
 
     def record(
-        self, task: str, field: str, value: object, seconds: float = 0, replacing: Iterable[Answer] | None = None
+        self,
+        task: str,
+        field: str,
+        value: object,
+        seconds: float = 0,
+        replacing: Iterable[Answer] | None = None,
+        answer_id: str = "",
     ) -> Answer:
         """Append a new answer, which replaces the field's live ones unless `replacing` names others."""
         answer = Answer(
             task=task,
-            id=new_id(),
+            id=answer_id or new_id(),
             field=field,
             value=encode(value),
             replaces=" ".join(old.id for old in (self.live(task, field) if replacing is None else replacing)),

@@ -3,6 +3,7 @@
 A `Study` shows one round, and holds the earlier ones whole. Each field's type says what a new round does to it.
 """
 
+import hashlib
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -42,13 +43,18 @@ def new_id() -> str:
     return secrets.token_hex(10)
 
 
+def derived_id(*parts: str) -> str:
+    """An id that every copy of a study works out alike."""
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:20]
+
+
 @dataclass(frozen=True)
 class Annotator:
     name: PersonName
     simulated: bool = False
     active: bool = True  # false for a drop-out, or somebody known only from imported ratings: no new stems
-    seat: int = 0  # from 1, for a seat in a Potato project; the numbers run on from round to round
-    reader: str = ""  # the id under which somebody took the seat, once their answers are in
+    seat: int = 0  # from 1, for a seat in a Potato project and for its reader; the numbers run on through the rounds
+    reader: str = ""  # the id under which this person took the seat. The seat itself has none
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,15 @@ class Assignment:
     chosen: bool = False  # by the lead, over the same person's other task on this stem
     passed_on: bool = False  # withdrawn because the annotator knew the story, and so never theirs again
     late: bool = False  # it came in after the stem's ratings were first shown, and was pinned on a later showing
+
+
+@dataclass(frozen=True)
+class Seat:
+    """The stems and orders that whoever takes a seat in a crowd is given."""
+
+    number: int
+    assignments: tuple[Assignment, ...]  # They name no annotator.
+    spare: bool = False
 
 
 @dataclass(frozen=True)
@@ -104,6 +119,8 @@ class Study:
     questionnaire: Carried[Questionnaire | None] = None  # None until the lead sets one; read it with `questionnaire_of`
     discussions: Reset[tuple[Discussion, ...]] = ()
     for_practice: Reset[tuple[str, ...]] = ()  # the ids of the discussed stems that the next round takes for practice
+    seats_aside: Reset[tuple[Seat, ...]] = ()  # Those that are spare or taken. An open one is among the annotators.
+    crowd_size: Reset[int] = 0  # how many readers each stem is to get from crowds, where everybody reads every stem
 
     @property
     def number(self) -> int:
@@ -238,7 +255,8 @@ class Study:
     @cached_property
     def handed_out(self) -> frozenset[str]:
         """The stems whose text and set of endings can no longer change."""
-        return frozenset(assignment.stem_id for assignment in (*self.assignments, *self.model_assignments))
+        aside = (assignment for seat in self.seats_aside for assignment in seat.assignments)
+        return frozenset(assignment.stem_id for assignment in (*self.assignments, *self.model_assignments, *aside))
 
 
 @cache

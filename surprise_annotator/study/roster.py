@@ -71,7 +71,7 @@ class Roster:
 
     def bearer(self, name: str) -> Member | None:
         """Whoever has this name, or else one that differs only in case or width, or would give the same file name."""
-        return self.members.get(name) or self._by_likeness.get(_likeness(name))
+        return self.members.get(name) or self._by_likeness.get(likeness(name))
 
     def is_free(self, name: str) -> bool:
         return self.bearer(name) is None
@@ -84,19 +84,34 @@ class Roster:
 
     def former_bearer(self, name: str) -> Member | None:
         """The member who once had this name. A study of format 2 knows only first names, by the owners made of them."""
-        return self._by_former_name.get(_likeness(name)) or self._by_owner.get(owner_id(self._study.id, name))
+        return self._by_former_name.get(likeness(name)) or self._by_owner.get(owner_id(self._study.id, name))
 
     def was_erased(self, name: str) -> bool:
         """Whether an erased person once had this name, or this id in a crowd."""
         return owner_id(self._study.id, name) in self._study.erased_owners
 
+    def owner_of_reader(self, reader: str) -> str:
+        """The owner of whoever has this id in a crowd, in any letter case. They need not have come yet."""
+        if known := self._by_reader.get(reader.casefold()):
+            return known.owner
+        return owner_id(self._study.id, reader) if self.was_erased(reader) else self.new_reader(reader)
+
+    def new_reader(self, reader: str) -> str:
+        """The owner that a new reader gets. It differs from that of an annotator whose name is spelt like their id."""
+        return owner_id(self._study.id, f"reader\n{reader.casefold()}")
+
+    @cached_property
+    def _by_reader(self) -> dict[str, Member]:
+        annotators = ((member.annotator, member) for member in self.members.values() if member.annotator)
+        return {annotator.reader.casefold(): member for annotator, member in annotators if annotator.reader}
+
     @cached_property
     def _by_likeness(self) -> dict[str, Member]:
-        return {_likeness(name): member for name, member in self.members.items()}
+        return {likeness(name): member for name, member in self.members.items()}
 
     @cached_property
     def _by_former_name(self) -> dict[str, Member]:
-        return {_likeness(name): member for member in self.members.values() for name in member.former_names}
+        return {likeness(name): member for member in self.members.values() for name in member.former_names}
 
     @cached_property
     def _by_owner(self) -> dict[str, Member]:
@@ -109,5 +124,6 @@ def roster_of(study: Study) -> Roster:
 
 
 @lru_cache(maxsize=4096)
-def _likeness(name: str) -> str:
+def likeness(name: str) -> str:
+    """What two names have in common if they are too alike to tell apart."""
     return safe_name(plain_id(name)).casefold()

@@ -17,7 +17,7 @@ from surprise_annotator.storage.study_file import create_study, read_study
 from surprise_annotator.study.attributes import Attribute, Entry, Subject
 from surprise_annotator.study.codec import decode, encode
 from surprise_annotator.study.decisions import Discussion, Erasure, Exclusion
-from surprise_annotator.study.model import Annotator, Assignment, Scope, Study, fields_in
+from surprise_annotator.study.model import Annotator, Assignment, Scope, Seat, Study, fields_in
 from surprise_annotator.study.questions import Questionnaire
 from surprise_annotator.study.stems import Cut
 from surprise_annotator.tasks.kinds import deal
@@ -34,7 +34,7 @@ ADOPTED |= {"card_game"}
 # docs/copies.md tells users of these.
 STAYS_IN_ITS_COPY = {"per_stem", "in_passages", "clues_required", "questionnaire", "models", "model_assignments"}
 STAYS_IN_ITS_COPY |= {"exclusions", "groups", "reference", "codes", "for_practice", "former_names", "erased"}
-STAYS_IN_ITS_COPY |= {"compare_by", "order"}
+STAYS_IN_ITS_COPY |= {"compare_by", "order", "seats_aside", "crowd_size"}
 
 
 def full_study():
@@ -69,6 +69,8 @@ def full_study():
         questionnaire=Questionnaire(by_people=(SOURCE,)),
         discussions=(Discussion(STEM, SOURCE, note="A note"),),
         for_practice=(STEM,),
+        seats_aside=(Seat(1, (Assignment("", STEM, order),)),),
+        crowd_size=20,
     )
     pilot = replace(study, round="pilot", assignments=(Assignment(GONE, STEM, order),), model_assignments=())
     return replace(study, earlier=(replace(pilot, doubles=(Assignment(GONE, STEM, order),)).alone(),))

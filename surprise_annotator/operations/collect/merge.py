@@ -1,5 +1,6 @@
 """Taking returned packets, and other copies of the study, into a study."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from surprise_annotator.errors import Refused
 from surprise_annotator.operations.collect.other_copies.adoption import Adoption, MergeInput
 from surprise_annotator.operations.collect.other_copies.attributes import with_attributes_of_copy
 from surprise_annotator.operations.collect.other_copies.meetings import with_meetings_of
+from surprise_annotator.operations.collect.other_copies.stems import Recogniser, Remarks, adopt_stems, arrivals_from
 from surprise_annotator.operations.collect.returned import SECOND_COPY, Returned, read_returned
 from surprise_annotator.storage.backups import back_up, check_backups_can_be_made
 from surprise_annotator.storage.study_file import StudyFile, editing
@@ -16,6 +18,7 @@ from surprise_annotator.study.fields import PLACE
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.packet import owner_id
 from surprise_annotator.study.roster import roster_of
+from surprise_annotator.study.seats import without_taken_seats
 from surprise_annotator.tasks.ballot.answers import BALLOT, Ballot, submissions
 from surprise_annotator.tasks.ballot.doubles import rated_twice, with_chosen, with_first_counting
 from surprise_annotator.tasks.kind import Dealt, second_name
@@ -85,18 +88,20 @@ def _take_in(study_path: Path, file: StudyFile, paths: Sequence[Path]) -> tuple[
         except Refused as refusal:
             refused[path] = refusal
     intake = _Intake(file.study, file.log, evidence)
+    intake.adopt_from_copies(returns)
     for returned in returns:
         try:
             merged.append(intake.take(returned))
         except Refused as refusal:
             refused[returned.path] = refusal
+    merged = intake.settle_doubles(merged)
     if merged and (discussed := intake.take_meetings()):
         news = f"From the other copy's meetings: {counted(discussed, 'discussed ending')}."
         merged[-1] = replace(merged[-1], news=(*merged[-1].news, news))
     if intake.has_changed:
         check_backups_can_be_made()
         back_up(study_path)
-        file.study = intake.study
+        file.study = without_taken_seats(intake.study, file.log)
     return merged, refused
 
 
@@ -106,7 +111,23 @@ class _Intake:
     def __init__(self, study: Study, log: Log, evidence: MergeInput) -> None:
         self.study, self._log, self._evidence = study, log, evidence
         self._tasks = dealt_tasks(study)
+        self._remarks: Remarks = {}  # on the tasks that were adopted for everybody at once
+        self._twice_before = self._rated_twice()
         self.has_changed = False
+
+    def adopt_from_copies(self, returns: Sequence[Returned]) -> None:
+        """Give a place to the stems that were rated in other copies, in one step, as a crowd has many readers."""
+        staying = [own for own in returns if own.is_from_a_study and own.owner not in self.study.erased_owners]
+        answered = {answer.task for own in staying for answer in own.answers if answer.field != PLACE}
+        for copy in self._evidence.copies:
+            arrivals = list(arrivals_from(copy, answered - self._tasks.keys(), Recogniser(self.study)))
+            self.study, remarks = adopt_stems(self.study, arrivals)
+            self._tasks = dealt_tasks(self.study)
+            adopted: Counter[str] = Counter()
+            for origin, tasks in arrivals:
+                adopted[origin.owner] += len(tasks)
+            for owner, count in adopted.items():
+                self._remarks.setdefault(owner, []).extend([_handed_out_elsewhere(count), *remarks[owner]])
 
     def take(self, returned: Returned) -> Merged:
         owners = {returned.owner, owner_id(self.study.id, second_name(returned.name, returned.solo_task))}
@@ -124,21 +145,26 @@ class _Intake:
                 raise Refused(f"{returned.path} is from {kind.unadoptable}")
             return replace(_add(self._log, returned, name, [], 0), news=(f"Left out: {kind.unadoptable}",))
         new, strays = _new_answers(study, tasks, self._log, returned, name)
-        if answered.isdisjoint(tasks) and not answered.isdisjoint(returned.own_tasks):
+        if tasks.keys().isdisjoint(answered) and not answered.isdisjoint(returned.own_tasks):
             raise Refused(f"{returned.path} holds only answers that this study file did not hand out. {_WAY_IN}")
-        twice_before = self._count_rated_twice()
         merged = _add(self._log, returned, name, new, strays)
-        for number in range(study.number):
-            if study.rounds[number].doubles:
-                study = study.with_round(with_first_counting(study.rounds[number], self._log))
         self.study, self._tasks = study, tasks
         self.has_changed |= bool(new)
-        if (twice := self._count_rated_twice() - twice_before) > 0:
-            remarks.append(
+        return replace(merged, news=(*merged.news, *self._remarks.pop(returned.owner, ()), *remarks))
+
+    def settle_doubles(self, merged: list[Merged]) -> list[Merged]:
+        """Make each first rating count, and tell of it with the last file that brought its annotator's answers."""
+        for number in range(self.study.number):
+            if self.study.rounds[number].doubles:
+                self.study = self.study.with_round(with_first_counting(self.study.rounds[number], self._log))
+        last = {outcome.annotator: place for place, outcome in enumerate(merged) if outcome.answers}
+        for name, twice in (self._rated_twice() - self._twice_before).items():
+            remark = (
                 f"Rated twice, in packets from two copies of the study: {counted(twice, 'stem')}. "
                 "The first rating counts, unless you choose the other on Collect."
             )
-        return replace(merged, news=(*merged.news, *remarks))
+            merged[last[name]] = replace(merged[last[name]], news=(*merged[last[name]].news, remark))
+        return merged
 
     def take_meetings(self) -> int:
         """Take in the copies' meetings and attributes, and return the number of endings that gain a discussion."""
@@ -151,7 +177,7 @@ class _Intake:
 
     def _with_their_tasks(self, returned: Returned) -> tuple[Study, list[str]]:
         answered = {answer.task for answer in returned.answers if answer.field != PLACE}
-        unknown = answered - self._tasks.keys() - {returned.owner}
+        unknown = {task for task in answered if task not in self._tasks} - {returned.owner}
         if not unknown:
             return self.study, []
         adoption = Adoption(
@@ -159,11 +185,16 @@ class _Intake:
         )
         adoption.use(self._evidence)
         if adopted := len(unknown - adoption.unknown):
-            adoption.remarks.insert(0, f"Handed out by another copy of the study: {counted(adopted, 'task')}.")
+            adoption.remarks.insert(0, _handed_out_elsewhere(adopted))
         return adoption.study, adoption.remarks
 
-    def _count_rated_twice(self) -> int:
-        return sum(len(rated_twice(each, self._log)) for each in self.study.rounds)
+    def _rated_twice(self) -> Counter[str]:
+        """How many stems each annotator has rated twice."""
+        return Counter(tasks[0].annotator for held in self.study.rounds for tasks in rated_twice(held, self._log))
+
+
+def _handed_out_elsewhere(tasks: int) -> str:
+    return f"Handed out by another copy of the study: {counted(tasks, 'task')}."
 
 
 def _new_answers(

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.operations.collect.other_copies.adoption import MergeInput
+from surprise_annotator.operations.collect.other_copies.people import with_readers_as_here
 from surprise_annotator.storage.database import FileKind, kind_of
 from surprise_annotator.storage.packet_file import hand_outs, read_packet
 from surprise_annotator.storage.second_copy import read_second_copy
@@ -69,10 +70,11 @@ def _from_copy(path: Path, study: Study, study_path: Path, evidence: MergeInput)
     copy, log = read_study(path)
     if copy.id != study.id:
         raise OfAnotherStudy(f"{path} is another study, and no copy of this one.")
+    copy, their_answers = with_readers_as_here(copy, log, study)
     evidence.copies.append(copy)
     tasks = dealt_tasks(copy)
     answers: dict[str, list[Answer]] = defaultdict(list)
-    for answer in log:
+    for answer in their_answers:
         if answer.task in tasks:
             answers[tasks[answer.task].person].append(answer)
     solo = {dealt.person: (dealt.task, kind) for kind in SOLO_KINDS for dealt in kind.dealt(copy)}

@@ -12,7 +12,7 @@ from surprise_annotator.operations.collect.other_copies.stems import (
     Recogniser,
     Seen,
     adopt_stems,
-    seen_in_copy,
+    arrivals_from,
 )
 from surprise_annotator.storage.backups import backups_of_study
 from surprise_annotator.storage.database import FileKind, opened, read_record
@@ -69,13 +69,9 @@ class Adoption:
 
     def _from_copies(self, copies: Sequence[Study]) -> None:
         for copy in copies:
-            for theirs in copy.rounds:
-                for person in theirs.annotators:
-                    if self.unknown and copy.owner(person.name) == self._owner:
-                        given = [each for each in theirs.assignment_by_task.values() if each.task in self.unknown]
-                        own = [each for each in given if each.annotator == person.name]
-                        tasks = [seen_in_copy(theirs, each, self._recogniser) for each in own]
-                        self._adopt_stems(PacketOrigin(self._owner, person, theirs.number, theirs.codebook), tasks)
+            for origin, tasks in arrivals_from(copy, self.unknown, self._recogniser) if self.unknown else ():
+                if origin.owner == self._owner:
+                    self._adopt_stems(origin, tasks)
             for kind in SOLO_KINDS:
                 for dealt in kind.dealt(copy):
                     if dealt.task in self.unknown and copy.owner(dealt.person) == self._owner:
@@ -94,9 +90,10 @@ class Adoption:
             for task_id in self.unknown.intersection(kind.tasks_in(packet)):
                 self._take(kind.adopt_from_packet(self.study, packet, self._is_begun), [task_id])
 
-    def _adopt_stems(self, origin: PacketOrigin, tasks: list[Seen]) -> None:
+    def _adopt_stems(self, origin: PacketOrigin, tasks: Sequence[Seen]) -> None:
         if tasks:
-            self._take(adopt_stems(self.study, origin, tasks), [seen.task for seen in tasks])
+            study, remarks = adopt_stems(self.study, [(origin, tasks)])
+            self._take(Adopted(study, remarks[self._owner]), [seen.task for seen in tasks])
 
     def _take(self, adopted: Adopted | None, tasks: list[str]) -> None:
         if adopted:

@@ -1,17 +1,16 @@
 """Adopting tasks on stems."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
-from surprise_annotator.operations.collect.other_copies.people import with_owner
+from surprise_annotator.operations.collect.other_copies.people import with_owners
 from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.study.model import Annotator, Assignment, Study
 from surprise_annotator.study.packet import Task, Texts
 from surprise_annotator.study.references import refitted
 from surprise_annotator.study.stems import Role, Stem
-from surprise_annotator.tasks.kind import Adopted
 from surprise_annotator.tasks.kinds import STEM_KINDS
 
 _ROUND = "round {} of another copy"
@@ -34,6 +33,10 @@ class PacketOrigin:
     annotator: Annotator
     round: int
     codebook: Codebook
+
+
+Arrival = tuple[PacketOrigin, Sequence[Seen]]  # one person's tasks in one round
+Remarks = dict[str, list[str]]  # sentences, by the owner whom they concern
 
 
 class Recogniser:
@@ -67,44 +70,75 @@ def _as_shown(stem: Stem, texts: Sequence[str]) -> Stem | None:
     return shown if len(set(shown.sources)) == len(texts) > 1 else None
 
 
-def seen_in_copy(theirs: Study, given: Assignment, recogniser: Recogniser) -> Seen:
-    """A task of a round of another copy. Where this study has the same texts, its own names of sources stand."""
+def arrivals_from(copy: Study, tasks: Container[str], recogniser: Recogniser) -> Iterator[Arrival]:
+    """Those of another copy's tasks on stems that are among `tasks`."""
+    for theirs in copy.rounds:
+        seen = defaultdict(list)
+        for assignment in theirs.assignment_by_task.values():
+            if assignment.task in tasks:
+                seen[assignment.annotator].append(seen_in(theirs, assignment, recogniser))
+        for person in theirs.annotators:
+            if person.name in seen:
+                yield PacketOrigin(copy.owner(person.name), person, theirs.number, theirs.codebook), seen[person.name]
+
+
+def seen_in(theirs: Study, given: Assignment, recogniser: Recogniser | None = None) -> Seen:
+    """A task of a round. Where the study of `recogniser` has the same texts, its own names of sources stand."""
     stem = theirs.stem_by_id[given.stem_id]
     shown = replace(stem, endings=tuple(map(stem.ending, given.order)))
     task = Task(given.task, stem.title, len(given.order), stem.role is Role.PRACTICE)
     texts = Texts(stem.text, tuple(ending.text for ending in shown.endings))
     for kind in STEM_KINDS:
         texts = kind.texts_for(stem, given, texts)
-    return recogniser.recognise(task, texts, theirs.codebook) or Seen(given.task, shown, texts)
+    recognised = recogniser.recognise(task, texts, theirs.codebook) if recogniser else None
+    return recognised or Seen(given.task, shown, texts)
 
 
-def adopt_stems(study: Study, origin: PacketOrigin, tasks: Sequence[Seen]) -> Adopted:
-    """The study with these tasks, and sentences on any round or stem that had to be added for them."""
-    remarks = []
-    target = _round_for(study, origin)
+def adopt_stems(study: Study, arrivals: Iterable[Arrival]) -> tuple[Study, Remarks]:
+    """The study with these people's tasks, and sentences on any round or stem that had to be added for them."""
+    by_round: dict[tuple[int, Codebook], list[Arrival]] = defaultdict(list)
+    for origin, tasks in arrivals:
+        by_round[origin.round, origin.codebook].append((origin, tasks))
+    remarks: Remarks = defaultdict(list)
+    for of_round in by_round.values():
+        study = _adopt_in_round(study, of_round, remarks)
+    return study, remarks
+
+
+def _adopt_in_round(study: Study, arrivals: Sequence[Arrival], remarks: Remarks) -> Study:
+    first, _ = arrivals[0]
+    target = _round_for(study, first)
     if target is None:
-        study, target = _with_round_for(study, origin)
-        remarks.append(
+        study, target = _with_round_for(study, first)
+        remarks[first.owner].append(
             f"Its round or its codebook is not this file's, so it is in a round of its own, “{target.round}”."
         )
-    target, name = with_owner(target, origin.owner, origin.annotator, among=study)
+    # Of two arrivals of one person, the first says who they are.
+    people: dict[str, Annotator] = {}
+    for origin, _ in arrivals:
+        people.setdefault(origin.owner, origin.annotator)
+    target, names = with_owners(target, people, among=study)
     stems, fixed = dict(target.stem_by_id), set(target.handed_out)
     readings: dict[str, list[Assignment]] = defaultdict(list)
     for assignment in target.assignments:
         readings[assignment.stem_id].append(assignment)
-    paired = {given.stem_id for given in target.assignments if given.annotator == name}
+    paired = {(assignment.annotator, assignment.stem_id) for assignment in target.assignments}
     assignments, doubles = list(target.assignments), list(target.doubles)
-    for seen in tasks:
-        stem, assignment = _home_for(seen, name, stems, fixed, readings)
-        if stem.id != seen.stem.id and stem.id not in stems:
-            remarks.append(f"“{seen.stem.id}” went out in another form, which is added as “{stem.id}”.")
-        stems[stem.id] = stem
-        (doubles if stem.id in paired else assignments).append(assignment)
-        paired.add(stem.id)
-        fixed.add(stem.id)
-        readings[stem.id].append(assignment)
+    for origin, tasks in arrivals:
+        name = names[origin.owner]
+        for seen in tasks:
+            stem, assignment = _home_for(seen, name, stems, fixed, readings)
+            if stem.id != seen.stem.id and stem.id not in stems:
+                remarks[origin.owner].append(
+                    f"“{seen.stem.id}” went out in another form, which is added as “{stem.id}”."
+                )
+            stems[stem.id] = stem
+            (doubles if (name, stem.id) in paired else assignments).append(assignment)
+            paired.add((name, stem.id))
+            fixed.add(stem.id)
+            readings[stem.id].append(assignment)
     target = replace(target, stems=tuple(stems.values()), assignments=tuple(assignments), doubles=tuple(doubles))
-    return Adopted(study.with_round(target), remarks)
+    return study.with_round(target)
 
 
 def _home_for(
