@@ -65,6 +65,11 @@ class ReplaceAnswers:
     """Let the table's answers replace the study's."""
 
 
+@dataclass(frozen=True)
+class NameRound:
+    """Say which round a table's ballots belong to."""
+
+
 # A way on that depends on how the user is working. The commands word it as flags, and the Python API as arguments. A
 # window offers a control for it, or leaves it out.
 Advice = (
@@ -78,6 +83,7 @@ Advice = (
     | ReadAs
     | LeaveOut
     | ReplaceAnswers
+    | NameRound
 )
 
 

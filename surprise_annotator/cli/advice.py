@@ -10,6 +10,7 @@ from surprise_annotator.errors import (
     NameCriteria,
     NameGames,
     NameHeadings,
+    NameRound,
     Notice,
     OurNameFirst,
     ReadAs,
@@ -55,6 +56,8 @@ def as_flags(advice: Advice) -> str:
             return f"To count it, give --column {column}={named}."
         case LeaveOut(arguments):
             return f"Leave out {listed([_flag(argument) for argument in arguments])}."
+        case NameRound():
+            return "Say which round its ballots belong to, with --round NAME."
         case ReplaceAnswers():
             return "Correct the table, or use --replace to take its answers."
 

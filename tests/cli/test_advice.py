@@ -16,6 +16,7 @@ from surprise_annotator.errors import (
     NameCriteria,
     NameGames,
     NameHeadings,
+    NameRound,
     OurNameFirst,
     ReadAs,
     Refused,
@@ -35,6 +36,7 @@ WORDED = {
     VotesAlone(): "--criteria none",
     DescribeScale(): "--missing CODE",
     ReadAs("most", "value"): "--column most=value",
+    NameRound(): "--round NAME",
     ReplaceAnswers(): "--replace",
 }
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from surprise_annotator.errors import Notice, Refused, ReplaceAnswers
+from surprise_annotator.operations.collect.import_round import names_rounds, refuse_earlier_round
 from surprise_annotator.operations.exchange.load_ratings import narrowed
 from surprise_annotator.ratings import IDS, VOTES, Ratings
 from surprise_annotator.storage.backups import back_up
@@ -54,12 +55,13 @@ class Imported:
     models: tuple[str, ...] = ()  # in the table
     left_out: tuple[tuple[str, int], ...] = ()  # by reason, such as previews and ties
     notices: tuple[Notice, ...] = ()
+    rounds: tuple[str, ...] = ()  # those that they went to, in a study that names its rounds
 
     def __str__(self) -> str:
         def ballots(count: int) -> str:
             return counted(count, "ballot")
 
-        sentences = []
+        sentences = [f"Round {listed([quoted(name) for name in self.rounds])}:"] if self.rounds else []
         if not (self.added or self.extended or self.replaced):
             sentences.append("Nothing new.")
         if self.added:
@@ -115,6 +117,8 @@ def import_ratings(
         before = file.study if round_name is None else file.study.round_named(round_name)
         options = options or TableOptions()
         ratings, table = read_ratings(source, narrowed(before.codebook, options), options)
+        if round_name is None:
+            refuse_earlier_round(file.study, file.log, ratings, set(table.texts("round")), source)
         check_fit(file.study, file.log, ratings, table, round_name)
         outcomes: Counter[str] = Counter()
         study = _take_all(before, file.log, ratings.of_people, table, outcomes, progress)
@@ -137,6 +141,7 @@ def import_ratings(
         models=tuple(sorted(ratings.model_names)),
         left_out=tuple(ratings.left_out.items()),
         notices=ratings.notices,
+        rounds=(study.round,) if names_rounds(file.study) else (),
     )
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.operations.collect.hours import hours_table
+from surprise_annotator.operations.collect.import_round import names_rounds
 from surprise_annotator.operations.exchange.export_questions import QUESTION_HEADINGS, question_rows
 from surprise_annotator.operations.setup.clues import CLUE_HEADINGS, clue_rows
 from surprise_annotator.ratings import Ratings
@@ -96,6 +97,8 @@ def export_study(
     ratings = round_ratings(study, log, round_name)
     table = with_reading(ratings_table(ratings), rated, log)
     table = table.join(attribute_columns(ratings, table, ratings.attributes.values()))
+    if names_rounds(study) and "round" not in table:  # A criterion may have that key.
+        table = table.assign(round=rated.round)
     write_table(target, list(table.columns), table.itertuples(index=False, name=None), inputs=[study_path])
     ballots = ratings.with_model_rows().table.drop_duplicates(["stem_id", "annotator"])
     of_round = f" of round “{ratings.record.round}”" if ratings.record.round else ""

@@ -13,6 +13,7 @@ VOTE_COLUMNS = ("most", "least", "rank")
 MODEL = "model"  # This word often heads the sources too, so the column is told by its cells, and takes no label.
 ANY_ANSWER = "any answer"  # what `recognised` adds for a criterion or a vote
 
+_PERSON_IDS = ("rater_id", "WorkerId", "PROLIFIC_PID", "ResponseId")
 _MTURK = re.compile(r"(?i:input|answer)\.(?=.)")
 _SLOT_WORD = (
     r"ending|story|option|text|item|model|system|source|response|answer|output|version|choice|candidate|continuation"
@@ -40,6 +41,7 @@ def ratings_columns(codebook: Codebook) -> tuple[WantedColumn, ...]:
         optional("simulated"),
         optional(MODEL),
         optional("excluded"),
+        optional("round"),
         optional("ballot", last_resorts=("ballot_id", "pair_id", "pair")),
         # With a row per criterion, these two hold its name and its rating.
         optional("criterion", last_resorts=("criteria", "dimension", "aspect", "metric", "question", "variable")),
@@ -49,7 +51,7 @@ def ratings_columns(codebook: Codebook) -> tuple[WantedColumn, ...]:
     return (
         WantedColumn("stem_id"),
         WantedColumn("source"),
-        WantedColumn("annotator", ("annotator_id", "rater"), last_resorts=("rater_id", "WorkerId", "ResponseId")),
+        WantedColumn("annotator", ("annotator_id", "rater"), last_resorts=_PERSON_IDS),
         *criteria,
         *(column for column in others if column.name not in keys),
     )

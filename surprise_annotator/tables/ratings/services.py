@@ -33,7 +33,7 @@ def without_wrapping(cells: Cells) -> tuple[Cells, Counter[str]]:
     heading_rows = _qualtrics_heading_rows(cells)
     if "responseid" in names or heading_rows.any():
         cells = cells.where(~heading_rows)
-        return _without(cells, _no_qualtrics_response(cells), left_out), left_out
+        return _with_prolific_ids(_without(cells, _no_qualtrics_response(cells), left_out)), left_out
     return cells, left_out
 
 
@@ -75,6 +75,17 @@ def _no_qualtrics_response(cells: Cells) -> Iterator[tuple[str, Mask]]:
         rows = _rows_where(cells, ("status", "responsetype"), has_status)
         yield f"{word} response", rows | _rows_where(cells, ("distributionchannel",), word.__eq__)
     yield "unfinished response", _rows_where(cells, ("finished",), lambda text: text in ("0", "false"))
+
+
+def _with_prolific_ids(cells: Cells) -> Cells:
+    """A response that did not come from Prolific lacks the id, or has the link's placeholder. Its own id stands in."""
+    places = {folded(heading): place for place, heading in enumerate(cells.headings)}
+    if not {"prolificpid", "responseid"} <= places.keys():
+        return cells
+    lacking = _rows_where(cells, ("prolificpid",), lambda text: not text or "prolific_pid" in text)
+    person, response = places["prolificpid"], places["responseid"]
+    ids = np.where(lacking, cells.columns[response], cells.columns[person])
+    return replace(cells, columns={**cells.columns, person: ids})
 
 
 def _rejected_on_mturk(cells: Cells) -> Iterator[tuple[str, Mask]]:

@@ -156,7 +156,8 @@ def test_each_round_is_exported_and_imported_by_name(cli, tmp_path):
     agree_perfectly(path)
     table = tmp_path / "pilot.csv"
     assert "9 ballots of round “pilot”" in cli("export", path, "--out", table, "--round", "pilot").stderr
-    assert "is not in round “main”" in cli("import", path, table, status=1).output
+    assert "is from round “pilot”" in cli("import", path, table, status=1).output
+    assert "is not in round “main”" in cli("import", path, table, "--round", "main", status=1).output
     table.write_text(table.read_text("utf-8").replace(",cy,", ",dee,"), "utf-8")
     assert "Added 3 ballots" in cli("import", path, table, "--round", "pilot").stdout
     assert [analyze(path, round=name, bootstrap=0).counts.ballots for name in ("pilot", "main")] == [12, 18]

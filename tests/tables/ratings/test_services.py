@@ -115,3 +115,11 @@ def test_a_hit_may_hold_several_stems(saved):
     table = load_ratings(as_csv(saved, [headings, ["W", "s1", "owl", 2, "s2", "owl", 3]]), criteria=["fun"]).table
     assert table[["stem_id", "fun"]].to_numpy().tolist() == [["s1", 2], ["s2", 3]]
     assert table["position"].isna().all()
+
+
+def test_in_qualtrics_one_prolific_id_is_one_person_and_a_response_without_one_is_its_own(saved):
+    ids = ["5f3a", "5f3a", "6c1d", "", "{{%PROLIFIC_PID%}}", "{{%PROLIFIC_PID%}}"]
+    rows = [[f"R_{n}", pid, f"s{n}", "human", "owl", 2, 4] for n, pid in enumerate(ids)]
+    headings = ["ResponseId", "PROLIFIC_PID", "stem_id", "source_1", "source_2", "fun_1", "fun_2"]
+    table = load_ratings(as_csv(saved, [headings, *rows]), criteria=["fun"]).table
+    assert table["annotator"].tolist()[::2] == ["5f3a", "5f3a", "6c1d", "R_3", "R_4", "R_5"]
