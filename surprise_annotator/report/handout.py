@@ -5,7 +5,7 @@ from pathlib import Path
 
 from surprise_annotator.report.description import Block, Bullets, Column, Quotation, Report, Section, Table
 from surprise_annotator.report.formats import report_files, write_files
-from surprise_annotator.study.codebook import Codebook, Criterion
+from surprise_annotator.study.codebook import TAG_QUESTION, Codebook, Criterion
 
 
 def write_handout(codebook: Codebook, target: Path, inputs: Iterable[Path] = ()) -> None:
@@ -20,6 +20,9 @@ def handout(codebook: Codebook) -> Report:
         Section("The votes", (Bullets((f"Most surprising. {codebook.most}", f"Least surprising. {codebook.least}")),)),
         *(_criterion(number, criterion, scale) for number, criterion in enumerate(codebook.criteria, start=1)),
     ]
+    if codebook.tags:
+        tags = tuple(f"{tag.name}. {tag.definition}".strip() for tag in codebook.tags)
+        sections.append(Section("Tags", (f"After an ending's ratings, ask yourself: {TAG_QUESTION}", Bullets(tags))))
     subtitle = f"Codebook for annotators. Each ending is rated from {scale[0]} to {scale[-1]} on every criterion."
     return Report(codebook.name, subtitle, tuple(section for section in sections if section.blocks))
 

@@ -23,6 +23,8 @@ _CRITERION_TEXTS = ("key", "name", "definition", "question", "example")
 _CRITERION_LISTS = ("points", "aliases")
 _TAG_TEXTS = ("key", "name", "definition")
 TAG_PREFIX = "tag_"
+TAG_QUESTION = "Which tags fit this ending, if any?"
+FORESIGHT_QUESTION = "Which endings did your guess foresee, if any?"
 
 
 @dataclass(frozen=True)
@@ -133,6 +135,11 @@ class Codebook:
 def fold(heading: str) -> str:
     """A heading less its letter case, spaces and punctuation: `Post-Dictable` and `post_dictable` fold alike."""
     return re.sub(r"[\W_]", "", heading.casefold())
+
+
+def key_for(name: str) -> str:
+    """The key that a criterion or a tag gets if the lead gives it none."""
+    return re.sub(r"\W+", "_", name.lower()).strip("_")
 
 
 def default_codebook() -> Codebook:

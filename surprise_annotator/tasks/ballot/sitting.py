@@ -1,22 +1,25 @@
 """An annotator at work: where they are, and what each action adds to the log. The window is a view of this."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.clues import Clues
-from surprise_annotator.study.fields import PLACE
+from surprise_annotator.study.fields import PLACE, Field
 from surprise_annotator.study.packet import Packet, Task
 from surprise_annotator.study.stopwatch import Stopwatch
 from surprise_annotator.tasks.ballot.answers import (
     BALLOT,
     CLUES,
     COMMENT,
+    FORESIGHT,
     LEAST,
     MOST,
     RATING,
     READ,
     REVEAL,
+    TAGS,
     Ballot,
     draft,
     has_seen_endings,
@@ -26,14 +29,15 @@ from surprise_annotator.tasks.ballot.answers import (
     submit,
 )
 from surprise_annotator.tasks.ballot.known import KNOWN, is_known
+from surprise_annotator.tasks.ballot.places import (
+    FORESIGHT_ROW,
+    LEAST_ROW,
+    MOST_ROW,
+    SUBMIT_ROW,
+    Bookmark,
+    fields_by_place,
+)
 from surprise_annotator.tasks.ballot.reading import has_read
-
-MOST_ROW, LEAST_ROW, SUBMIT_ROW = range(3)
-
-
-class Bookmark(NamedTuple):
-    step: int  # an ending, or one past the last for the vote
-    row: int  # a criterion or, after them, the clues; on the vote step one of the three `_ROW`s
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,10 @@ class _Before:
     submitted: Ballot | None
     field: str
     skipped: bool
+
+
+def _takes_ticks(field: str) -> bool:
+    return field == FORESIGHT or field in TAGS
 
 
 class BallotSitting:
@@ -73,8 +81,30 @@ class BallotSitting:
         return self.place.step == self.task.endings
 
     @property
-    def clue_row(self) -> int:
+    def tag_row(self) -> int:
         return len(self.packet.codebook.criteria)
+
+    @property
+    def clue_row(self) -> int:
+        return self.tag_row + bool(self.packet.codebook.tags)
+
+    @property
+    def ticking(self) -> bool:
+        """Whether the annotator is choosing an ending's tags, or the endings that their guess foresaw."""
+        return _takes_ticks(self._fields().get(self.place, ""))
+
+    @property
+    def guess(self) -> str:
+        """What the annotator wrote of how the stem ends. A ballot that was submitted without foresight needs none."""
+        if not self.packet.guess_field or (self.submitted and not self.submitted.foreseen):
+            return ""
+        field: Field[str | None] = Field(self.packet.guess_field, str | None)
+        return (field.latest(self.log, self.task.id) or "").strip()
+
+    @property
+    def shows_guess(self) -> bool:
+        """Whether the guess is in view. It waits for both votes, so that it cannot sway them."""
+        return None not in (self.ballot.most, self.ballot.least) and bool(self.guess)
 
     @property
     def marking(self) -> bool:
@@ -83,7 +113,7 @@ class BallotSitting:
 
     @property
     def answers_per_ending(self) -> int:
-        return len(self.packet.codebook.criteria) + self.packet.clues_required
+        return self.clue_row + self.packet.clues_required
 
     @property
     def in_progress(self) -> bool:
@@ -148,7 +178,7 @@ class BallotSitting:
 
     def move_row(self, by: int) -> None:
         """Up or down a row, and on into the neighbouring step."""
-        places = self._places()
+        places = list(self._fields())
         index = places.index(self.place) + by
         self.go_to(*places[max(0, min(index, len(places) - 1))])
 
@@ -184,6 +214,31 @@ class BallotSitting:
         self.place = self._after(field)
         return True
 
+    def toggle(self, index: int) -> None:
+        """Give or take back one of the ending's tags or, after the vote, say or unsay that an ending was foreseen."""
+        ticks = self.ticks()
+        ticks[index] = not ticks[index]
+        self._tick(ticks)
+
+    def finish_ticking(self) -> None:
+        """Go on. Where nothing was ticked, the answer is that none fits."""
+        if self.place in self.gaps():
+            self._tick(self.ticks())
+        if self.voting:
+            self.go_to(self.place.step, SUBMIT_ROW)
+        else:
+            self.finish_ending()
+
+    def ticks(self) -> list[bool]:
+        """The ticks at the current place."""
+        count = self.task.endings if self.voting else len(self.packet.codebook.tags)
+        return [bool(tick) for tick in self.ballot.fields[self._fields()[self.place]] or [False] * count]
+
+    def _tick(self, ticks: list[bool]) -> None:
+        field = self._fields()[self.place]
+        self._remember(field)
+        self._set(field, tuple(ticks))
+
     def comment(self, ending: int, text: str) -> None:
         field = COMMENT.at(ending)
         if text != self.ballot.comments[ending]:
@@ -198,25 +253,33 @@ class BallotSitting:
             self._remember(field)
             self._set(field, clues)
 
-    def finish_marking(self) -> None:
+    def finish_ending(self) -> None:
         """Go on to what this ending still lacks, or else to the next."""
         step = self.place.step
-        self.open_step(step if None in self.ballot.ratings[step] else step + 1)
+        self.open_step(step if any(gap.step == step for gap in self.gaps()) else step + 1)
 
     def lacks_clues(self, ending: int) -> bool:
         """A ballot that was submitted before the lead required clues is not asked for them."""
         excused = self.submitted is not None and self.submitted.clues_of(ending) is None
         return self.packet.clues_required and self.ballot.clues_of(ending) is None and not excused
 
+    def lacks_tags(self, ending: int) -> bool:
+        """A ballot that was imported without tags is not asked for them."""
+        excused = self.submitted is not None and self.submitted.tags_of(ending) is None
+        return bool(self.packet.codebook.tags) and self.ballot.tags_of(ending) is None and not excused
+
     def gaps(self) -> list[Bookmark]:
         """What the ballot still lacks."""
         ballot, vote = self.ballot, self.task.endings
         gaps = [Bookmark(*cell) for cell in ballot.unrated]
+        gaps += [Bookmark(ending, self.tag_row) for ending in range(vote) if self.lacks_tags(ending)]
         gaps += [Bookmark(ending, self.clue_row) for ending in range(vote) if self.lacks_clues(ending)]
         if ballot.most is None:
             gaps.append(Bookmark(vote, MOST_ROW))
         if ballot.least in (None, ballot.most):
             gaps.append(Bookmark(vote, LEAST_ROW))
+        if self.guess and not ballot.foreseen:
+            gaps.append(Bookmark(vote, FORESIGHT_ROW))
         return sorted(gaps)
 
     def submit(self) -> bool:
@@ -273,7 +336,7 @@ class BallotSitting:
             return []
         old, new = self.submitted.fields, self.ballot.fields
         others = {each.at(e): Bookmark(e, 0) for e in range(self.task.endings) for each in (COMMENT, CLUES)}
-        places = dict(zip(self._answer_fields(), self._places(), strict=False)) | others
+        places = {field: place for place, field in self._fields().items() if field} | others
         return sorted({place for field, place in places.items() if old[field] != new[field]})
 
     def discard_changes(self) -> None:
@@ -302,7 +365,7 @@ class BallotSitting:
         self.line = noted[2] if len(noted) > 2 else 0  # the offset in the stem of the first line in view
 
     def _last_place(self) -> Bookmark:
-        places, fields = self._places(), self._answer_fields()
+        places, fields = list(self._fields()), self._fields().values()
         for answer in reversed(self.log.history(self.task.id)):
             if answer.field == BALLOT and (changes := self.changes()):  # a draft from another computer
                 return changes[0]
@@ -314,22 +377,21 @@ class BallotSitting:
                 return self._after(answer.field)
         return places[0]
 
-    def _places(self) -> list[Bookmark]:
-        endings, criteria = self.task.endings, len(self.packet.codebook.criteria)
-        rows = [*[criteria] * endings, SUBMIT_ROW + 1]
-        return [Bookmark(step, row) for step, count in enumerate(rows) for row in range(count)]
+    def _fields(self) -> Mapping[Bookmark, str]:
+        codebook = self.packet.codebook
+        return fields_by_place(self.task.endings, len(codebook.criteria), bool(codebook.tags), self.shows_guess)
 
     def _after(self, field: str) -> Bookmark:
-        at = self._answer_fields().index(field)
-        answered, following = self._places()[at : at + 2]
+        """Where an answer to this field leaves the annotator."""
+        places, fields = zip(*self._fields().items(), strict=True)
+        at = fields.index(field)
+        answered: Bookmark = places[at]
+        following: Bookmark = places[at + 1]
+        if _takes_ticks(field):
+            return answered
         if following.step > answered.step and self.lacks_clues(answered.step):
             return Bookmark(answered.step, self.clue_row)
         return following
-
-    def _answer_fields(self) -> list[str]:
-        """The field that each place sets."""
-        ratings = [RATING.at(*place) for place in self._places() if place.step < self.task.endings]
-        return [*ratings, MOST, LEAST]
 
     def _remember(self, field: str) -> None:
         self._undo.append(_Before(self.index, self.place, self.ballot, self.submitted, field, self.is_skipped))

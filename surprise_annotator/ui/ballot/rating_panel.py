@@ -1,4 +1,4 @@
-"""The criteria of one ending and its clues, with the codebook's wording under them."""
+"""The criteria of one ending, its tags and its clues, with the codebook's wording under them."""
 
 from functools import partial
 
@@ -7,7 +7,11 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QTextEdit, QWidget
 
 from surprise_annotator.study.clues import Clues
-from surprise_annotator.study.codebook import Codebook, Criterion
+from surprise_annotator.study.codebook import TAG_QUESTION, Codebook, Criterion, Tag
+from surprise_annotator.tasks.ballot.answers import Ballot, Ticks
+from surprise_annotator.text.words import listed
+from surprise_annotator.ui.ballot.guidance import letter_of
+from surprise_annotator.ui.ballot.tag_list import TagList
 from surprise_annotator.ui.kit import theme
 from surprise_annotator.ui.kit.prose import TEXT_SIZE, keep_room_for_scroll_bar
 from surprise_annotator.ui.kit.widgets import (
@@ -100,6 +104,31 @@ class CriterionRow(_Row):
         self._show_marks(current, missing)
 
 
+class TagRow(_Row):
+    done = Signal()
+
+    def __init__(self, tags: tuple[Tag, ...], height: int) -> None:
+        super().__init__()
+        self._tags = tags
+        self._name = ElidedLabel()
+        self._button = button("", lambda: (self.done if self.current else self.chosen).emit(), "point")
+        self._button.setFixedWidth(148)
+        spoken = [f"{digit}: {tag.name}. {tag.definition}" for digit, tag in enumerate(tags, start=1)]
+        self.setAccessibleDescription(" ".join([TAG_QUESTION, *spoken, "Enter goes on."]))
+        self._fill(self._name, [self._button], height)
+
+    def show_state(self, ending: str, ticks: Ticks | None, current: bool, missing: bool) -> None:
+        names = [tag.name for tag, tick in zip(self._tags, ticks or (), strict=False) if tick]
+        self._name.setText("Tags" if ticks is None else f"Tags: {len(names) or 'none'}")
+        self._name.setToolTip(tooltip("\n".join(names)))
+        if not current:
+            self._button.setText("Choose tags")
+        else:
+            self._button.setText("Done (Enter)" if names else "No tag (Enter)")
+        self.setAccessibleName(f"Ending {ending}, {f'Tags: {listed(names)}' if names else self._name.text()}")
+        self._show_marks(current, missing)
+
+
 class ClueRow(_Row):
     pressed = Signal()  # the button that starts or ends the marking, or marks a selection
     found_none = Signal()
@@ -129,6 +158,8 @@ class ClueRow(_Row):
 class RatingPanel(QFrame):
     chosen = Signal(int)
     rated = Signal(int, int)
+    tag_toggled = Signal(int)
+    tags_done = Signal()
 
     def __init__(self, codebook: Codebook, clues_required: bool) -> None:
         super().__init__()
@@ -140,7 +171,8 @@ class RatingPanel(QFrame):
             line.chosen.connect(partial(self.chosen.emit, index))
             line.rated.connect(partial(self.rated.emit, index))
         self.clues = ClueRow(clues_required, height)
-        self.clues.chosen.connect(partial(self.chosen.emit, len(self.rows)))
+        self._clue_row = len(self.rows) + bool(codebook.tags)
+        self.clues.chosen.connect(partial(self.chosen.emit, self._clue_row))
         # Under the rows and not between them, so that no button moves under the mouse.
         self.guide = named(QTextEdit(readOnly=True), "The codebook on this criterion")
         self.guide.setFrameShape(QFrame.Shape.NoFrame)
@@ -151,7 +183,17 @@ class RatingPanel(QFrame):
         rule = QFrame()
         rule.setFixedHeight(1)
         set_kind(rule, "card")
-        self.setLayout(column(column(*self.rows, self.clues, spacing=0), rule, self.guide, spacing=3, margin=6))
+        lines = column(*self.rows, self.clues, spacing=0)
+        layout = column(lines, rule, self.guide, spacing=3, margin=6)
+        self._tags = (TagRow(codebook.tags, height), TagList(codebook.tags)) if codebook.tags else None
+        if self._tags:
+            tag_row, tag_list = self._tags
+            tag_row.chosen.connect(partial(self.chosen.emit, len(self.rows)))
+            tag_row.done.connect(self.tags_done)
+            tag_list.toggled.connect(self.tag_toggled)
+            lines.insertWidget(len(self.rows), tag_row)
+            layout.addWidget(tag_list)
+        self.setLayout(layout)
         widest = max(line.sizeHint().width() for line in self.rows)
         self._least_width = max(WIDTH, min(widest + 16, 460))
 
@@ -160,15 +202,27 @@ class RatingPanel(QFrame):
         more = (size - TEXT_SIZE) // 2
         self._guide_size = max(12, 13 + more)
         self.setFixedWidth(max(self._least_width, WIDTH + 24 * more))
+        if self._tags:
+            self._tags[1].set_size(self._guide_size)
 
-    def show_ending(
-        self, ending: str, ratings: tuple[int | None, ...], clues: Clues | None, current: int, missing: set[int]
-    ) -> None:
-        """Show an ending's answers, and give the current row the focus. The clues are the row after the criteria."""
+    def show_ending(self, ballot: Ballot, step: int, current: int, missing: set[int]) -> None:
+        """Show an ending's answers, and give the current row the focus. Any tags and the clues follow the criteria."""
+        ending, ratings = letter_of(step), ballot.ratings[step]
         for index, (line, rating) in enumerate(zip(self.rows, ratings, strict=True)):
             line.show_state(ending, rating, index == current, index in missing)
-        marking = current == len(self.rows)
-        self.clues.show_state(ending, clues, marking, len(self.rows) in missing)
+        marking = current == self._clue_row
+        self.clues.show_state(ending, ballot.clues_of(step), marking, self._clue_row in missing)
+        if self._tags:
+            (tag_row, tag_list), tagging = self._tags, current == len(self.rows)
+            tag_row.show_state(ending, ballot.tags_of(step), tagging, len(self.rows) in missing)
+            if tagging:
+                tag_row.setFocus()
+                tag_list.show_ticks(ballot.tags_of(step))
+                self.guide.hide()
+                tag_list.show()
+                return
+            tag_list.hide()
+            self.guide.show()
         if marking:
             keys = "".join(f"<tr><td><b>{key}</b>&nbsp;&nbsp;</td><td>{does}</td></tr>" for key, does in CLUE_KEYS)
             self._guide(CLUE_QUESTION, f"<table cellpadding='2' style='margin: 4px 0'>{keys}</table>", CLUE_ADVICE)

@@ -1,7 +1,6 @@
 """The ballot as a step of a stem: a row of tabs, an ending with its criteria or else the vote, and what to do next."""
 
 from functools import partial
-from string import ascii_uppercase
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QTextCursor
@@ -16,16 +15,16 @@ from surprise_annotator.ui.ballot.clue_marker import ClueMarker
 from surprise_annotator.ui.ballot.comment_box import CommentBox
 from surprise_annotator.ui.ballot.ending_view import EndingView
 from surprise_annotator.ui.ballot.feedback import feedback_page
-from surprise_annotator.ui.ballot.guidance import hint, letter_of, vote_prompt, why_not_submitted
+from surprise_annotator.ui.ballot.guidance import hint, is_early_to_submit, letter_of, vote_prompt, why_not_submitted
+from surprise_annotator.ui.ballot.keys import keys_for, typed_number
 from surprise_annotator.ui.ballot.rating_panel import RatingPanel
 from surprise_annotator.ui.ballot.tabs import Tabs
-from surprise_annotator.ui.ballot.vote_panel import VotePanel
+from surprise_annotator.ui.ballot.vote_page import VotePage
 from surprise_annotator.ui.kit.keys import ENTER, is_shortcut, typed_digit, typed_letter
 from surprise_annotator.ui.kit.prose import TEXT_SIZE
 from surprise_annotator.ui.kit.stem_view import StemView
 from surprise_annotator.ui.kit.widgets import ElidedLabel, announce, boxed, button, column, label, row, set_kind
 from surprise_annotator.ui.step.base import PageMaker, Step
-from surprise_annotator.ui.step.pages import CTRL
 
 TYPING_PAUSE_MS = 400
 ARRIVAL_MS = 1400
@@ -35,22 +34,11 @@ Key = Qt.Key
 class BallotStep(Step):
     beside_stem = True
     revisable = True
-    keys = (
-        ("Digits", "Rate, and move on"),
-        ("Letters or digits", "Vote: the most, then the least"),
-        ("Enter", "Submit the ballot"),
-        ("↑ ↓", "Another criterion"),
-        ("← →", "Another ending"),
-        ("N", "Write a comment"),
-        ("M", "Mark clues in the stem"),
-        (f"{CTRL}+Z", "Undo"),
-        ("Space, Shift+Space", "Turn the stem's page"),
-        ("Page Down, Page Up", "Turn the ending's page"),
-    )
 
     def __init__(self, file: OpenPacket, sitting: BallotSitting) -> None:
         super().__init__()
         self.sitting = sitting
+        self.keys = keys_for(sitting.packet)
         self._file = file
         self._texts = Texts("", ())
         self._size = TEXT_SIZE
@@ -80,12 +68,15 @@ class BallotStep(Step):
         self.panel.rated.connect(self._click_rating)
         self.panel.clues.pressed.connect(self._click_clues)
         self.panel.clues.found_none.connect(self._find_no_clue)
-        self.votes = VotePanel()
+        self.panel.tag_toggled.connect(lambda index: self._answer(index + 1))
+        self.panel.tags_done.connect(self._finish_ticking)
+        self._vote_page = VotePage(has_guesses=bool(sitting.packet.guess_field))
+        self._vote_page.guess_answered.connect(self._finish_ticking)
+        self.votes = self._vote_page.votes
         self.votes.voted.connect(self._click_vote)
-        self.advice = label(kind="muted", wrap=True)
         self._pages = QStackedWidget()
         self._pages.addWidget(boxed(row(boxed(column(self.ending, margin=3), "card"), self.panel)))
-        self._pages.addWidget(boxed(column(self.advice, self.votes, spacing=6, grow=self.votes)))
+        self._pages.addWidget(self._vote_page)
 
         self.comment = CommentBox()
         self.comment.textChanged.connect(self._comment_typed)
@@ -172,7 +163,7 @@ class BallotStep(Step):
                 self.comment.setPlainText(ballot.comments[step])  # which also empties the box's own undo
             self.comment.fit_height()
         missing = {gap.row for gap in sitting.gaps() if gap.step == step and self._point_at_gaps}
-        self.panel.show_ending(letter_of(step), ballot.ratings[step], ballot.clues_of(step), current, missing)
+        self.panel.show_ending(ballot, step, current, missing)
         self._marker.show_clues(ballot.clues_of(step) or (), sitting.marking)
         self._show_clue_action()
         if is_new:
@@ -200,20 +191,14 @@ class BallotStep(Step):
             self.panel.clues.show_action("Done" if self.sitting.marking else "Mark clues (M)")
 
     def _show_vote(self) -> None:
-        sitting = self.sitting
-        ballot, codebook = sitting.ballot, sitting.packet.codebook
-        prompt, advice = vote_prompt(sitting)
+        prompt, advice = vote_prompt(self.sitting)
         self._marker.show_clues((), marking=False)
         self.heading.setText(prompt)
         self.arrival.clear()
         set_kind(self._band, "")
-        self.advice.setText(advice)
-        # The same height for all three, so that the cards stay put under the mouse.
-        metrics, wrap, width = self.advice.fontMetrics(), Qt.TextFlag.TextWordWrap, self.window().width() - 40
-        heights = (metrics.boundingRect(0, 0, width, 0, wrap, t).height() for t in (codebook.most, codebook.least))
-        self.advice.setFixedHeight(min(max(heights), 90))
-        self.advice.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.votes.show_endings(self._texts.endings, self._size, ballot)
+        self._vote_page.show_vote(self.sitting, self._texts.endings, advice, self._size)
+        if self.sitting.ticking:
+            advice = f"Your guess: {self.sitting.guess} {advice}"
         self.heading.setAccessibleDescription(advice)
         if self.heading.hasFocus():
             announce(self, f"{prompt} {advice}")
@@ -245,10 +230,10 @@ class BallotStep(Step):
             moves[key]()
             self._act()
         elif key in ENTER and not event.isAutoRepeat():
-            self.submit()
+            self._take_enter()
         elif key == Key.Key_Escape:
             self.refresh()  # which takes the focus back from a text
-        elif (number := self._typed_number(event)) is not None:
+        elif (number := typed_number(event, sitting)) is not None:
             self._answer(number)
 
     def _take_marking_key(self, event: QKeyEvent) -> None:
@@ -265,18 +250,34 @@ class BallotStep(Step):
             self._complaint = "You are marking clues. Press Enter to go back to the ratings."
             self.refresh()
 
-    def _typed_number(self, event: QKeyEvent) -> int | None:
-        """The point or the ending that a key stands for. T stands for 10, and so does 0 unless it is a point."""
-        sitting, letter, digit = self.sitting, typed_letter(event), typed_digit(event)
-        if sitting.voting and letter and letter in ascii_uppercase[: sitting.task.endings]:
-            return ascii_uppercase.index(letter) + 1
-        scale = sitting.packet.codebook.scale
-        if letter == "T" and 10 in scale and not sitting.voting:
-            return 10
-        return 10 if digit == 0 and (sitting.voting or 0 not in scale) else digit
+    def _take_enter(self) -> None:
+        if self.sitting.ticking:
+            self._finish_ticking()
+        elif not is_early_to_submit(self.sitting):
+            self.submit()
+
+    def _finish_ticking(self) -> None:
+        self.flush()
+        self.sitting.finish_ticking()
+        self._act()
+
+    def _toggle(self, index: int) -> None:
+        sitting, tags = self.sitting, self.sitting.packet.codebook.tags
+        count = len(sitting.ticks())
+        if index not in range(count):
+            self._complaint = f"Choose from 1 to {count}, or press Enter to go on."
+            self._act()
+            return
+        sitting.toggle(index)
+        self._act()
+        name = f"Ending {letter_of(index)}" if sitting.voting else tags[index].name
+        announce(self, f"{name}: {'yes' if sitting.ticks()[index] else 'no'}")
 
     def _answer(self, number: int) -> None:
         self.flush()
+        if self.sitting.ticking:
+            self._toggle(number - 1)
+            return
         sitting, scale = self.sitting, self.sitting.packet.codebook.scale
         if not sitting.voting:
             if number in scale:
@@ -295,7 +296,7 @@ class BallotStep(Step):
 
     def _leave_marking(self) -> None:
         ratings = self.sitting.ballot.ratings[self.sitting.place.step]
-        self._choose_row(ratings.index(None) if None in ratings else len(ratings) - 1)
+        self._choose_row(ratings.index(None) if None in ratings else self.sitting.clue_row - 1)
 
     def _click_clues(self) -> None:
         if self._stem.selection:
@@ -323,7 +324,7 @@ class BallotStep(Step):
         if sitting.lacks_clues(step) and None not in sitting.ballot.ratings[step]:
             self._complaint = "Mark a clue with M, or press 0 if the stem has none."
         else:
-            sitting.finish_marking()
+            sitting.finish_ending()
         self._act()
 
     def submit(self) -> None:

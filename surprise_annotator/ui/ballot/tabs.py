@@ -35,7 +35,7 @@ class Tabs(QWidget):
                 name, total = ascii_uppercase[index], sitting.answers_per_ending
                 spoken = f"Ending {name}"
             else:
-                name, total = "Vote", VOTES
+                name, total = "Vote", VOTES + bool(sitting.guess)
                 spoken = name
             done = total - gaps.count(index)
             has_room = endings <= 6 or index == endings

@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QWidget
 
 from surprise_annotator.tasks.ballot.answers import Ballot
-from surprise_annotator.tasks.ballot.sitting import LEAST_ROW, MOST_ROW
+from surprise_annotator.tasks.ballot.places import FORESIGHT_ROW, LEAST_ROW, MOST_ROW
 from surprise_annotator.ui.ballot.ending_view import EndingView
-from surprise_annotator.ui.kit.widgets import STRETCH, choice, column, label, row, set_kind
+from surprise_annotator.ui.kit.widgets import STRETCH, boxed, choice, column, label, row, set_kind
 
 
 def _key_for(number: int) -> str:
@@ -36,7 +36,12 @@ class _Card(QFrame):
         other_key = label(f"or {key}" if key else "", "muted")
         top = row(label(letter, "heading"), other_key, STRETCH, *self.votes.values(), spacing=5)
         top.setContentsMargins(10, 3, 3, 0)
-        self.setLayout(column(top, self.prose, spacing=0, margin=3))
+        self.foreseen = choice("", partial(self.voted.emit, FORESIGHT_ROW, index), "step")
+        self.foreseen.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.foreseen.setAccessibleName(f"My guess foresaw ending {letter}")
+        self.foresight = boxed(row(self.foreseen))
+        self.foresight.setContentsMargins(3, 5, 3, 2)
+        self.setLayout(column(top, self.foresight, self.prose, spacing=0, margin=3))
 
 
 class VotePanel(QScrollArea):
@@ -57,7 +62,7 @@ class VotePanel(QScrollArea):
         holder.setLayout(self._grid)
         self.setWidget(holder)
 
-    def show_endings(self, endings: tuple[str, ...], size: int, ballot: Ballot) -> None:
+    def show_endings(self, endings: tuple[str, ...], size: int, ballot: Ballot, asks_foresight: bool) -> None:
         if (endings, size) != self._shown:
             self._shown = endings, size
             self._lay_out(len(endings))
@@ -69,6 +74,10 @@ class VotePanel(QScrollArea):
             for vote, name, pick in ((MOST_ROW, "Most", ballot.most), (LEAST_ROW, "Least", ballot.least)):
                 card.votes[vote].setChecked(pick == index)
                 card.votes[vote].setText(f"✓ {name}" if pick == index else name)
+            foreseen = index < len(endings) and bool(ballot.foreseen and ballot.foreseen[index])
+            card.foresight.setVisible(asks_foresight)
+            card.foreseen.setChecked(foreseen)
+            card.foreseen.setText("✓ My guess foresaw this" if foreseen else "My guess foresaw this")
             set_kind(card, "chosen" if index in (ballot.most, ballot.least) else "card")
 
     def _lay_out(self, count: int) -> None:

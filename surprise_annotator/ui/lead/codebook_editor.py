@@ -1,12 +1,11 @@
 """Editing a codebook in a form."""
 
-import re
 from dataclasses import replace
 
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QListWidget, QPlainTextEdit, QStackedWidget, QWidget
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.study.codebook import MAX_CRITERIA, Codebook, Criterion
+from surprise_annotator.study.codebook import MAX_CRITERIA, Codebook, Criterion, key_for
 from surprise_annotator.ui.kit import dialogs
 from surprise_annotator.ui.kit.widgets import STRETCH, button, column, label, row
 
@@ -43,7 +42,7 @@ class _Form(QWidget):
 
     def criterion(self) -> Criterion:
         assert isinstance(self.subject, Criterion)
-        key = self.text("key") or re.sub(r"\W+", "_", self.text("name").lower()).strip("_")
+        key = self.text("key") or key_for(self.text("name"))
         return replace(
             self.subject,
             key=key,
@@ -61,7 +60,7 @@ class CodebookEditor(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Edit the codebook")
         self.resize(1000, 620)
-        self._scale = codebook.scale
+        self._scale, self._tags = codebook.scale, codebook.tags
         self.forms: list[_Form] = []
         self.menu = QListWidget()
         self.menu.setAccessibleName("Parts of the codebook")
@@ -91,6 +90,7 @@ class CodebookEditor(QDialog):
             text("most"),
             text("least"),
             low=self._scale[0],
+            tags=self._tags,
         )
 
     def _insert(self, place: int, form: _Form) -> None:

@@ -7,10 +7,12 @@ from surprise_annotator.files import whole_file
 from surprise_annotator.operations.setup.codebook import set_codebook
 from surprise_annotator.study.changes import codebook_changes
 from surprise_annotator.study.codebook import Codebook, codebook_toml, default_codebook
+from surprise_annotator.text.words import counted
 from surprise_annotator.ui.kit import dialogs
 from surprise_annotator.ui.kit.widgets import boxed, button, clear, column, label, row
 from surprise_annotator.ui.lead.codebook_editor import CodebookEditor
 from surprise_annotator.ui.lead.round_dialog import ask_for_round
+from surprise_annotator.ui.lead.tags_dialog import TagsDialog
 from surprise_annotator.ui.page.base import StudyPage
 from surprise_annotator.ui.page.workspace import Workspace
 from surprise_annotator.ui.step.pages import codebook_view
@@ -25,7 +27,8 @@ class CodebookPage(StudyPage):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._changes = [
-            button("Edit…", self._edit),
+            button("Edit…", lambda: self._edit(CodebookEditor)),
+            button("Tags…", lambda: self._edit(TagsDialog)),
             button("Use a file…", self._load),
             button("Use the standard one", lambda: self._swap(default_codebook())),
         ]
@@ -46,7 +49,8 @@ class CodebookPage(StudyPage):
             state += f" Since round “{study.earlier[-1].round}”, {'; '.join(changes)}."
         self._revise.setVisible(bool(study.handed_out))
         criteria = "1 criterion" if count == 1 else f"{count} criteria"
-        self.summary.setText(f"{criteria} on {len(study.codebook.scale)} points, as annotators read it. {state}")
+        tags = f" and {counted(len(study.codebook.tags), 'tag')}" if study.codebook.tags else ""
+        self.summary.setText(f"{criteria} on {len(study.codebook.scale)} points{tags}, as annotators read it. {state}")
         for tool in self._changes:
             tool.setEnabled(not study.handed_out)
         clear(self._view)
@@ -61,8 +65,8 @@ class CodebookPage(StudyPage):
         if current in (codebook, default_codebook()) or dialogs.confirm(self, question, "Replace it"):
             self._use(codebook)
 
-    def _edit(self) -> None:
-        editor = CodebookEditor(self, self.workspace.study.codebook)
+    def _edit(self, dialog: type[CodebookEditor | TagsDialog]) -> None:
+        editor = dialog(self, self.workspace.study.codebook)
         while editor.exec() and not self._use(editor.codebook()):
             pass  # the editor comes back, so that a refused save loses no typing
         editor.deleteLater()

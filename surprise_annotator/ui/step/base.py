@@ -24,7 +24,7 @@ class Step(QWidget):
     beside_stem: ClassVar[bool] = False  # whether the whole stem stands at its left; otherwise it fills the window
     revisable: ClassVar[bool] = False  # whether its answers can be undone, and a finished stem reopens on it
     timed: ClassVar[bool] = True  # whether time on it counts as time on the stem
-    keys: ClassVar[tuple[tuple[str, str], ...]] = ()  # for the help page: each key, and what it does
+    keys: tuple[tuple[str, str], ...] = ()  # for the help page: each key, and what it does
 
     answered = Signal()  # the log has new answers to save
     typing = Signal()  # some text has changed, and `answered` will follow

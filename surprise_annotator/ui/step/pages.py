@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
 
-from surprise_annotator.study.codebook import Codebook, Criterion
+from surprise_annotator.study.codebook import TAG_QUESTION, Codebook, Criterion
 from surprise_annotator.study.packet import Task
 from surprise_annotator.text.words import counted
 from surprise_annotator.ui.kit.message import message_page
@@ -54,6 +54,12 @@ def codebook_view(codebook: Codebook, size: int) -> QTextEdit:
         ]
         if criterion.example:
             parts.append(paragraphs_html(f"Example: {criterion.example}"))
+    if codebook.tags:
+        parts += ["<h3>Tags</h3>", f"<p><b>{TAG_QUESTION}</b></p><table cellspacing='0' cellpadding='2'>"]
+        for digit, tag in enumerate(codebook.tags, start=1):
+            meaning = f"<b>{escaped(tag.name)}</b><br>{escaped(tag.definition)}"
+            parts.append(f"<tr><td width='20'><b>{digit}</b></td><td>{meaning}</td></tr>")
+        parts.append("</table>")
     parts += ["<h3>The two votes</h3>", paragraphs_html(codebook.most), paragraphs_html(codebook.least)]
     return html_view("Instructions and codebook", "".join(parts), size)
 

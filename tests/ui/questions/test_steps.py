@@ -58,7 +58,7 @@ def test_every_moment_comes_in_its_turn_and_is_answered_by_keys(tmp_path, opened
     assert "Stem 0." not in seen(window)
     assert not has_seen_endings(window.file.log, window.sitting.task.id)
     click(window, "The cook")
-    type_keys(window, "\nIt was 1 cat\n" + RATE)
+    type_keys(window, "\nIt was 1 cat\n" + RATE + "\n")
     assert "Which ending did a person write?" in seen(window)
     assert "Ending 0.3" in seen(window)
     type_keys(window, "c\n1,000\n")
