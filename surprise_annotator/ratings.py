@@ -12,8 +12,8 @@ from surprise_annotator.errors import Notice
 from surprise_annotator.study.attributes import Attribute
 from surprise_annotator.study.codebook import FORESEEN, Codebook, Tag
 from surprise_annotator.study.decisions import Exclusion
+from surprise_annotator.study.screening import Screen
 from surprise_annotator.suspense_ratings import CardRatings, PassageRatings
-from surprise_annotator.text.words import with_names_replaced
 
 IDS = ("stem_id", "source", "annotator")
 VOTES = ("most", "least")
@@ -146,6 +146,7 @@ class Ratings:
     fieldwork: Fieldwork | None = None  # A ratings table has none.
     # Language models' ratings are kept apart, so that whatever reads `table` sees people alone. See `with_models`.
     models: "Ratings | None" = None
+    screen: Screen = field(default_factory=Screen)  # It tells which of the lead's texts may name somebody.
     only_models: bool = False  # no person has rated, so `table` holds the models' ratings after all
 
     def with_models(self, models: "Ratings") -> "Ratings":
@@ -220,7 +221,7 @@ class Ratings:
         return replace(changed, left_out=left_out, record=replace(changed.record, excluded=excluded))
 
     def anonymised(self, codes: Mapping[str, str]) -> "Ratings":
-        """These ratings with a code for every name, also inside the lead's notes, and with nobody's comments.
+        """These ratings with a code for every name, with nobody's comments, and with no note that may name somebody.
 
         Results that are worked out from them cannot hold a name.
         """
@@ -230,12 +231,12 @@ class Ratings:
             for column in frame.columns.intersection(["annotator", "participant"]):
                 frame[column] = frame[column].map(codes.__getitem__)
             if "note" in frame:
-                frame["note"] = frame["note"].map(lambda note: with_names_replaced(note, codes))
+                frame["note"] = frame["note"].map(self.screen.passed)
             return frame.assign(comment="") if "comment" in frame else frame
 
         changed = _with_frames(self, coded, lambda inner: inner.anonymised(codes))
         exclusions = tuple(
-            Exclusion(gone.annotator and codes[gone.annotator], gone.stem_id, with_names_replaced(gone.reason, codes))
+            Exclusion(gone.annotator and codes[gone.annotator], gone.stem_id, self.screen.passed(gone.reason))
             for gone in self.record.exclusions
         )
         simulated = frozenset(codes[name] for name in self.simulated)

@@ -33,6 +33,7 @@ from surprise_annotator.study.codebook import bare_codebook
 from surprise_annotator.study.decisions import Discussion, Exclusion
 from surprise_annotator.study.model import Annotator
 from surprise_annotator.study.references import ratings_so_far
+from surprise_annotator.study.screening import screen_of
 from surprise_annotator.tables.ratings.from_study import study_ratings
 from surprise_annotator.tasks.ballot.answers import READ, REVEAL, Ballot, submit
 from surprise_annotator.tasks.ballot.known import KNOWN
@@ -192,7 +193,7 @@ def test_a_pilots_report_hides_the_name_of_somebody_who_joined_after_it(tmp_path
     create_study(tmp_path / "a.study", start_round(study, "main", annotators=["Annika", "Cyrus"]), log)
     cli("report", tmp_path / "a.study", "--out", tmp_path / "r.html", "--bootstrap", 0)
     text = (tmp_path / "r.html").read_text("utf-8")
-    assert "saw it coming" in text
+    assert "Withheld, as it may name somebody." in text
     assert "Cyrus" not in text
 
 
@@ -222,7 +223,7 @@ def test_a_ballot_that_comes_in_after_its_stem_was_discussed_is_counted_as_such_
     assert "Came in after the stem’s ratings were shown: 2 ballots." in reported(tmp_path, study, log)
 
 
-def test_a_merged_copy_brings_its_pins_and_its_meeting_under_this_studys_names(tmp_path):
+def test_a_merged_copy_brings_its_pins_and_its_meeting_as_it_was_typed(tmp_path):
     ours, theirs = two_copies(tmp_path, make_study(1, ["ann", "bo"], codebook=CODEBOOK))
     rate_by_text(packet := hand_out(theirs), 0)
     merge(theirs, [packet])
@@ -238,7 +239,8 @@ def test_a_merged_copy_brings_its_pins_and_its_meeting_under_this_studys_names(t
     assert counted(ours) == {"Anna 0": 0}
     change_study(ours, rename_source, "human", "saki")
     assert "discussed" not in str(merge(ours, [theirs])[-1])
-    assert read_study(ours)[0].discussions == (own, Discussion("by-saki-0", "saki", {"fun": 4}, "Anna led [erased]"))
+    assert read_study(ours)[0].discussions == (own, Discussion("by-saki-0", "saki", {"fun": 4}, "ann led bo"))
+    assert screen_of(read_study(ours)[0]).names_in("ann led bo") == {"ann", "bo"}
 
 
 def test_a_stem_whose_endings_were_seen_in_the_pilot_is_not_said_to_be_read_first(tmp_path):

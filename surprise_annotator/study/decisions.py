@@ -4,6 +4,18 @@ from dataclasses import dataclass, field
 
 from surprise_annotator.study.mentions import PersonName, SourceName, TypedText
 
+# These are offered as choices, so that a lead seldom has to type a reason.
+REASONS_FOR_PEOPLE = (
+    "Failed the attention checks",
+    "Worked too fast to have read the texts",
+    "Gave nearly the same rating throughout",
+    "Misunderstood the instructions",
+    "Knew who wrote the endings",
+    "Did not meet the conditions for taking part",
+)
+REASONS_FOR_STEMS = ("An ending is cut off or faulty", "The text gives a source away", "The story is too well known")
+USUAL_REASONS = (*REASONS_FOR_PEOPLE, *REASONS_FOR_STEMS)
+
 
 @dataclass(frozen=True)
 class Exclusion:

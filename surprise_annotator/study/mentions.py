@@ -1,6 +1,7 @@
 """Where a study mentions a person or a source, and where it holds text that the lead typed.
 
-A stored field says so by its type, at any depth, as in `dict[PersonName, str]`. Renaming and erasing then reach it.
+A stored field says so by its type, at any depth, as in `dict[PersonName, str]`. Renaming and erasing then reach a
+name. Typed text is never changed: `screening.py` withholds it if it may name somebody.
 """
 
 from collections.abc import Callable
@@ -34,6 +35,17 @@ def with_mentions_changed(record: T, mention: Mention, change: Change) -> T:
     """The dataclass with each such mention put through `change`. If that gives None, the whole entry goes."""
     changed: T = _changed(record, type(record), mention, change)
     return changed
+
+
+def mentions_in(record: object, mention: Mention) -> list[str]:
+    found = []
+
+    def note(text: str) -> str:
+        found.append(text)
+        return text
+
+    with_mentions_changed(record, mention, note)
+    return found
 
 
 def _changed(value: Any, kind: Any, mention: Mention, change: Change) -> Any:

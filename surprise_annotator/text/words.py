@@ -1,8 +1,7 @@
 """Numbers, lists and right-to-left text inside sentences."""
 
-import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 MAX_LISTED = 12
@@ -52,16 +51,3 @@ def percent(share: float) -> str:
 
 def p_text(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {rounded(p, '.3f')}"
-
-
-def with_names_replaced(text: str, names: Mapping[str, str]) -> str:
-    """`text` with each of these names, where it stands as a word in any letter case, replaced by its value."""
-    if not names:
-        return text
-    ordered = sorted(names, key=len, reverse=True)
-    # Chinese and Japanese have no spaces, so only the letters of alphabets are taken to continue a word.
-    letter = r"[^\W\u2e80-\ud7ff]"
-    # A single letter in another case is more likely a word, such as “a”.
-    groups = "|".join(f"({re.escape(name)})" if len(name) == 1 else f"((?i:{re.escape(name)}))" for name in ordered)
-    pattern = f"(?<!{letter})(?:{groups})(?!{letter})"
-    return re.sub(pattern, lambda found: names.get(found[0]) or names[ordered[(found.lastindex or 1) - 1]], text)

@@ -64,8 +64,8 @@ def test_no_output_of_the_demo_holds_a_name(demo, tmp_path, monkeypatch):
     outputs["workbook"] = str(sheets(tmp_path / "a.xlsx"))
     outputs |= {path.name: path.read_text("utf-8", "replace") for path in tmp_path.rglob("*") if path.is_file()}
     assert [name for name, text in outputs.items() if NAME.search(text)] == []
-    assert re.search(r"A\dsatbesideA\d", outputs["PDF"])
-    assert re.search(r"A\d was unsure", outputs["workbook"])
+    assert "Reason:Withheld,asitmaynamesomebody." in outputs["PDF"]
+    assert "was unsure" not in outputs["workbook"]
     assert {"ratings.csv", "clues.csv"} <= outputs.keys()
 
 

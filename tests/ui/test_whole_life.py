@@ -85,7 +85,7 @@ def test_from_a_pilot_through_a_meeting_and_a_revised_codebook_to_the_main_repor
     for _ in range(6):
         type_keys(lead, "2")
         press(lead, Qt.Key.Key_Down)
-    type_keys(lead, "nBob read the scale the other way")
+    type_keys(lead, "nOne of us read the scale the other way")
     press(lead, Qt.Key.Key_Escape)
     QTest.keyClick(view.practice, Qt.Key.Key_Space)
     wait_for(lambda: "6 of 6 agreed · Saved" in seen(page) and lead.workspace.study.for_practice)
@@ -107,7 +107,7 @@ def test_from_a_pilot_through_a_meeting_and_a_revised_codebook_to_the_main_repor
 
     def main_work(window, name):
         rate_stem(window, lambda _: 4)
-        assert "[an annotator] read the scale the other way" in seen(window)
+        assert "One of us read the scale the other way" in seen(window)
         type_keys(window, "\n")
         for _ in range(2):
             rate_stem(window, lambda source: source + 1)

@@ -15,12 +15,12 @@ from surprise_annotator.storage.packet_file import read_packet
 from surprise_annotator.storage.study_file import erasing, read_study
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.decisions import Erasure
-from surprise_annotator.study.mentions import Mention, with_mentions_changed
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.packet import owner_id
 from surprise_annotator.study.roster import roster_of
+from surprise_annotator.study.screening import still_withholding
 from surprise_annotator.tasks.kinds import SOLO_KINDS, dealt_tasks
-from surprise_annotator.text.words import counted, listed, with_names_replaced
+from surprise_annotator.text.words import counted, listed
 
 OUT_OF_REACH = (
     "Delete by hand what lies elsewhere: their packets in your folders and mail, other copies of the study, and "
@@ -142,11 +142,8 @@ def _without(study: Study, log: Log, names: set[str], owners: tuple[str, ...]) -
     # Consent holds in every round, so it tells nothing of where somebody worked.
     answered = {dealt.round for dealt in begun if dealt.stem_id} or {dealt.round for dealt in begun}
     code = next((study.codes[name] for name in names if name in study.codes), "")
-    unnamed = dict.fromkeys(names, "[erased]")
-    study = with_mentions_changed(study, Mention.TYPED, lambda text: with_names_replaced(text, unnamed))
+    left = study
     for kind in SOLO_KINDS:
-        study = kind.without(study, names)
-    return replace(
-        without_people(study, names),
-        erased=(*study.erased, Erasure(owners, tuple(sorted(answered)), code)),
-    )
+        left = kind.without(left, names)
+    left = replace(without_people(left, names), erased=(*study.erased, Erasure(owners, tuple(sorted(answered)), code)))
+    return still_withholding(left, study)

@@ -7,7 +7,6 @@ from surprise_annotator.study.decisions import Discussion
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.references import refitted, with_some_ratings
 from surprise_annotator.study.stems import Role, Stem
-from surprise_annotator.text.words import with_names_replaced
 
 MAX_NOTE = 2000  # characters; it has to fit a table in the report
 
@@ -53,13 +52,12 @@ def keep_for_practice(study: Study, round_name: str, stem_id: str, wanted: bool)
 
 
 def as_practice(stem: Stem, discussed_in: Study) -> Stem:
-    """The stem with each consensus as a reference rating, and each note, less people's names, as its reason."""
-    unnamed = {person.name: "[an annotator]" for each in discussed_in.rounds for person in each.annotators}
+    """The stem with each consensus as a reference rating, and each note as its reason."""
     endings = []
     for ending in stem.endings:
         discussion = discussed_in.discussion_of(stem.id, ending.source)
         rated = with_some_ratings(ending, discussion.consensus, discussed_in.codebook)
-        endings.append(replace(rated, reason=with_names_replaced(discussion.note, unnamed) or ending.reason))
+        endings.append(replace(rated, reason=discussion.note or ending.reason))
     return replace(stem, role=Role.PRACTICE, endings=tuple(endings))
 
 

@@ -8,7 +8,6 @@ from surprise_annotator.study.mentions import Mention, with_mentions_changed
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.roster import roster_of
 from surprise_annotator.study.stems import ORIGINAL_SOURCE
-from surprise_annotator.text.words import with_names_replaced
 
 
 def rename_annotator(study: Study, old: str, new: str) -> Study:
@@ -34,7 +33,6 @@ def with_annotators_renamed(study: Study, names: Mapping[str, str]) -> Study:
         owners=study.owners | {name: study.owner(name) for name in names},
         former_names=study.former_names | {name: (*study.former_names.get(name, ()), name) for name in names},
     )
-    study = with_mentions_changed(study, Mention.TYPED, lambda text: with_names_replaced(text, names))
     return with_mentions_changed(study, Mention.PERSON, lambda name: names.get(name, name))
 
 

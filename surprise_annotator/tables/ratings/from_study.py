@@ -21,6 +21,7 @@ from surprise_annotator.study.answers import Log
 from surprise_annotator.study.codebook import FORESEEN, Codebook
 from surprise_annotator.study.model import Assignment, Study
 from surprise_annotator.study.questions import Form
+from surprise_annotator.study.screening import screen_of
 from surprise_annotator.study.stems import Role, word_count
 from surprise_annotator.tables.card_game import study_card_ratings
 from surprise_annotator.tables.passages import study_passage_ratings
@@ -44,26 +45,26 @@ from surprise_annotator.tasks.questions.replies import sources_by_people
 
 def round_ratings(study: Study, log: Log, name: str | None = None) -> Ratings:
     """The ratings of the round of that name, or else of the latest that has ballots, with those before it."""
-    chosen = results_round(study, log, name)
+    chosen, screen = results_round(study, log, name), screen_of(study)
     attributes = attributes_of(chosen, log).values()
     ratings = with_attributes(study_ratings(chosen, log), attributes)
     if chosen.model_assignments:
         models = study_ratings(as_models(chosen), log)
         asked, wrote = how_asked(chosen, log), written_by(chosen, log)
         readers = [(name, 0, tuple(asked[name]), wrote[name]) for name in asked]
-        models = replace(models, readers=indexed(READER_COLUMNS, readers))
+        models = replace(models, readers=indexed(READER_COLUMNS, readers), screen=screen)
         ratings = ratings.with_models(with_attributes(models, attributes))
     if chosen.read_in_passages:
         ratings = replace(ratings, passages=cache(partial(study_passage_ratings, chosen, log)))
     if chosen.card_game:
         ratings = replace(ratings, cards=cache(partial(study_card_ratings, chosen.card_game, log)))
-    ratings = replace(ratings, fieldwork=fieldwork(chosen, study, log))
+    ratings = replace(ratings, fieldwork=fieldwork(chosen, study, log), screen=screen)
     if not study.earlier:
         return ratings
     before = (
         () if ratings.only_models else chosen.rounds[:-1]
     )  # People in one round and models in the next do not compare.
-    earlier = {each.round: study_ratings(each, log) for each in before}
+    earlier = {held.round: replace(study_ratings(held, log), screen=screen) for held in before}
     return replace(ratings, record=replace(ratings.record, round=chosen.round, earlier=earlier))
 
 

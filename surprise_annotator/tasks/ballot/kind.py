@@ -10,6 +10,7 @@ from surprise_annotator.study.assignment import assign, plan
 from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.study.model import Assignment, Study
 from surprise_annotator.study.packet import Packet, Parcel, Reference, Task, Texts
+from surprise_annotator.study.screening import Screen, screen_of
 from surprise_annotator.study.stems import Role, Stem
 from surprise_annotator.tasks.ballot.answers import (
     BALLOT,
@@ -52,7 +53,7 @@ class Ballots(Kind):
         own = [(given, study.stem_by_id[given.stem_id]) for given in study.assignments_of(parcel.packet.annotator)]
         own.sort(key=lambda pair: pair[1].role is not Role.PRACTICE)
         tasks = [Task(given.task, stem.title, len(given.order), stem.role is Role.PRACTICE) for given, stem in own]
-        texts = {given.task: _texts(given, stem) for given, stem in own}
+        texts = {given.task: _texts(given, stem, screen_of(study)) for given, stem in own}
         return Parcel(replace(parcel.packet, tasks=tuple(tasks), clues_required=study.clues_required), texts)
 
     def tasks_in(self, packet: Packet) -> list[str]:
@@ -110,11 +111,11 @@ class Ballots(Kind):
 BALLOTS = Ballots()
 
 
-def _texts(assignment: Assignment, stem: Stem) -> Texts:
+def _texts(assignment: Assignment, stem: Stem, screen: Screen) -> Texts:
     endings = [stem.ending(source) for source in assignment.order]
     references = []
     if stem.role is Role.PRACTICE:
-        references = [Reference(ending.reference, ending.reason) for ending in endings]
+        references = [Reference(ending.reference, screen.passed(ending.reason, "")) for ending in endings]
     return Texts(stem.text, tuple(ending.text for ending in endings), tuple(references))
 
 

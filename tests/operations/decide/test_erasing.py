@@ -38,7 +38,7 @@ def test_nothing_of_an_erased_person_is_left_in_the_study_or_the_data_folder(cli
         file.back_up()
         answers = [answer.id for answer in file.log]
     cli("merge", path, own, other)
-    cli("exclude", path, "--stem", "by-saki-0", "--reason", f"{NAME} had read it")
+    cli("exclude", path, "--stem", "by-saki-0", "--annotator", NAME, "--reason", f"{NAME} had read it")
     back_up(path)
     path = path.rename(tmp_path / "moved.study")
     cli("round", path, "main", "--stems", "by-saki-1")

@@ -13,6 +13,7 @@ from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.study.codebook import default_codebook
 from surprise_annotator.study.decisions import Discussion
 from surprise_annotator.study.references import ratings_so_far
+from surprise_annotator.study.screening import WITHHELD, screen_of
 from surprise_annotator.study.stems import Role
 from surprise_annotator.tasks.kinds import deal
 from tests.lives import piloted, revised_codebook
@@ -48,24 +49,26 @@ def test_what_fits_no_ending_or_scale_is_refused(path, change):
         change_study(path, record_discussion, "pilot", replace(WHOLE, **change))
 
 
-def test_the_report_has_the_record_with_codes_for_names(path, tmp_path, cli):
+def test_the_report_has_the_record_without_a_note_that_names_somebody(path, tmp_path, cli):
     cli("report", path, "--bootstrap", 0, "--out", tmp_path / "r.xlsx")
     text = str(sheets(tmp_path / "r.xlsx"))
-    assert f"{read_study(path)[0].codes['wilma']} saw it." in text
+    assert WITHHELD in text
     assert "wilma" not in text.casefold()
     assert "Initiatory 1; Immutability violation 2; Predictable 3" in text
     assert "Discussion was recorded for 2 endings of 1 stem, with a consensus on 7 ratings." in text
 
 
-def test_the_record_stays_with_its_round_and_follows_renaming_and_erasing(path):
+def test_the_record_stays_with_its_round_and_is_never_rewritten(path):
     change_study(path, keep_for_practice, "pilot", STEM, True)
     assert change_study(path, start_round, "main").discussions == ()
     change_study(path, rename_source, "phi3", "small")
     renamed = change_study(path, rename_annotator, "wilma", "Xenia")
-    assert renamed.rounds[0].discussions[0] == replace(WHOLE, source="small", note="Xenia saw it.")
+    assert renamed.rounds[0].discussions[0] == replace(WHOLE, source="small")
     erase_person(path, "Xenia")
-    assert read_study(path)[0].rounds[0].discussions[0].note == "[erased] saw it."
-    assert not any(name in path.read_bytes().lower() for name in (b"xenia", b"wilma"))
+    study = read_study(path)[0]
+    assert study.rounds[0].discussions[0].note == WHOLE.note
+    assert screen_of(study).passed(WHOLE.note) == WITHHELD
+    assert b"xenia" not in path.read_bytes().lower()
 
 
 @pytest.mark.parametrize("chosen_first", [True, False])
@@ -78,7 +81,7 @@ def test_a_consensus_becomes_the_next_rounds_reference_under_its_codebook(path, 
         study = keep_for_practice(study, "pilot", STEM, True)
     stem = study.stem_by_id[STEM]
     assert (stem.role, study.rounds[0].stem_by_id[STEM].role) == (Role.PRACTICE, Role.RATED)
-    assert (stem.ending("phi3").reference, stem.ending("phi3").reason) == ((1, 2, 3, 4, 5), "[an annotator] saw it.")
+    assert (stem.ending("phi3").reference, stem.ending("phi3").reason) == ((1, 2, 3, 4, 5), WHOLE.note)
     assert ratings_so_far(stem.ending("human"), study.codebook) == [None, None, 4, None, None]
 
     later = record_discussion(study, "pilot", replace(WHOLE, consensus=WHOLE.consensus | {"initiatory": 5}))

@@ -5,24 +5,22 @@ from dataclasses import replace
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.decisions import Discussion
 from surprise_annotator.study.model import Assignment, Study
-from surprise_annotator.study.roster import roster_of
+from surprise_annotator.study.screening import still_withholding
 from surprise_annotator.tasks.ballot.doubles import with_first_counting
-from surprise_annotator.text.words import with_names_replaced
 
 
 def with_meetings_of(copy: Study, study: Study, log: Log) -> Study:
     """The study, which already has the copy's answers. Its own pins and discussions stand."""
-    names = _names_here(copy, study)
     for theirs in copy.rounds:
         for number in range(study.number):
             own = study.rounds[number]
             # A round is known by its tasks, as its name and its number may differ between copies.
             if own.assignment_by_task.keys().isdisjoint(theirs.assignment_by_task):
                 continue
-            changed = _with_discussions(_with_pins(own, theirs, log), theirs, names)
+            changed = _with_discussions(_with_pins(own, theirs, log), theirs)
             if changed != own:
                 study = study.with_round(changed)
-    return study
+    return still_withholding(study, copy)
 
 
 def _with_pins(own: Study, theirs: Study, log: Log) -> Study:
@@ -38,7 +36,7 @@ def _with_pins(own: Study, theirs: Study, log: Log) -> Study:
     return with_first_counting(replace(own, assignments=assignments, doubles=doubles), log)
 
 
-def _with_discussions(own: Study, theirs: Study, names: dict[str, str]) -> Study:
+def _with_discussions(own: Study, theirs: Study) -> Study:
     # A task shows the same endings in both copies, whatever either now calls its stem and its sources.
     endings: dict[tuple[str, str], tuple[str, str]] = {}
     for other in theirs.assignment_by_task.values():
@@ -48,11 +46,5 @@ def _with_discussions(own: Study, theirs: Study, names: dict[str, str]) -> Study
     by_ending = {each.ending: each for each in own.discussions}
     for each in theirs.discussions:
         if ending := endings.get(each.ending):
-            by_ending.setdefault(ending, Discussion(*ending, each.consensus, with_names_replaced(each.note, names)))
+            by_ending.setdefault(ending, Discussion(*ending, each.consensus, each.note))
     return replace(own, discussions=tuple(by_ending.values()))
-
-
-def _names_here(copy: Study, study: Study) -> dict[str, str]:
-    """What to write for each of the copy's people. A report can hide only the names that this study knows."""
-    here = roster_of(study).name_by_owner | dict.fromkeys(study.erased_owners, "[erased]")
-    return {name: here.get(owner, "[an annotator]") for owner, name in roster_of(copy).name_by_owner.items()}

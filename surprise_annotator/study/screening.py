@@ -1,0 +1,92 @@
+"""Whether a text that somebody typed may name a person. Such a text is withheld whole, and is never rewritten."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from surprise_annotator.study.decisions import USUAL_REASONS
+from surprise_annotator.study.mentions import Mention, mentions_in
+from surprise_annotator.study.model import Study
+from surprise_annotator.study.roster import roster_of
+
+WITHHELD = "Withheld, as it may name somebody."
+_SHORT_NUMBER = re.compile(r"\d{1,4}")
+_MADE_BY_US = re.compile(r"(seat |player-)\d+(-\w+)?")  # Such a name is nobody's own.
+_LONGEST_PART = 8  # letters of a name that are looked for, in a script without capitals
+
+
+class Screen:
+    """It knows every part of some names. Get a study's with `screen_of`."""
+
+    def __init__(self, names: Iterable[str] = (), digests: Collection[str] = (), salt: str = "") -> None:
+        self._parts = {part for name in names if not _MADE_BY_US.fullmatch(name) for part in _parts_of(name)}
+        self._digests, self._salt = frozenset(digests), salt
+
+    def names_in(self, text: str) -> set[str]:
+        """The words of the text that are part of somebody's name or id."""
+        if text in USUAL_REASONS:
+            return set()
+        words = set(_words_of(text))
+        remembered = {word for word in words if _digest(self._salt, word) in self._digests} if self._digests else set()
+        return (words & self._parts) | remembered
+
+    def passed(self, text: str, otherwise: str = WITHHELD) -> str:
+        """The text as it may leave the study."""
+        return otherwise if self.names_in(text) else text
+
+
+def screen_of(study: Study) -> Screen:
+    """Give it the whole study, as an earlier round does not know who joined later."""
+    return study.worked_out(_screen)
+
+
+def _screen(study: Study) -> Screen:
+    names = (name for person in roster_of(study).people.values() for name in (person.name, *person.former_names))
+    return Screen(names, study.withheld_words, study.id)
+
+
+def still_withholding(study: Study, other: Study) -> Study:
+    """The study, made to withhold its texts that name somebody whom only `other` knows, such as an erased person."""
+    theirs, ours = screen_of(other), screen_of(study)
+    texts = {study.name, *mentions_in(study, Mention.TYPED)}
+    words = {word for text in texts for word in theirs.names_in(text) - ours.names_in(text)}
+    if not words:
+        return study
+    return replace(study, withheld_words=(*study.withheld_words, *sorted(_digest(study.id, word) for word in words)))
+
+
+def _digest(salt: str, word: str) -> str:
+    return hashlib.sha256(f"{salt} {word}".encode()).hexdigest()[:16]
+
+
+def _parts_of(name: str) -> Iterator[str]:
+    for word, has_capitals in _runs(name):
+        if not has_capitals:
+            yield word[:_LONGEST_PART]
+        elif not _SHORT_NUMBER.fullmatch(word):
+            yield from (word, word.capitalize())  # Somebody who is listed as “ann” is “Ann” in a sentence.
+
+
+def _words_of(text: str) -> Iterator[str]:
+    """Chinese, Arabic and other scripts without capitals join words to a name, so every stretch of theirs is tried."""
+    for word, has_capitals in _runs(text):
+        if has_capitals:
+            yield word
+        else:
+            yield from (word[at : at + size] for at in range(len(word)) for size in range(1, _LONGEST_PART + 1))
+
+
+def _runs(text: str) -> Iterator[tuple[str, bool]]:
+    """Each run of letters and digits, and whether it is in a script that has capitals. Digits count as such."""
+    for script, characters in groupby(unicodedata.normalize("NFKC", text), _script):
+        if script:
+            yield "".join(characters), script == "with capitals"
+
+
+def _script(character: str) -> str:
+    if character.isdigit() or character.lower() != character.upper():
+        return "with capitals"
+    return "without capitals" if unicodedata.category(character)[0] in "LM" else ""
