@@ -1,22 +1,30 @@
-"""How much of a stem is marked as clues to each source's endings, and whether people mark the same sentences."""
+"""How much of a stem is marked as clues to each source's endings, and whether people mark the same sentences.
+
+People hit long sentences and late ones whatever the ending, so overlap above that of random marks proves nothing.
+Chance is here how often two people's marks meet when they are for different endings of the stem.
+"""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.plumbing.arrays import Floats
-from surprise_annotator.analysis.plumbing.resampling import Resampler, percentiles
+from surprise_annotator.analysis.plumbing.grading import assess
+from surprise_annotator.analysis.plumbing.over_stems import ratio_over_stems
+from surprise_annotator.analysis.plumbing.resampling import MIN_RESAMPLED_STEMS
 from surprise_annotator.analysis.plumbing.values import Interval, Missing, Number
 from surprise_annotator.ratings import Ratings
-from surprise_annotator.study.clues import Clues, overlaps, sentence_spans
+from surprise_annotator.study.clues import overlaps, sentence_spans
 
 NO_CLUES = Missing("No ballot that counts has any clues.")
 NO_PAIRS = Missing("Agreement on clues needs two people who marked the same stem.")
-# The sums that are kept for each stem. The last three run over pairs of people on one ending.
-MARKINGS, WITH_CLUES, SENTENCES, SHARED, BY_CHANCE, MARKED = range(6)
+ONE_ENDING = Missing("To tell agreement on clues from chance, two people must have marked different endings of a stem.")
+FEW_STEMS = Missing(f"An interval needs {MIN_RESAMPLED_STEMS} stems.")
+# The sums that are kept for each stem. The last five run over pairs of people.
+MARKINGS, WITH_CLUES, SENTENCES, MARKED, MET, COULD_MEET, MET_ELSEWHERE, COULD_MEET_ELSEWHERE = range(8)
 
 
 @dataclass(frozen=True)
@@ -25,10 +33,11 @@ class ClueResult:
     with_clues: float  # the share of those that have any
     sentences: float  # marked, on average
     sentences_ci: Interval | Missing
-    overlap: Number  # the share of one person's marked sentences that another marked too (Dice's coefficient)
-    chance: Number  # the same, had each marked as many sentences at random
-    kappa: Number  # (overlap − chance) / (1 − chance). For one pair on one ending, this is Cohen's kappa
-    kappa_ci: Interval | Missing
+    overlap: Number  # the share of one person's marked sentences that another marked too (Dice's), averaged over stems
+    chance: Number  # the same, had their marks met only as often as marks for different endings do
+    difference: Number
+    difference_ci: Interval | Missing
+    p: Number  # by a t test over stems
 
 
 @dataclass(frozen=True)
@@ -39,56 +48,56 @@ class ClueResults:
 
 
 def clue_results(ratings: Ratings, options: Options) -> ClueResults | Missing:
-    marks, draws, seed = ratings.clues, options.bootstrap, options.seed
-    if marks.empty:
+    if ratings.clues.empty:
         return NO_CLUES
     groups = {source: name for name, sources in options.groups.items() for source in sources}
-    by_ending: dict[tuple[str, str], list[Clues]] = defaultdict(list)
-    for stem_id, source, clues in zip(marks["stem_id"], marks["source"], marks["clues"], strict=True):
-        by_ending[stem_id, source].append(clues)
-    texts = ratings.stems["text"]
-    sentences = {stem_id: sentence_spans(texts[stem_id]) for stem_id in sorted(set(marks["stem_id"]))}
-    rows = {stem_id: row for row, stem_id in enumerate(sentences)}
-    sums: dict[str, Floats] = defaultdict(lambda: np.zeros((len(rows), MARKED + 1)))
-    for (stem_id, source), marked in by_ending.items():
-        sums[groups.get(source, source)][rows[stem_id]] += _sums(sentences[stem_id], marked)
+    stems = ratings.clues.groupby("stem_id")
+    sums: dict[str, Floats] = defaultdict(lambda: np.zeros((stems.ngroups, COULD_MEET_ELSEWHERE + 1)))
+    for row, (stem_id, markings) in enumerate(stems):
+        for source, own in _sums_by_source(ratings.stems["text"].loc[str(stem_id)], markings).items():
+            sums[groups.get(source, source)][row] += own
     return ClueResults(
-        len(marks.drop_duplicates(["stem_id", "annotator"])),
-        _result(np.sum(list(sums.values()), axis=0), Resampler(draws, seed)),
-        {source: _result(own, Resampler(draws, seed)) for source, own in sums.items()},
+        len(ratings.clues.drop_duplicates(["stem_id", "annotator"])),
+        _result(np.sum(list(sums.values()), axis=0)),
+        {source: _result(by_stem) for source, by_stem in sums.items()},
     )
 
 
-def _sums(sentences: Clues, marked: Sequence[Clues]) -> list[float]:
-    """A sentence counts as marked if any of it is."""
-    marks = np.array([[overlaps(sentence, clues) for sentence in sentences] for clues in marked], dtype=float)
-    per_person, per_sentence = marks.sum(axis=1), marks.sum(axis=0)
-    total = per_person.sum()
-    shared = (per_sentence * (per_sentence - 1)).sum()
-    by_chance = (total**2 - (per_person**2).sum()) / len(sentences)
-    return [len(marked), (per_person > 0).sum(), total, shared, by_chance, total * (len(marked) - 1)]
+def _sums_by_source(text: str, markings: pd.DataFrame) -> dict[str, Floats]:
+    """The sums for one stem. A sentence counts as marked if any of it is."""
+    sentences = sentence_spans(text)
+    marks = np.array([[overlaps(sentence, clues) for sentence in sentences] for clues in markings["clues"]], float)
+    person, source = markings["annotator"].to_numpy(), markings["source"].to_numpy()
+    two_people, one_ending = person[:, None] != person, source[:, None] == source
+    amount = marks.sum(axis=1)
+    met, could_meet = marks @ marks.T, np.outer(amount, amount)
+    same, different = two_people & one_ending, two_people & ~one_ending
+    by_pair = [(values * pairs).sum(axis=1) for pairs in (same, different) for values in (met, could_meet)]
+    rows = np.column_stack([np.ones(len(marks)), amount > 0, amount, amount * same.sum(axis=1), *by_pair])
+    return {name: rows[source == name].sum(axis=0) for name in dict.fromkeys(source)}
 
 
-def _result(by_stem: Floats, resampler: Resampler) -> ClueResult:
+def _result(by_stem: Floats) -> ClueResult:
     by_stem = by_stem[by_stem[:, MARKINGS] > 0]
-    total = by_stem.sum(axis=0)
-    resampled = resampler.all_resamples(len(by_stem)) @ by_stem
-    sentences_ci = resampler.obstacle(len(by_stem)) or percentiles(resampled[:, SENTENCES] / resampled[:, MARKINGS])
-    overlap: Number = NO_PAIRS
-    chance: Number = NO_PAIRS
-    kappa: Number = NO_PAIRS
-    kappa_ci: Interval | Missing = NO_PAIRS
-    if total[MARKED]:
-        overlap, chance = float(total[SHARED] / total[MARKED]), float(total[BY_CHANCE] / total[MARKED])
-        kappa = kappa_ci = Missing("Everybody marked every sentence, so agreement cannot be told from chance.")
-    if total[MARKED] > total[BY_CHANCE]:
-        kappa = float(_kappa(total))
-        kappa_ci = resampler.obstacle(int((by_stem[:, MARKED] > 0).sum())) or percentiles(_kappa(resampled))
-    count = total[MARKINGS]
-    with_clues, sentences = float(total[WITH_CLUES] / count), float(total[SENTENCES] / count)
-    return ClueResult(int(count), with_clues, sentences, sentences_ci, overlap, chance, kappa, kappa_ci)
+    count = by_stem[:, MARKINGS].sum()
+    sentences = ratio_over_stems(by_stem[:, SENTENCES], by_stem[:, MARKINGS])
+    ci = assess(sentences if len(by_stem) >= MIN_RESAMPLED_STEMS else FEW_STEMS).ci
+    if isinstance(ci, Interval):
+        ci = Interval(max(0.0, ci.low), ci.high)
+    with_clues = float(by_stem[:, WITH_CLUES].sum() / count)
+    return ClueResult(int(count), with_clues, float(sentences.value), ci, *_agreement(by_stem))
 
 
-def _kappa(sums: Floats) -> Floats:
-    with np.errstate(invalid="ignore"):
-        return (sums[..., SHARED] - sums[..., BY_CHANCE]) / (sums[..., MARKED] - sums[..., BY_CHANCE])
+def _agreement(by_stem: Floats) -> tuple[Number, Number, Number, Interval | Missing, Number]:
+    paired = by_stem[by_stem[:, MARKED] > 0]
+    if not len(paired):
+        return NO_PAIRS, NO_PAIRS, NO_PAIRS, NO_PAIRS, NO_PAIRS
+    compared = paired[paired[:, COULD_MEET_ELSEWHERE] > 0].T
+    if not compared.size:
+        return float(np.mean(paired[:, MET] / paired[:, MARKED])), ONE_ENDING, ONE_ENDING, ONE_ENDING, ONE_ENDING
+    overlap = compared[MET] / compared[MARKED]
+    # Chance follows how much each person marked, or endings with more clues than others would pass for agreement.
+    chance = compared[COULD_MEET] * compared[MET_ELSEWHERE] / compared[COULD_MEET_ELSEWHERE] / compared[MARKED]
+    difference = ratio_over_stems(overlap - chance, np.ones(len(overlap)))
+    test = assess(difference if len(overlap) >= MIN_RESAMPLED_STEMS else FEW_STEMS)
+    return float(overlap.mean()), float(chance.mean()), float(difference.value), test.ci, test.p

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from surprise_annotator.analysis.agreement import criteria
+from surprise_annotator.analysis.agreement.flags import flags, hurried
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.plumbing.arrays import arrange, count, require, select
 from surprise_annotator.analysis.plumbing.resampling import Resampler
@@ -60,20 +61,44 @@ def with_excluded(ratings: Ratings, options: Options, reference: str | None) -> 
     whole = following(everything, replace(options, reference=reference))
     design = arrange(everything, whole)
     selection = select(design)
+    first_ratings, words = design.rated_once(), ratings.stems["words_to_read"].dropna()
+    found = flags(first_ratings, hurried(first_ratings, dict(zip(words.index, words, strict=True))))
+    singled_out = {*options.exclude, *(gone.annotator for gone in ratings.record.exclusions)}
     return WithExcluded(
         count(design),
         _agreement(everything, Options(bootstrap=0)),
         source_choice_model(selection, sets_of_rivals(selection)),
         ballot_model(selection),
+        flags={name: own for name, own in zip(design.annotators, found, strict=True) if own and name in singled_out},
     )
 
 
 def earlier_agreement(ratings: Ratings, options: Options) -> dict[str, dict[str, Agreement]] | Missing:
-    """By round and criterion, as each round's own analysis would give it."""
-    resampling = Options(bootstrap=options.bootstrap, seed=options.seed)
-    rounds = ratings.record.earlier.items()
-    found = {name: _agreement(earlier, resampling) for name, earlier in rounds if not earlier.table.empty}
+    """By round and criterion, with each person counted or left out as in this round, so that the rounds compare."""
+    left_out, counted = _excluded_people(ratings), set(ratings.table["annotator"])
+    found = {}
+    for name, earlier in ratings.record.earlier.items():
+        alike = _with_people(earlier, _excluded_people(earlier) & counted).without(left_out)
+        if not alike.table.empty:
+            found[name] = _agreement(alike, Options(bootstrap=options.bootstrap, seed=options.seed))
     return found or ONE_ROUND
+
+
+def _excluded_people(ratings: Ratings) -> set[str]:
+    return {gone.annotator for gone in ratings.record.exclusions if not gone.stem_id}
+
+
+def _with_people(ratings: Ratings, names: set[str]) -> Ratings:
+    """The ratings with these excluded people put back. Excluded stems and single ballots stay out."""
+    if not names:
+        return ratings
+    table = ratings.with_excluded().table
+    stays_out = table["annotator"].isin(_excluded_people(ratings) - names)
+    for gone in ratings.record.exclusions:
+        stays_out |= (table["stem_id"] == gone.stem_id) & (
+            (table["annotator"] == gone.annotator) | (not gone.annotator)
+        )
+    return replace(ratings, table=table[~stays_out])
 
 
 def _agreement(ratings: Ratings, options: Options) -> dict[str, Agreement]:

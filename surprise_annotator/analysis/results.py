@@ -186,6 +186,7 @@ class WithExcluded:
     agreement: dict[str, Agreement]
     source_choice_model: SourceChoiceModel | Missing
     ballot_model: ChoiceModel | Missing
+    flags: dict[str, tuple[Flag, ...]]  # of those whom an exclusion names, if they have any
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,3 @@
-from random import Random
-
 import pandas as pd
 import pytest
 
@@ -19,18 +17,20 @@ def marking(annotator, *sentences, stem="s", source="human"):
     return Marking(stem, source, annotator, tuple(SENTENCES[at] for at in sentences))
 
 
-def results(marked, draws=0, groups=None):
+def results(marked, groups=None):
     clues = pd.DataFrame(marked)
     stems = pd.DataFrame({"text": TEXT}, index=clues["stem_id"].unique())
     ratings = Ratings(pd.DataFrame(), default_codebook(), stems=stems, clues=clues)
-    return clue_results(ratings, Options(groups=groups or {}, bootstrap=draws, seed=1))
+    return clue_results(ratings, Options(groups=groups or {}))
 
 
-def test_one_pair_on_one_ending_gives_cohens_kappa():
-    # Both mark 2 of 10 sentences, only ann 2, only bo 1, neither 5: (0.7 − 0.54) / (1 − 0.54).
-    found = results([marking("ann", 0, 1, 2, 3), marking("bo", 2, 3, 9)]).overall
-    assert (found.kappa, found.overlap, found.chance) == pytest.approx((0.16 / 0.46, 4 / 7, 2.4 / 7))
-    assert (found.markings, found.with_clues, found.sentences) == (2, 1, 3.5)
+def test_chance_is_how_often_marks_for_different_endings_meet():
+    # On one ending, 2 of the 4 and 3 marks meet. On the other, none of 1 and 1. That is 4 of the 9 marks.
+    marked = [marking("ann", 0, 1, 2, 3), marking("bo", 2, 3, 9)]
+    found = results([*marked, marking("ann", 9, source="bot"), marking("bo", 5, source="bot")]).overall
+    # Across endings, 1 of 4 × 1 + 3 × 1 pairs of marks meet. Within them, there are 4 × 3 + 1 × 1 pairs.
+    assert (found.overlap, found.chance) == pytest.approx((4 / 9, 2 * 13 / 7 / 9))
+    assert (found.markings, found.with_clues, found.sentences) == (4, 1, 2.25)
 
 
 def test_a_word_marks_its_sentence_and_a_span_across_two_marks_both():
@@ -42,19 +42,12 @@ def test_a_word_marks_its_sentence_and_a_span_across_two_marks_both():
 def test_pairs_are_within_an_ending_even_where_sources_are_pooled():
     marked = [marking(name, at, source=source) for at, source in enumerate("ab") for name in ("ann", "bo")]
     found = results([*marked, marking("ann", source="c")], groups={"models": ("a", "b")}).by_source
-    assert (found["models"].markings, found["models"].kappa, found["c"].with_clues) == (4, 1, 0)
-    assert isinstance(found["c"].kappa, Missing)
+    assert (found["models"].markings, found["models"].overlap, found["c"].with_clues) == (4, 1, 0)
+    assert isinstance(found["c"].overlap, Missing)
 
 
 def test_marking_everything_cannot_be_told_from_chance():
-    assert isinstance(results([marking(name, *range(10)) for name in "ab"]).overall.kappa, Missing)
-
-
-def test_random_marks_are_rarely_above_chance():
-    rng = Random(2)
-
-    def is_above_chance():
-        marked = [marking(who, *sorted(rng.sample(range(10), 3)), stem=f"s{n}") for n in range(12) for who in "abc"]
-        return results(marked, draws=200).overall.kappa_ci.low > 0
-
-    assert sum(is_above_chance() for _ in range(40)) <= 4
+    marked = [marking(who, *range(10), stem=stem, source=source) for who in "ab" for stem in "stuvw" for source in "xy"]
+    found = results(marked).overall
+    assert (found.overlap, found.difference) == (1, 0)
+    assert isinstance(found.p, Missing)

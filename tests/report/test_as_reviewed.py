@@ -52,7 +52,7 @@ def test_the_provenance_names_the_libraries_that_compute_and_an_interval_follows
 def test_the_table_of_exclusions_grades_a_source_as_the_findings_do(run):
     def grades(wins):
         results = run(contest("".join(wins), wins))
-        whole = WithExcluded(results.counts, results.agreement, results.source_choice_model, results.ballot_model)
+        whole = WithExcluded(results.counts, results.agreement, results.source_choice_model, results.ballot_model, {})
         return results, {row[0]: row[3] for row in decisions.odds_table(results, whole).rows}
 
     results, shown = grades({"a": 30, "b": 30, "c": 30, "d": 15})
@@ -66,7 +66,7 @@ def test_the_summary_tells_of_exclusions_only_where_they_change_a_conclusion(run
     level, clear = run(contest("ab", {"a": 30, "b": 30})), run(contest("ab", {"a": 72, "b": 18}))
 
     def summed_up(other):
-        whole = WithExcluded(clear.counts, other.agreement, other.source_choice_model, other.ballot_model)
+        whole = WithExcluded(clear.counts, other.agreement, other.source_choice_model, other.ballot_model, {})
         return " ".join(outline.summary(replace(level, with_excluded=whole)))
 
     assert "Putting back the 30 excluded ballots changes the conclusion about which source leads" in summed_up(clear)

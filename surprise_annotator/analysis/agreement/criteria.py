@@ -6,7 +6,7 @@ gave each ending each point, so a batch of shuffles goes through the same code a
 
 import numpy as np
 
-from surprise_annotator.analysis.agreement.intraclass import NO_VARIATION, one_way, two_way
+from surprise_annotator.analysis.agreement.intraclass import NO_VARIATION, of_the_mean, one_way, two_way
 from surprise_annotator.analysis.agreement.results import Agreement, Verdict
 from surprise_annotator.analysis.plumbing.arrays import (
     NOT_SHARED,
@@ -31,6 +31,7 @@ from surprise_annotator.analysis.plumbing.values import LEVEL, Interval, Missing
 
 # Krippendorff's levels for reliable and for tentative conclusions, and ours for a signal that is worth averaging.
 GOOD_ALPHA, ACCEPTABLE_ALPHA, MODEST_ALPHA = 0.8, 0.667, 0.4
+NEARLY_ALL = 0.9  # of the ratings on one point
 
 
 def tally(unit: Ints, values: Ints, points: int) -> Floats:
@@ -96,11 +97,14 @@ def agreement(design: Design, criterion: int, resampler: Resampler) -> Agreement
     stem[ending] = recode(rows.stem)
     adi_ci, ordinal_ci, interval_ci = _intervals(counts, stem, resampler)
     icc1, icc1_ci = one_way(rows.ratings[:, criterion], ending)
+    icc1k, icc1k_ci = of_the_mean((icc1, icc1_ci), len(values) / len(counts))
+    shares = counts.sum(axis=0) / len(values)
     (icc2, icc2_ci), (icc2k, icc2k_ci) = two_way(rows.ratings[:, criterion], ending, annotator)
     return Agreement(
-        verdict=_verdict(rows, adi, alpha_chance, ordinal, ordinal_ci, alpha_p),
+        verdict=_verdict(rows, adi, alpha_chance, ordinal, ordinal_ci, alpha_p, shares.max()),
         stems=rows.stems,
         endings=len(counts),
+        commonest_share=float(shares.max()),
         adi=adi,
         adi_ci=adi_ci,
         adi_chance=adi_chance,
@@ -114,6 +118,8 @@ def agreement(design: Design, criterion: int, resampler: Resampler) -> Agreement
         alpha_interval_ci=ordinal if isinstance(ordinal, Missing) else interval_ci,
         icc1=icc1,
         icc1_ci=icc1_ci,
+        icc1k=icc1k,
+        icc1k_ci=icc1k_ci,
         icc2=icc2,
         icc2_ci=icc2_ci,
         icc2k=icc2k,
@@ -126,11 +132,15 @@ def _shufflers(annotator: Ints) -> Ints:
     return recode(np.where(size_by(annotator) > 1, annotator + 1, 0))
 
 
-def _verdict(rows: Design, adi: float, chance: Number, ordinal: Number, ci: Interval | Missing, p: Number) -> Verdict:
+def _verdict(
+    rows: Design, adi: float, chance: Number, ordinal: Number, ci: Interval | Missing, p: Number, commonest: float
+) -> Verdict:
     if rows.stems < MIN_RESAMPLED_STEMS:
         return Verdict.TOO_EARLY
     if isinstance(ordinal, Missing):
         return Verdict.CONSTANT
+    if commonest >= NEARLY_ALL and ordinal < MODEST_ALPHA:
+        return Verdict.LITTLE_VARIATION
     beats_shuffles = ordinal > known(chance) + ZERO and (isinstance(p, Missing) or p <= LEVEL)
     # Shuffles say little where each annotator met only endings of one kind. Alpha's own interval still speaks there.
     plainly_above_0 = ordinal >= MODEST_ALPHA and (isinstance(ci, Missing) or ci.low > 0)

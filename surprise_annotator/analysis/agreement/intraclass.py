@@ -35,6 +35,23 @@ def one_way(values: Floats, ending: Ints) -> Icc:
     return icc(between), _interval(low, high)
 
 
+def of_the_mean(icc: Icc, readers: float) -> Icc:
+    """The reliability of the mean of so many ratings, by the Spearman–Brown formula."""
+    value, interval = icc
+
+    def stepped_up(single: float) -> float:
+        spread = 1 + (readers - 1) * single
+        return readers * single / spread if spread > ZERO else -np.inf
+
+    if isinstance(value, Missing):
+        return icc
+    if np.isinf(stepped_up(value)):
+        return TOO_ALIKE, TOO_ALIKE
+    if isinstance(interval, Interval):
+        interval = _interval(stepped_up(interval.low), stepped_up(interval.high))
+    return stepped_up(value), interval
+
+
 def two_way(values: Floats, ending: Ints, annotator: Ints) -> tuple[Icc, Icc]:
     """Absolute agreement of one annotator, and of the mean of all, by pingouin."""
     judges = distinct(annotator)

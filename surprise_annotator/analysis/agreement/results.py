@@ -12,6 +12,7 @@ class Verdict(StrEnum):
     MODEST = "modest"
     POOR = "poor"
     CHANCE = "no better than chance"
+    LITTLE_VARIATION = "too little variation"  # nearly every rating is one point, so alpha says little
     CONSTANT = "no variation"
     TOO_EARLY = "too few stems"
 
@@ -23,6 +24,7 @@ class Agreement:
     verdict: Verdict
     stems: int
     endings: int
+    commonest_share: Number  # of the ratings, on the point that was given most often
     adi: Number
     adi_ci: Interval | Missing
     adi_chance: Number
@@ -36,6 +38,8 @@ class Agreement:
     alpha_interval_ci: Interval | Missing
     icc1: Number
     icc1_ci: Interval | Missing
+    icc1k: Number  # the reliability of an ending's mean rating
+    icc1k_ci: Interval | Missing
     icc2: Number
     icc2_ci: Interval | Missing
     icc2k: Number

@@ -13,7 +13,10 @@ class StandIn:
     advantage: Number  # how often the model is at least as near to the other people as the person left out
     winning_rate: Number  # the share of people whom it can replace, taking the answers as independent
     winning_rate_by_stem: Number  # the same with the stem as the unit
-    passes: bool | Missing  # by stem
+    r: Number  # the model's correlation with the other people's mean, with each criterion centred
+    people_r: Number  # the same for the person left out
+    follows: bool | Missing  # whether `r` is shown to be above 0, and not far below `people_r`
+    passes: bool | Missing  # it wins by stem, and follows the endings
     people: int  # with enough answers to be tested
     answers: int  # of those people
 

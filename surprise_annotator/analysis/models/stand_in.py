@@ -1,7 +1,8 @@
 """The alternative annotator test (Calderon, Reichart & Dror 2025). Checked against its authors' figures for SummEval.
 
 One person is left out at a time. On each answer, whichever of that person and the model is nearer to the other people
-scores 1, and on a tie both do.
+scores 1, and on a tie both do. That rewards staying near the middle, so that one answer to everything can win. To pass,
+the model must therefore also follow the endings.
 """
 
 from dataclasses import dataclass
@@ -13,11 +14,25 @@ from scipy import special
 from surprise_annotator.analysis.models.results import StandIn
 from surprise_annotator.analysis.plumbing.arrays import Floats, Ints, Mask, recode, split_by, sum_by, total_by
 from surprise_annotator.analysis.plumbing.inference import MIN_STEMS, ZERO, blank
-from surprise_annotator.analysis.plumbing.values import LEVEL, Missing
+from surprise_annotator.analysis.plumbing.over_stems import correlation_over_stems
+from surprise_annotator.analysis.plumbing.values import LEVEL, Missing, Number, finite_or
 
 MIN_ANSWERS = 30
 PASS_MARK = 0.5
+MAX_SHORTFALL = 0.15  # of the model's correlation with the others, below a person's
+NO_CORRELATION = Missing("The answers do not vary, so they have no correlation.")
 ENDING = ["stem_id", "source"]
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """A row per person and ending, and a column per question."""
+
+    stem: Ints
+    values: Floats  # the person's, the model's, and the mean of the others'. One of them is NaN where any is missing
+
+    def question(self, column: int) -> "Answers":
+        return Answers(self.stem, self.values[..., [column]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +44,11 @@ class Scores:
     counts: Mask  # the person, the model and another person all answered
     person_scores: Mask
     model_scores: Mask
+    answers: Answers
 
     def question(self, column: int) -> "Scores":
         masks = (self.counts, self.person_scores, self.model_scores)
-        return Scores(self.person, self.stem, *(mask[:, [column]] for mask in masks))
+        return Scores(self.person, self.stem, *(mask[:, [column]] for mask in masks), self.answers.question(column))
 
 
 def rating_scores(people: pd.DataFrame, model: pd.DataFrame, keys: list[str]) -> Scores:
@@ -45,7 +61,9 @@ def rating_scores(people: pd.DataFrame, model: pd.DataFrame, keys: list[str]) ->
     # Distances times the number of others are whole numbers, so that a tie is exact.
     person_distance, model_distance = abs(own * others - their_sum), abs(models * others - their_sum)
     counts = given & ~np.isnan(models) & (others > 0)
-    return _scores(people, counts, person_distance <= model_distance, model_distance <= person_distance)
+    answers = Answers(_codes(people, "stem_id"), np.stack([own, models, their_sum / np.where(others, others, np.nan)]))
+    nearer = person_distance <= model_distance, model_distance <= person_distance
+    return Scores(_codes(people, "annotator"), answers.stem, counts, *nearer, answers)
 
 
 def vote_scores(people: pd.DataFrame, model: pd.DataFrame) -> Scores:
@@ -57,12 +75,23 @@ def vote_scores(people: pd.DataFrame, model: pd.DataFrame) -> Scores:
     person_matches = votes.groupby([*question, "source"])["source"].transform("size").to_numpy() - 1
     model_matches = total_by(asked, with_model) - with_model
     masks = np.bincount(asked)[asked] > 1, person_matches >= model_matches, model_matches >= person_matches
-    return _scores(votes, *(mask[:, None] for mask in masks))
+    counts, person_scores, model_scores = (mask[:, None] for mask in masks)
+    person, stem = _codes(votes, "annotator"), _codes(votes, "stem_id")
+    return Scores(person, stem, counts, person_scores, model_scores, _votes_as_ratings(votes.assign(asked=asked)))
 
 
-def _scores(rows: pd.DataFrame, counts: Mask, person_scores: Mask, model_scores: Mask) -> Scores:
-    person, stem = (pd.factorize(rows[column], sort=True)[0] for column in ("annotator", "stem_id"))
-    return Scores(person, stem, counts, person_scores, model_scores)
+def _votes_as_ratings(votes: pd.DataFrame) -> Answers:
+    """Each ending that was shown gets a 1 if it was chosen, and a 0 if not."""
+    rows = votes.explode("shown")
+    own, models = ((rows[column] == rows["shown"]).to_numpy(float) for column in ("source", "source_model"))
+    ending = rows.groupby(["asked", "shown"]).ngroup().to_numpy().astype(np.intp)
+    others = np.bincount(ending)[ending] - 1
+    their_mean = (total_by(ending, own) - own) / np.where(others, others, np.nan)
+    return Answers(_codes(rows, "stem_id"), np.stack([own, models, their_mean])[..., None])
+
+
+def _codes(rows: pd.DataFrame, column: str) -> Ints:
+    return pd.factorize(rows[column], sort=True)[0]
 
 
 def stand_in(scores: Scores, epsilon: float, unit: str) -> StandIn:
@@ -88,14 +117,32 @@ def stand_in(scores: Scores, epsilon: float, unit: str) -> StandIn:
     few_stems = Missing(f"The test by stem needs people who share {MIN_STEMS} stems with the model.")
     # Somebody with too few stems has not been shown to be replaceable.
     rate_by_stem = _wins(by_stem) / len(advantages) if by_stem else few_stems
+    r, people_r, follows = _following(scores.answers)
     return StandIn(
         advantage=float(np.mean(advantages)),
         winning_rate=_wins(by_answer) / len(advantages),
         winning_rate_by_stem=rate_by_stem,
-        passes=rate_by_stem if isinstance(rate_by_stem, Missing) else rate_by_stem >= PASS_MARK,
+        r=r,
+        people_r=people_r,
+        follows=follows if by_stem else few_stems,
+        passes=few_stems if isinstance(rate_by_stem, Missing) else rate_by_stem >= PASS_MARK and follows,
         people=len(advantages),
         answers=answers,
     )
+
+
+def _following(answers: Answers) -> tuple[Number, Number, bool]:
+    """The model's correlation with the others, a person's, and whether the model's is shown to be near enough."""
+    counts = ~np.isnan(answers.values).any(axis=0)
+    means = np.where(counts, answers.values, 0).sum(axis=1, keepdims=True) / np.maximum(counts.sum(axis=0), 1)
+    own, models, others = (answers.values - means)[:, counts]
+    stem = np.broadcast_to(answers.stem[:, None], counts.shape)[counts]
+    model, person = (correlation_over_stems(values, others, stem) for values in (models, own))
+    shortfall, one_sided = person - model, 2 * LEVEL
+    is_above_0 = model.value - model.for_annotators.margin(one_sided) > 0
+    is_near = shortfall.value + shortfall.for_annotators.margin(one_sided) < MAX_SHORTFALL
+    r, people_r = (finite_or(float(found.value), NO_CORRELATION) for found in (model, person))
+    return r, people_r, bool(is_above_0 and is_near)
 
 
 def _p_below(values: Floats, epsilon: float) -> float:

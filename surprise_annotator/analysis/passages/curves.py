@@ -9,6 +9,7 @@ from scipy.stats import permutation_test, spearmanr
 
 from surprise_annotator.analysis.agreement.criteria import alpha, coincidences
 from surprise_annotator.analysis.options import DEFAULT_RESAMPLES, DEFAULT_SEED, Options
+from surprise_annotator.analysis.passages.drift import BeyondDrift, beyond_drift
 from surprise_annotator.analysis.plumbing.inference import correlate, mean_ratings, pearson
 from surprise_annotator.analysis.plumbing.resampling import Resampler, correlation_estimate
 from surprise_annotator.analysis.plumbing.values import Estimate, Missing, Number, finite_or, reasons
@@ -66,6 +67,7 @@ class Tracking:
     passages: int
     r: Estimate  # between the two means of each passage, as the card game's models are judged
     r_within: Estimate  # within one reader's reading of one stem, so that nobody's use of the scale matters
+    beyond_drift: BeyondDrift | Missing  # the finding rests on this
 
 
 @dataclass(frozen=True)
@@ -137,8 +139,9 @@ def curves(
         for stem_id, rows in table.groupby("stem_id")
     ]
     agreement = _agreement(table, shapes.mean())
+    net = beyond_drift(means.reset_index(), RUNNING)
     tracking = {
-        measure: _tracking(table, means, measure, resamples, seed)
+        measure: _tracking(table, means, measure, net.get(measure, ONCE_A_READING), resamples, seed)
         for measure in [*RUNNING, "closing_suspense"]
         if table[measure].notna().any()
     }
@@ -231,7 +234,9 @@ def _curve(stem_id: str, rows: pd.DataFrame, means: pd.DataFrame, shape_r: float
     )
 
 
-def _tracking(table: pd.DataFrame, means: pd.DataFrame, measure: str, resamples: int, seed: int) -> Tracking:
+def _tracking(
+    table: pd.DataFrame, means: pd.DataFrame, measure: str, net: BeyondDrift | Missing, resamples: int, seed: int
+) -> Tracking:
     def estimate(rows: pd.DataFrame, rating: str) -> Estimate:
         r = finite_or(float(correlate(rows[measure].to_numpy(), rows[rating].to_numpy())), NO_TRACKING)
         if isinstance(r, Missing):
@@ -250,7 +255,7 @@ def _tracking(table: pd.DataFrame, means: pd.DataFrame, measure: str, resamples:
         within = Estimate(ONCE_A_READING, ONCE_A_READING, ONCE_A_READING)
     else:
         within = estimate(_centred(table, [measure, "suspense"]), "suspense")
-    return Tracking(len(passages), estimate(passages, "mean"), within)
+    return Tracking(len(passages), estimate(passages, "mean"), within, net)
 
 
 def _reveal(stems: list[Curve], endings: pd.DataFrame) -> Reveal | Missing:

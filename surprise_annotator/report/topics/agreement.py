@@ -28,7 +28,7 @@ from surprise_annotator.report.many_criteria import charts_in_turn
 from surprise_annotator.report.marks import PlottedEstimate
 from surprise_annotator.report.palette import Palette
 from surprise_annotator.report.topic import DETAIL, MAIN, Citation, Evidence, Output, Part, Topic
-from surprise_annotator.text.words import decimal, listed
+from surprise_annotator.text.words import decimal, listed, percent
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -41,6 +41,7 @@ BURKE = Citation(
 KRIPPENDORFF = Citation(
     "Krippendorff, K. (2004). Content analysis: An introduction to its methodology (2nd ed.). Sage."
 )
+NO_VERDICT = (Verdict.TOO_EARLY, Verdict.CONSTANT, Verdict.LITTLE_VARIATION)
 
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
@@ -69,7 +70,7 @@ def finding(results: Results) -> str:
         found = {names[key]: one for key, one in results.agreement.items() if one.verdict is verdict}
         if found:
             sentences.append(_verdict_sentence(verdict, found, on_all=len(found) == len(names) > 1))
-    if any(one.verdict not in (Verdict.TOO_EARLY, Verdict.CONSTANT) for one in results.agreement.values()):
+    if any(one.verdict not in NO_VERDICT for one in results.agreement.values()):
         sentences.append("This describes these annotators.")
     return " ".join(sentences)
 
@@ -96,6 +97,10 @@ def _verdict_sentence(verdict: Verdict, found: Mapping[str, Agreement], on_all: 
     which = "every criterion" if on_all else listed(list(found))
     if verdict is Verdict.CONSTANT:
         return f"The ratings on {which} never vary, so they show nothing about agreement."
+    if verdict is Verdict.LITTLE_VARIATION:
+        shares = [f"{percent(known(one.commonest_share))} of its ratings are the same" for one in found.values()]
+        which = listed([f"{name} ({share})" for name, share in zip(found, shares, strict=True)])
+        return f"There is too little variation to judge agreement on {which}."
     alpha = _span([one.alpha_ordinal for one in found.values()])
     adi = _span([one.adi for one in found.values()])
     chance = _span([one.adi_chance for one in found.values()])
@@ -190,7 +195,8 @@ def intraclass_table(results: Results) -> Table | Missing:
         "Intraclass correlations.",
         (
             *columns("Criterion"),
-            *columns("ICC(1)", CI, group="One-way"),
+            *columns("ICC(1)", CI, group="One-way, one annotator"),
+            *columns("ICC(1, k)", CI, group="One-way, mean rating"),
             *columns("ICC(2)", CI, group="Two-way, one annotator"),
             *columns("ICC(2, k)", CI, group="Two-way, mean of all"),
         ),
@@ -198,12 +204,14 @@ def intraclass_table(results: Results) -> Table | Missing:
             (
                 names[key],
                 *(number(found.icc1, 3), interval(found.icc1_ci)),
+                *(number(found.icc1k, 3), interval(found.icc1k_ci)),
                 *(number(found.icc2, 3), interval(found.icc2_ci)),
                 *(number(found.icc2k, 3), interval(found.icc2k_ci)),
             )
             for key, found in results.agreement.items()
         ),
-        "The two-way forms measure absolute agreement. These intervals take the ending as the unit.",
+        "ICC(1, k) is the reliability of an ending’s mean rating, for the mean number of readers. The two-way forms "
+        "measure absolute agreement. These intervals take the ending as the unit.",
     )
 
 

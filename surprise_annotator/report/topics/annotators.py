@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 
 from surprise_annotator.analysis.agreement.flags import MIN_COMPARED_ENDINGS, MIN_COMPARED_STEMS, MIN_PANEL
-from surprise_annotator.analysis.results import AnnotatorCheck, Missing, Results
+from surprise_annotator.analysis.results import AnnotatorCheck, Flag, Missing, Results
 from surprise_annotator.report.cells import columns, count, number, percent, tabulate
 from surprise_annotator.report.description import Table
 from surprise_annotator.report.topic import DETAIL, Evidence, Output, Part, Topic
@@ -29,19 +29,37 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
 
 
 def finding(results: Results) -> str:
+    """An exclusion removes answers, but not the evidence on which it may have rested."""
+    excluded = [_with_kinds(name, flags) for name, flags in _flags_of_the_excluded(results).items()]
+    if not excluded:
+        return _finding_on_the_rest(results, "No annotator is flagged")
+    rest = _finding_on_the_rest(results, "Nobody else is flagged")
+    return f"Before their exclusion, the answers of {listed(excluded)} stood out. {rest}"
+
+
+def _flags_of_the_excluded(results: Results) -> dict[str, tuple[Flag, ...]]:
+    """Somebody with only some ballots excluded is left to the ordinary checks, if those still flag them."""
+    if isinstance(results.with_excluded, Missing):
+        return {}
+    checks = {} if isinstance(results.annotators, Missing) else results.annotators
+    still_flagged = {name for name, check in checks.items() if check.flags}
+    return {name: flags for name, flags in results.with_excluded.flags.items() if name not in still_flagged}
+
+
+def _with_kinds(name: str, flags: tuple[Flag, ...]) -> str:
+    return f"{name} ({', '.join(dict.fromkeys(flag.kind for flag in flags))})"
+
+
+def _finding_on_the_rest(results: Results, nobody: str) -> str:
     if isinstance(results.annotators, Missing):
         return results.annotators.reason
-    flagged = [
-        f"{name} ({', '.join(dict.fromkeys(flag.kind for flag in one.flags))})"
-        for name, one in results.annotators.items()
-        if one.flags
-    ]
+    flagged = [_with_kinds(name, one.flags) for name, one in results.annotators.items() if one.flags]
     if results.codebook.keys:
         limits = list(_not_judged(results.annotators.values()))
     else:
         limits = ["with votes alone nobody could be judged against the others."]
     if not flagged:
-        return f"No annotator is flagged, but {' '.join(limits)}" if limits else "No annotator is flagged."
+        return f"{nobody}, but {' '.join(limits)}" if limits else f"{nobody}."
     who = f"The answers of {counted(len(flagged), 'annotator')} stand out"
     found = f"{who}, which is no proof of a fault: {listed(flagged)}."
     return f"{found} However, {' '.join(limits)}" if limits else found
@@ -99,6 +117,8 @@ def flags_table(results: Results) -> Table | None:
     """There is no table when nobody is flagged."""
     annotators = {} if isinstance(results.annotators, Missing) else results.annotators
     rows = [(name, flag.kind.value, flag.reason) for name, found in annotators.items() for flag in found.flags]
+    for name, flags in _flags_of_the_excluded(results).items():
+        rows += [(f"{name}, before exclusion", flag.kind.value, flag.reason) for flag in flags]
     heads = columns("Annotator", "Flag", "Reason")
     return tabulate("Flags", "Annotators whose answers stand out.", heads, rows) if rows else None
 

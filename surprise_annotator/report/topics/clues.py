@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from surprise_annotator.analysis.clues import ClueResult, ClueResults
-from surprise_annotator.analysis.results import NO_RESAMPLING, Missing
+from surprise_annotator.analysis.results import Missing, known, significant
 from surprise_annotator.report.cells import CI, Entry, columns, count, interval, number, percent, tabulate
-from surprise_annotator.report.description import IntervalCell, Table
+from surprise_annotator.report.description import Table
 from surprise_annotator.report.topic import Evidence, Output, Part, Topic
-from surprise_annotator.text.words import counted, rounded
+from surprise_annotator.text.words import counted, p_text, rounded
 
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
@@ -28,32 +28,29 @@ def amount_finding(found: ClueResults) -> str:
 
 
 def agreement_finding(result: ClueResult) -> str:
-    if isinstance(result.kappa, Missing):
-        return result.kappa.reason
-    said = (
-        f"Of the sentences that one person marked, another marked {percent(result.overlap)} too, "
-        f"against {percent(result.chance)} by chance (κ = {number(result.kappa)}"
-    )
-    ci = result.kappa_ci
-    if ci == NO_RESAMPLING:
-        return f"{said})."
-    if isinstance(ci, Missing):
-        return f"{said}). There are too few stems to say whether that is above chance."
-    verdict = "That is above chance." if ci.low > 0 else "That is not shown to be above chance."
-    return f"{said}, {CI} {IntervalCell(ci.low, ci.high)}). {verdict}"
+    if isinstance(result.overlap, Missing):
+        return result.overlap.reason
+    shared = f"Of the sentences that one person marked for an ending, another marked {percent(result.overlap)} too"
+    if isinstance(result.chance, Missing):
+        return f"{shared}. {result.chance.reason}"
+    shared += f", against {percent(result.chance)} when their marks were for different endings."
+    if isinstance(result.p, Missing):
+        return f"{shared} The stems are too few, or too alike, to say whether that is above chance."
+    verdict = "is" if significant(result.p) and known(result.difference) > 0 else "is not shown to be"
+    return f"{shared} That {verdict} above chance ({p_text(result.p)})."
 
 
 def clues_table(found: ClueResults) -> Table:
     heads = (
         *columns("Source", "n", "With a clue"),
         *columns("Mean", CI, group="Sentences marked"),
-        *columns("Overlap", "Chance", "κ", CI, group="Agreement by sentence"),
+        *columns("Overlap", "Chance", "Difference", CI, group="Agreement by sentence"),
     )
     rows = [_row(source, result) for source, result in found.by_source.items()]
     note = (
         "n counts each annotator’s marks for each ending. Overlap is the share of one person’s marked sentences that "
-        "another marked too. Chance is the overlap had each marked as many sentences at random, and κ is "
-        "(overlap − chance) / (1 − chance)."
+        "another marked too. Chance is the overlap had their marks met only as often as marks for different "
+        "endings of the stem do. Both are means over stems."
     )
     caption = "Clues marked in the stems, by the ending’s source."
     return tabulate("Clues", caption, heads, [*rows, _row("All sources", found.overall)], note)
@@ -61,8 +58,15 @@ def clues_table(found: ClueResults) -> Table:
 
 def _row(name: str, result: ClueResult) -> list[Entry]:
     amount = count(result.markings), percent(result.with_clues), number(result.sentences, 1)
-    agreement = percent(result.overlap), percent(result.chance), number(result.kappa), interval(result.kappa_ci)
-    return [name, *amount, interval(result.sentences_ci, 1), *agreement]
+    difference = number(result.difference), interval(result.difference_ci)
+    return [
+        name,
+        *amount,
+        interval(result.sentences_ci, 1),
+        percent(result.overlap),
+        percent(result.chance),
+        *difference,
+    ]
 
 
 def methods(evidence: Evidence) -> Iterator[str]:
@@ -72,8 +76,8 @@ def methods(evidence: Evidence) -> Iterator[str]:
             f"In {found.ballots:,} of {counted(every, 'ballot')}, annotators marked the passages of the stem that they "
             "took for clues to each ending. In those ballots, an ending with no marks counts as having no clue; the "
             "other ballots are left out of these results. A sentence counts as marked if any part of it is. Agreement "
-            "pools all pairs of annotators on each ending, and corrects their overlap for chance as Cohen’s κ does. "
-            "Its intervals resample stems, and so hold for these annotators."
+            "was called above chance if two people’s marks met more often for the same ending than for different "
+            "endings of that stem, by a t test over stems. It holds for these annotators."
         )
 
 

@@ -54,7 +54,13 @@ def excluded_annotators(results: Results) -> list[str]:
 
 
 def reasons(results: Results) -> list[str]:
-    return [f"Excluded: {each.subject}. Reason: {_as_sentence(each.reason)}" for each in results.decisions.exclusions]
+    """A person's flags stand beside the first exclusion that names them."""
+    flags = {} if isinstance(results.with_excluded, Missing) else dict(results.with_excluded.flags)
+    stated = []
+    for gone in results.decisions.exclusions:
+        evidence = [f"Flagged as {flag.kind}: {flag.reason}" for flag in flags.pop(gone.annotator, ())]
+        stated.append(" ".join([f"Excluded: {gone.subject}. Reason: {_as_sentence(gone.reason)}", *evidence]))
+    return stated
 
 
 def caveats(results: Results) -> Iterator[str]:

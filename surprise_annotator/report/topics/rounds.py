@@ -59,7 +59,10 @@ def rounds_table(evidence: Evidence, by_round: dict[str, dict[str, Agreement]]) 
     rows = [
         (name, *(cell for found in by_round.values() for cell in _alpha(found.get(key)))) for key, name in names.items()
     ]
-    note = "α is Krippendorff’s, for ordinal ratings. Each round follows its own exclusions."
+    note = (
+        "α is Krippendorff’s, for ordinal ratings. So that the rounds compare, whoever is excluded from these results "
+        "is left out of every round, and whoever counts in them counts in every round."
+    )
     return tabulate("Agreement by round", "Agreement on each criterion, round by round.", heads, rows, note)
 
 

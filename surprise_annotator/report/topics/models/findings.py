@@ -54,11 +54,13 @@ def _standing_in(model: ModelAnnotator, names: Mapping[str, str]) -> Iterator[st
         yield model.passes.reason
     elif model.criteria:
         yield (
-            f"It {_passes(model)} on all ratings together, where it can replace {_people_beaten(model)}. It is at "
+            f"It {_passes(model)} on all ratings together, where it wins against {_people_beaten(model)}. It is at "
             f"least as near to the other people as the one left out on {percent(known(model.advantage))} of the "
             "ratings."
         )
-    if model.passes is False and known(model.winning_rate) >= PASS_MARK:
+    if model.criteria and model.follows is False:
+        yield _not_following(model)
+    elif model.passes is False and known(model.winning_rate) >= PASS_MARK:
         yield "It would pass if a stem’s ratings were taken as independent, which they are not."
     tested = {names[key]: each.passes for key, each in model.criteria.items() if not isinstance(each.passes, Missing)}
     if passed := [name for name, passes in tested.items() if passes]:
@@ -70,7 +72,19 @@ def _standing_in(model: ModelAnnotator, names: Mapping[str, str]) -> Iterator[st
     if isinstance(model.vote.passes, Missing):
         yield f"Its vote is not tested. {model.vote.passes.reason}"
     else:
-        yield f"It {_passes(model.vote)} on the vote, where it can replace {_people_beaten(model.vote)}."
+        yield f"It {_passes(model.vote)} on the vote, where it wins against {_people_beaten(model.vote)}."
+        if model.vote.follows is False and known(model.vote.winning_rate_by_stem) >= PASS_MARK:
+            yield _not_following(model.vote)
+
+
+def _not_following(test: StandIn) -> str:
+    if isinstance(test.r, Missing) or isinstance(test.people_r, Missing):
+        whose = "Its" if isinstance(test.people_r, float) else "The people’s"
+        return f"{whose} answers do not vary from ending to ending, so it cannot be said to follow the endings."
+    return (
+        "It has not been shown to follow the endings nearly as well as a person does: it correlates "
+        f"{decimal(test.r)} with the other people, and a person {decimal(test.people_r)}."
+    )
 
 
 def _passes(test: StandIn) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from surprise_annotator.analysis.models.results import Difference, ModelAnnotator, StandIn, VoteShare
-from surprise_annotator.analysis.models.stand_in import PASS_MARK
+from surprise_annotator.analysis.models.stand_in import MAX_SHORTFALL, PASS_MARK
 from surprise_annotator.analysis.plumbing.values import Missing
 from surprise_annotator.report import marks
 from surprise_annotator.report.cells import (
@@ -58,6 +58,8 @@ def _tests_table(name: str, caption: str, tests: list[tuple[str, str, StandIn]],
             number(test.advantage),
             number(test.winning_rate),
             number(test.winning_rate_by_stem),
+            number(test.r),
+            number(test.people_r),
             test.passes if isinstance(test.passes, Missing) else "Yes" if test.passes else "No",
         )
         for model, answers, test in tests
@@ -66,12 +68,14 @@ def _tests_table(name: str, caption: str, tests: list[tuple[str, str, StandIn]],
     heads = (
         *columns("Model", "Answers", "People", "Advantage"),
         *columns("By answer", "By stem", group="Winning rate"),
+        *columns("Model", "Person", group="r with the others"),
         *columns("Passes"),
     )
     note = (
         "Advantage is how often the model is at least as near to the other people as the person left out. The winning "
         f"rate is the share of people whose lead over it is shown to be below ε = {epsilon:g}. It passes from "
-        f"{PASS_MARK} by stem. {LABELLED}"
+        f"{PASS_MARK} by stem, if its correlation with the other people is also shown to be above 0, and less than "
+        f"{MAX_SHORTFALL} below a person’s. {LABELLED}"
     )
     return tabulate(name, caption, heads, rows, note) if rows else None
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from surprise_annotator.analysis.models.stand_in import MIN_ANSWERS, PASS_MARK
+from surprise_annotator.analysis.models.stand_in import MAX_SHORTFALL, MIN_ANSWERS, PASS_MARK
 from surprise_annotator.analysis.results import Missing, Results
 from surprise_annotator.report.cells import criterion_names
 from surprise_annotator.report.description import Block, Bullets, Quotation
@@ -57,8 +57,11 @@ def methods(evidence: Evidence) -> Iterator[Block | Citation]:
             f"matched more of the other people. People with fewer than {MIN_ANSWERS} such answers were skipped. A "
             "one-sided t test on the stems’ mean differences asked whether a person’s lead was below "
             f"ε = {results.options.epsilon:g}, and a model passed if that held for at least {PASS_MARK:.0%} of the "
-            "people after Benjamini and Yekutieli’s correction. Leniency, and favour for long or own endings, were "
-            "differences from the people, paired by stem."
+            "people after Benjamini and Yekutieli’s correction. As one answer to everything can win that test, the "
+            "model’s correlation with the other people’s mean also had to be above 0, and less than "
+            f"{MAX_SHORTFALL} below the left-out person’s (each criterion centred; one-sided 95% jackknife over "
+            "stems). Leniency, and favour for long or own endings, were differences "
+            "from the people, paired by stem."
         )
         yield CALDERON
     for name in (*judged, *results.only_models):

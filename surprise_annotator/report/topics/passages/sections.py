@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING
 
 from surprise_annotator.analysis.agreement.criteria import ACCEPTABLE_ALPHA, GOOD_ALPHA
 from surprise_annotator.analysis.passages.curves import RUNNING, Curve, Curves, Reveal
+from surprise_annotator.analysis.passages.drift import BeyondDrift
 from surprise_annotator.analysis.plumbing.resampling import MIN_RESAMPLED_STEMS
-from surprise_annotator.analysis.plumbing.values import Estimate, Missing
-from surprise_annotator.report.cells import Entry, between, columns, number, p_value, tabulate
+from surprise_annotator.analysis.plumbing.values import Estimate, Missing, known, significant
+from surprise_annotator.report.cells import Entry, between, columns, interval, number, p_value, tabulate
 from surprise_annotator.report.description import Chart, Number, Section, Table, count
 from surprise_annotator.report.palette import MARKERS, Palette
-from surprise_annotator.report.phrases import clearly_positive, data_notes, direction
+from surprise_annotator.report.phrases import data_notes, direction
 from surprise_annotator.suspense_ratings import BELIEFS
-from surprise_annotator.text.words import counted, p_text
+from surprise_annotator.text.words import counted, listed, p_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -176,20 +177,23 @@ def _overview(curves: Curves) -> Section:
 
 
 def _tracking_finding(curves: Curves) -> str:
-    # Closing suspense is of last passages alone, so it does not compete with the others.
-    running = {measure: found.r for measure, found in curves.tracking.items() if measure in RUNNING}
-    r = {measure: found.value for measure, found in running.items() if not isinstance(found.value, Missing)}
-    if not r:
-        return "No belief measure can be set against the ratings yet: that needs three passages, and answers that vary."
-    best = max(r, key=r.__getitem__)
-    if clearly_positive(r[best], running[best].ci_low):
-        finding = f"{MEASURES[best]} rises with mean suspense most closely (r = {Number(r[best])})."
-    else:
-        finding = f"No belief measure clearly rises with suspense. The highest correlation is {Number(r[best])}."
-    for measure, found in running.items():
-        if not isinstance(found.ci_high, Missing) and found.ci_high < 0:
-            finding += f" {MEASURES[measure]} falls as suspense rises (r = {Number(r[measure])})."
-    return finding
+    # Closing suspense is of last passages alone, so it is not among them.
+    tests = {measure: found.beyond_drift for measure, found in curves.tracking.items()}
+    links = {MEASURES[measure]: link for measure, link in tests.items() if not isinstance(link, Missing)}
+    reasons = [link.p.reason for link in links.values() if isinstance(link.p, Missing)]
+    if len(reasons) == len(links):
+        return " ".join(["No belief measure can be said to follow suspense.", *dict.fromkeys(reasons)])
+    clear = [
+        f"{name.lower()} {'rises' if known(link.r) > 0 else 'falls'} as suspense rises (r = {Number(known(link.r))})"
+        for name, link in links.items()
+        if significant(link.p_fdr)
+    ]
+    found = listed(clear) if clear else "no belief measure clearly follows suspense"
+    return f"Once the drift of the stories is taken out, {found}."
+
+
+def _beyond_drift(link: BeyondDrift | Missing) -> tuple[Entry, ...]:
+    return (link,) * 3 if isinstance(link, Missing) else (number(link.r), interval(link.ci), p_value(link.p_fdr))
 
 
 def _with_interval(estimate: Estimate) -> tuple[Entry, Entry]:
@@ -198,6 +202,7 @@ def _with_interval(estimate: Estimate) -> tuple[Entry, Entry]:
 
 def _tracking(curves: Curves) -> Section:
     heads = columns("Measure", "Passages")
+    heads += columns("r", "95% CI", "p", group="Drift taken out")
     heads += columns("r", "95% CI", group="Passage means")
     heads += columns("r", "95% CI", group="Within a reading")
     table = tabulate(
@@ -205,13 +210,22 @@ def _tracking(curves: Curves) -> Section:
         "How well each belief measure tracks rated suspense.",
         heads,
         [
-            (MEASURES[measure], count(found.passages), *_with_interval(found.r), *_with_interval(found.r_within))
+            (
+                MEASURES[measure],
+                count(found.passages),
+                *_beyond_drift(found.beyond_drift),
+                *_with_interval(found.r),
+                *_with_interval(found.r_within),
+            )
             for measure, found in curves.tracking.items()
         ],
         "Uncertainty is the entropy of a reader’s beliefs, and surprise their change since the passage before. "
         "Next change is the other readers’ surprise at the next passage: a stand-in, known only in hindsight, "
         "for the change that a reader expects. Closing suspense is of last passages only.",
-        f"Intervals come from resampling stems, and need {MIN_RESAMPLED_STEMS} of them.",
+        "Suspense and beliefs both drift as a story goes on, which alone makes them correlate. The finding rests on "
+        "passage means less the mean of their stem and of their place in the story. Its p is from a jackknife over "
+        "stems, with Benjamini and Hochberg’s correction across the measures. The other intervals come from "
+        f"resampling stems. All need {MIN_RESAMPLED_STEMS} stems.",
     )
     return Section("Beliefs and suspense", (_tracking_finding(curves), table), 2)
 
