@@ -1,4 +1,4 @@
-"""How quick the annotator's window is, beside a bare Qt window, with 30 stems and with 3,000.
+"""How quick the annotator's window is, beside a bare Qt window, with 30 stems, with tags and with 3,000 stems.
 
 xvfb-run -s "-screen 0 1366x768x24" python -m benchmarks.responsiveness    (Linux)
 """
@@ -9,17 +9,23 @@ import os
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.long_studies import answer, long_stems
 from surprise_annotator.operations.study import new_study
-from surprise_annotator.study.codebook import default_codebook
+from surprise_annotator.study.codebook import default_codebook, offered_tags
 from tests.studies import handed_out, sitting_at
 
 STARTS = 9
-CASES = {"30 stems": (30, 30), "3,000 stems": (3000, 3000), "3,000 stems, all but 30 done": (3000, 30)}
+CASES = {
+    "30 stems": (30, 30, ()),
+    "30 stems, six tags": (30, 30, offered_tags()),
+    "3,000 stems": (3000, 3000, ()),
+    "3,000 stems, all but 30 done": (3000, 30, ()),
+}
 
 
 def probe(*arguments) -> dict:
@@ -33,10 +39,10 @@ def main() -> None:
     compileall.compile_dir(Path(__file__).parents[1] / "surprise_annotator", quiet=1)  # as in any installation
     print("| Packet | Start | × bare Qt | Key | Submit | Peak memory | Largest × 30 stems |\n" + "|---" * 7 + "|")
     first = None
-    for name, (stems, left) in CASES.items():
+    for name, (stems, left, tags) in CASES.items():
         with TemporaryDirectory() as scratch:
             os.environ["SURPRISE_ANNOTATOR_HOME"] = scratch
-            study = new_study("Long", default_codebook(), long_stems(stems), ["ann"])
+            study = new_study("Long", replace(default_codebook(), tags=tags), long_stems(stems), ["ann"])
             _, packet = handed_out(Path(scratch), study, as_is=True)  # its random words would fail the blind review
             answer(packet, leaving=left)
             with sitting_at(packet) as sitting:

@@ -31,13 +31,15 @@ def rate(stems):
     from tests.hands import read_to_the_end, type_keys
 
     window, keys, submits = shown(), [], []
+    ending = "123451" + ("2\n" if window.file.packet.codebook.tags else "")
+    ballot = ending * 4 + "ab\n"
     for _ in range(stems):
         read_to_the_end(window)
-        for key in "123451234512345123451234ab\n":
+        for number, key in enumerate(ballot, start=1):
             start = time.perf_counter()
             type_keys(window, key)
             QApplication.processEvents()
-            (submits if key == "\n" else keys).append(1000 * (time.perf_counter() - start))
+            (submits if number == len(ballot) else keys).append(1000 * (time.perf_counter() - start))
             assert window.status.text() == "✓ Saved"
     peak = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
     return {"key": median(keys), "submit": median(submits), "memory": int(peak) / 1024}

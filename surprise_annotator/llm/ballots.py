@@ -12,9 +12,9 @@ from surprise_annotator.errors import Refused
 from surprise_annotator.files import shipped
 from surprise_annotator.llm.cleanups import without_reasoning
 from surprise_annotator.llm.endpoint import Settings
-from surprise_annotator.study.codebook import Codebook
+from surprise_annotator.study.codebook import TAG_QUESTION, Codebook
 from surprise_annotator.study.stems import Stem
-from surprise_annotator.tasks.ballot.answers import Ballot
+from surprise_annotator.tasks.ballot.answers import Ballot, Ticks
 
 PLACEHOLDERS = ("{codebook}", "{stem}", "{endings}")
 _CODE_FENCE = re.compile(r"```(?:json)?\s*(\{.*?\})\s*```", re.DOTALL)
@@ -82,17 +82,25 @@ def _worded(codebook: Codebook) -> str:
         if criterion.example:
             lines.append(f"Example: {criterion.example}")
         paragraphs.append("\n".join(filter(None, lines)))
+    if codebook.tags:
+        tags = [f"Tag “{tag.key}”: {tag.name}. {tag.definition}".strip() for tag in codebook.tags]
+        paragraphs.append("\n".join([TAG_QUESTION, *tags]))
     paragraphs += [f"Vote “most”: {codebook.most}", f"Vote “least”: {codebook.least}"]
     return "\n\n".join(filter(None, paragraphs))
 
 
 def _reply_form(codebook: Codebook, letters: str) -> str:
     ratings = ", ".join(f"{json.dumps(key, ensure_ascii=False)}: RATING" for key in codebook.keys)
-    endings = "".join(f'  "{letter}": {{"reason": REASON, "ratings": {{{ratings}}}}},\n' for letter in letters)
+    answers, about_tags = f'"reason": REASON, "ratings": {{{ratings}}}', ""
+    if codebook.tags:
+        tags = ", ".join(f"{json.dumps(tag.key, ensure_ascii=False)}: FITS" for tag in codebook.tags)
+        answers += f', "tags": {{{tags}}}'
+        about_tags = " FITS is true if the tag fits the ending, and false if it does not."
+    endings = "".join(f'  "{letter}": {{{answers}}},\n' for letter in letters)
     return (
         "Reply with one JSON object of this form, and nothing else. A REASON is one short sentence in quotation marks. "
         f"A RATING is a whole number from {codebook.scale[0]} to {codebook.scale[-1]}. A LETTER is an ending's letter "
-        f"in quotation marks, and the two must differ.\n\n"
+        f"in quotation marks, and the two must differ.{about_tags}\n\n"
         f'{{\n{endings}  "votes": {{"most": LETTER, "least": LETTER}}\n}}'
     )
 
@@ -108,7 +116,10 @@ def ballot_schema(codebook: Codebook, endings: int) -> dict[str, Any]:
 
     letters = list(ascii_uppercase[:endings])
     point = {"type": "integer", "minimum": codebook.scale[0], "maximum": codebook.scale[-1]}
-    ending = record({"reason": {"type": "string"}, "ratings": record(dict.fromkeys(codebook.keys, point))})
+    answers = {"reason": {"type": "string"}, "ratings": record(dict.fromkeys(codebook.keys, point))}
+    if codebook.tags:
+        answers["tags"] = record({tag.key: {"type": "boolean"} for tag in codebook.tags})
+    ending = record(answers)
     # A small model gives both votes to one ending unless it cannot, as a person cannot on our screen.
     votes = [
         record({"most": one_of([most]), "least": one_of([other for other in letters if other != most])})
@@ -138,7 +149,17 @@ def read_ballot(text: str, codebook: Codebook, endings: int) -> Ballot:
         ratings.append(tuple(int(ending["ratings"][key]) for key in codebook.keys))
         # A JSON escape can spell half of a surrogate pair, which no file can hold.
         reasons.append(ending["reason"].encode(errors="replace").decode().replace("\0", "").strip())
-    return Ballot(tuple(ratings), tuple(reasons), *_votes(reply.get("votes"), letters))
+    tags = tuple(_tags(reply[letter].get("tags"), codebook, letter) for letter in letters) if codebook.tags else ()
+    return Ballot(tuple(ratings), tuple(reasons), *_votes(reply.get("votes"), letters), tags=tags)
+
+
+def _tags(answers: object, codebook: Codebook, letter: str) -> Ticks:
+    if not isinstance(answers, dict):
+        raise NoBallot(f"It has no tags for ending {letter}, with true or false for each.")
+    for tag in codebook.tags:
+        if not isinstance(tick := answers.get(tag.key), bool):
+            raise NoBallot(f"Ending {letter} has {_shown(tick)} for the tag “{tag.key}”, which must be true or false.")
+    return tuple(answers[tag.key] for tag in codebook.tags)
 
 
 def _votes(votes: object, letters: list[str]) -> tuple[int, int]:

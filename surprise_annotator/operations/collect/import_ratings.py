@@ -15,6 +15,7 @@ from surprise_annotator.storage.backups import back_up
 from surprise_annotator.storage.study_file import editing
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.assignment import assign, can_be_rated
+from surprise_annotator.study.codebook import FORESEEN, Codebook
 from surprise_annotator.study.model import Annotator, Assignment, Study
 from surprise_annotator.study.positions import Pairing
 from surprise_annotator.study.roster import Roster, Standing, roster_of
@@ -26,10 +27,13 @@ from surprise_annotator.tables.ratings.tidy import read_ratings
 from surprise_annotator.tasks.ballot.answers import (
     BALLOT,
     COMMENT,
+    FORESIGHT,
     LEAST,
     MOST,
     RATING,
+    TAGS,
     Ballot,
+    Ticks,
     draft,
     submissions,
 )
@@ -94,6 +98,7 @@ class _Row(NamedTuple):
     position: int | None
     seconds: float
     comment: str
+    ticks: Ticks  # one for each of the codebook's tags, and then for Foreseen
 
 
 class _Given(NamedTuple):
@@ -140,9 +145,14 @@ def import_ratings(
         annotators=names,
         models=tuple(sorted(ratings.model_names)),
         left_out=tuple(ratings.left_out.items()),
-        notices=ratings.notices,
+        notices=(*ratings.notices, *_unlisted_tags(ratings, study.codebook)),
         rounds=(study.round,) if names_rounds(file.study) else (),
     )
+
+
+def _unlisted_tags(ratings: Ratings, codebook: Codebook) -> Iterator[Notice]:
+    if unlisted := [quoted(tag.column) for tag in ratings.tags if tag not in (*codebook.tags, FORESEEN)]:
+        yield Notice(f"The study's codebook has no tag for {listed(unlisted)}, so those answers were not imported.")
 
 
 def _take_all(
@@ -154,7 +164,7 @@ def _take_all(
     progress: Callable[[int, int], None] | None,
 ) -> Study:
     """Record the ballots, count what became of them in `outcomes`, and return the study that has their assignments."""
-    every = _rows_by_ballot(ratings, study.codebook.keys)
+    every = _rows_by_ballot(ratings, study.codebook)
     ballots = {pairing: rows for pairing, rows in every.items() if any(map(_says_anything, rows))}
     outcomes["blank"] += len(every) - len(ballots)
     study = _with_assignments(study, list(ballots), ratings.simulated)
@@ -162,7 +172,7 @@ def _take_all(
     for done, (pairing, rows) in enumerate(ballots.items()):
         if progress and done % 500 == 0:
             progress(done, len(ballots))
-        outcomes.update(_take(log, assignments[pairing], rows, study.codebook.keys, table))
+        outcomes.update(_take(log, assignments[pairing], rows, study.codebook, table))
     return study
 
 
@@ -234,13 +244,17 @@ def _check_names(study: Study, log: Log, ratings: Ratings, table: InputTable) ->
             table.complain([row], "simulated", cause)
 
 
-def _rows_by_ballot(ratings: Ratings, keys: Sequence[str]) -> dict[Pairing, list[_Row]]:
+def _rows_by_ballot(ratings: Ratings, codebook: Codebook) -> dict[Pairing, list[_Row]]:
     ballots: dict[Pairing, list[_Row]] = {}
-    table = ratings.table.reindex(columns=[*IDS, *keys, *VOTES, "position", "seconds", "comment"])
+    tags = [tag.column for tag in (*codebook.tags, FORESEEN)]
+    table = ratings.table.reindex(columns=[*IDS, *codebook.keys, *VOTES, "position", "seconds", "comment", *tags])
     for number, stem_id, source, annotator, *cells in table.itertuples(name=None):
-        *points, most, least, position, seconds, comment = cells
+        *points, most, least, position, seconds, comment = cells[: -len(tags)]
+        ticks = tuple(None if math.isnan(tick) else bool(tick) for tick in cells[-len(tags) :])
         time = 0 if math.isnan(seconds) else seconds
-        row = _Row(number, source, tuple(map(_whole, points)), most == 1, least == 1, _whole(position), time, comment)
+        row = _Row(
+            number, source, tuple(map(_whole, points)), most == 1, least == 1, _whole(position), time, comment, ticks
+        )
         ballots.setdefault((annotator, stem_id), []).append(row)
     return ballots
 
@@ -250,7 +264,13 @@ def _whole(number: float) -> int | None:
 
 
 def _says_anything(row: _Row) -> bool:
-    return row.most or row.least or bool(row.comment) or any(rating is not None for rating in row.ratings)
+    return (
+        row.most
+        or row.least
+        or bool(row.comment)
+        or any(answer is not None for answer in row.ratings)
+        or any(row.ticks)
+    )
 
 
 def _with_assignments(study: Study, pairings: Sequence[Pairing], simulated: frozenset[str]) -> Study:
@@ -262,16 +282,16 @@ def _with_assignments(study: Study, pairings: Sequence[Pairing], simulated: froz
     return assign(replace(study, annotators=tuple(annotators.values())), pairings)
 
 
-def _take(log: Log, assignment: Assignment, rows: list[_Row], keys: Sequence[str], table: InputTable) -> list[str]:
+def _take(log: Log, assignment: Assignment, rows: list[_Row], codebook: Codebook, table: InputTable) -> list[str]:
     """Record one ballot, complain of each answer that it replaces, and say what it counts as."""
     task, order = assignment.task, assignment.order
     by_ending = {order.index(row.source): row for row in rows}
-    given = _answers(by_ending, keys)
+    given = _answers(by_ending, codebook)
     forms = submissions(log, task)
     if any(_holds(form, given) for form in forms):
         return ["unchanged"]
 
-    old = forms[-1] if forms else _no_rows(len(order), len(keys))
+    old = forms[-1] if forms else _no_rows(len(order), len(codebook.keys))
     held = [*forms, draft(log, task, old)] if log.started(task) else []
     clashes = {cell: cause for form in held for cell, cause in _clashes(form, given, order)}
     for (row, column), cause in clashes.items():
@@ -280,13 +300,14 @@ def _take(log: Log, assignment: Assignment, rows: list[_Row], keys: Sequence[str
     # Where the table moves one vote onto the ending that had the other, that other vote cannot stand.
     voted = {given[vote].value for vote in (MOST, LEAST) if vote in given}
     changes = {vote: None for vote in (MOST, LEAST) if getattr(old, vote) in voted}
+    answers = _with_whole_ticks({field: answer.value for field, answer in given.items()}, old, codebook)
     ballot = replace(
-        old.with_fields(changes | {field: answer.value for field, answer in given.items()}),
+        old.with_fields(changes | answers),
         positions=_positions(old, by_ending),
         absent=tuple(ending for ending in old.absent if ending not in by_ending),
     )
     # Not `submit`: a draft's answers on which the table is silent stay on the annotator's screen.
-    covered = [answer for answer in log.live(task) if answer.field == BALLOT or answer.field in given]
+    covered = [answer for answer in log.live(task) if answer.field == BALLOT or answer.field in answers]
     log.record(task, BALLOT, ballot, max(rows[0].seconds - log.seconds(task), 0), covered)
     if clashes:
         return ["replaced"]
@@ -311,13 +332,17 @@ def _positions(old: Ballot, by_ending: Mapping[int, _Row]) -> tuple[int | None, 
     return tuple(positions)
 
 
-def _answers(by_ending: Mapping[int, _Row], keys: Sequence[str]) -> dict[str, _Given]:
+def _answers(by_ending: Mapping[int, _Row], codebook: Codebook) -> dict[str, _Given]:
     """What the rows say, by the log's field names."""
     given: dict[str, _Given] = {}
     for ending, row in by_ending.items():
         for criterion, rating in enumerate(row.ratings):
             if rating is not None:
-                given[RATING.at(ending, criterion)] = _Given(rating, row.number, keys[criterion])
+                given[RATING.at(ending, criterion)] = _Given(rating, row.number, codebook.keys[criterion])
+        fields = [_tick(TAGS.at(ending), index) for index in range(len(codebook.tags))] + [_tick(FORESIGHT, ending)]
+        for field, tag, tick in zip(fields, (*codebook.tags, FORESEEN), row.ticks, strict=True):
+            if tick is not None:
+                given[field] = _Given(int(tick), row.number, tag.column)
         if row.comment:
             given[COMMENT.at(ending)] = _Given(row.comment, row.number, "comment")
         for vote, marked in ((MOST, row.most), (LEAST, row.least)):
@@ -326,12 +351,32 @@ def _answers(by_ending: Mapping[int, _Row], keys: Sequence[str]) -> dict[str, _G
     return given
 
 
+def _tick(field: str, index: int) -> str:
+    """A name for one tick of a field. The log keeps a field's ticks together, but each has its own cell in a table."""
+    return f"{field} tick {index}"
+
+
+def _with_whole_ticks(answers: Mapping[str, Any], old: Ballot, codebook: Codebook) -> dict[str, Any]:
+    """The answers, with single ticks put together as their fields. Where a table has no tick, the old one stays."""
+    whole, endings = dict(answers), len(old.ratings)
+    sizes = {TAGS.at(ending): len(codebook.tags) for ending in range(endings)} | {FORESIGHT: endings}
+    for field, size in sizes.items():
+        new = [whole.pop(_tick(field, index), None) for index in range(size)]
+        if any(tick is not None for tick in new):
+            before = old.fields[field] or (None,) * size
+            whole[field] = tuple(was if tick is None else bool(tick) for was, tick in zip(before, new, strict=True))
+    return whole
+
+
 def _said(ballot: Ballot) -> dict[str, Any]:
     """A ballot's answers as a table would bring them: no blanks, and comments less their surrounding spaces."""
     fields = {
         field: with_line_feeds(value).strip() if isinstance(value, str) else value
         for field, value in ballot.fields.items()
     }
+    for field in (FORESIGHT, *(TAGS.at(ending) for ending in range(len(ballot.tags)))):
+        ticks = enumerate(fields.pop(field) or ())
+        fields |= {_tick(field, index): int(tick) for index, tick in ticks if tick is not None}
     return {field: value for field, value in fields.items() if value not in (None, "")}
 
 

@@ -38,6 +38,10 @@ class RatingsFiles:
             self.name = cells.name
             self._add(cells, None)
 
+    @property
+    def tables(self) -> list[Cells]:
+        return [cells for cells, _ in self._cells]
+
     def laid_out(self, wanted: Sequence[WantedColumn], chosen: Mapping[str, str]) -> list[File]:
         spellings = Spellings(wanted, chosen)
         return [

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from surprise_annotator.ratings import IDS
-from surprise_annotator.study.codebook import Codebook
+from surprise_annotator.study.codebook import FORESEEN, Codebook
 from surprise_annotator.tables.columns import WantedColumn, folded
 
 PLAIN = ""  # the label of a heading that has none
@@ -38,6 +38,7 @@ def ratings_columns(codebook: Codebook) -> tuple[WantedColumn, ...]:
         optional("position"),
         optional("seconds", last_resorts=("WorkTimeInSeconds", "Duration (in seconds)")),
         optional("comment", "comments"),
+        *(optional(tag.column) for tag in (*codebook.tags, FORESEEN)),
         optional("simulated"),
         optional(MODEL),
         optional("excluded"),

@@ -152,7 +152,7 @@ class _Search:
         for place, heading in enumerate(self._cells.headings):
             if folded(heading) == MODEL:
                 texts = Counter(self._cells.columns[place])
-                marks = sum(count for text, count in texts.items() if _is_yes_or_no(text))
+                marks = sum(count for text, count in texts.items() if is_yes_or_no(text))
                 others = sum(count for text, count in texts.items() if not is_blank(text)) - marks
                 if others < marks * _ODD_SLIP:
                     return {PLAIN: (place,)}
@@ -293,7 +293,7 @@ class _Search:
         self._problems.append(Problem(row if row > 0 else None, column, cause))
 
 
-def _is_yes_or_no(text: str) -> bool:
+def is_yes_or_no(text: str) -> bool:
     try:
         return not is_blank(text) and signed_mark(text) >= 0
     except ValueError:

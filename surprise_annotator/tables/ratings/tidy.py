@@ -11,13 +11,14 @@ import pandas as pd
 
 from surprise_annotator.errors import Advice, DescribeScale, LeaveUnread, Notice, ReadAs, Refused, VotesAlone
 from surprise_annotator.ratings import IDS, VOTES, Ratings, Record
-from surprise_annotator.study.codebook import Codebook, Criterion, fold
+from surprise_annotator.study.codebook import FORESEEN, Codebook, Criterion, fold
 from surprise_annotator.tables.columns import chosen_headings
 from surprise_annotator.tables.input_table import MAX_PROBLEMS, quoted, rating_number
 from surprise_annotator.tables.ratings.files import RatingsFiles
 from surprise_annotator.tables.ratings.headings import MODEL, VOTE_COLUMNS, ratings_columns
 from surprise_annotator.tables.ratings.layout import unfit
 from surprise_annotator.tables.ratings.options import TableOptions
+from surprise_annotator.tables.ratings.tags import with_tags_headed
 from surprise_annotator.tables.ratings.unfold import File, Ints, Unfolded, codes_of, endings_shown, file_rows, unfold
 from surprise_annotator.tables.ratings.unread import Unread, unread_columns
 from surprise_annotator.tables.ratings.votes import Mask, read_votes
@@ -69,6 +70,7 @@ def ratings_in(
 ) -> tuple[Ratings, Unfolded]:
     if "ballot" in given.keys:
         raise Refused("“ballot” is the name of one of our columns. Give that criterion another key.")
+    given = with_tags_headed(given, opened.tables)
     codebook, files = lay_out(opened, given, options)
     for file in files:
         if file.layout.problems:
@@ -93,6 +95,7 @@ def ratings_in(
     turns = _turns(table, frame, pairings, is_rated=bool(codebook.criteria))
     ballots = codes_of(pairings, turns)
     tied = _add_ballots_columns(table, frame, ballots)
+    _add_tags(table, frame, files, codebook, options)
     if turns.max() > 1:
         frame["ballot"] = turns
 
@@ -167,6 +170,16 @@ def _add_ballots_columns(table: Unfolded, frame: pd.DataFrame, numbers: Ints) ->
     frame["seconds"] = _ballot_seconds(table.numbers("seconds", 0, _MAX_SECONDS), ballots)
     frame["comment"] = table.texts("comment")
     return votes.tied
+
+
+def _add_tags(
+    table: Unfolded, frame: pd.DataFrame, files: Sequence[File], codebook: Codebook, options: TableOptions
+) -> None:
+    """Add each tag that has a column. One column for several endings in a row cannot say which of them it is about."""
+    for column in (tag.column for tag in (*codebook.tags, FORESEEN)):
+        if column not in codebook.keys and any(column in file.layout.own for file in files):
+            _blank_out(table, [column], options.missing)
+            frame[column] = table.yes_or_no(column)
 
 
 def _nothing_left(name: str, left_out: Mapping[str, int]) -> Refused:
