@@ -3,7 +3,6 @@
 from functools import partial
 
 from benchmarks.calibration.lines import Line
-
 from tests.simulated_tasks import clues_agree, model_passes, suspense_follows
 
 

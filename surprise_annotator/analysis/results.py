@@ -43,7 +43,9 @@ from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.plumbing.on_demand import OnDemand
 from surprise_annotator.analysis.plumbing.values import (
     NO_RESAMPLING,
+    Coefficient,
     CriterionTerm,
+    Difference,
     Grade,
     GradedCriterionTerm,
     GradedTerm,
@@ -51,6 +53,7 @@ from surprise_annotator.analysis.plumbing.values import (
     Missing,
     Number,
     ReaderTest,
+    Step,
     Term,
     known,
     limits,
@@ -61,10 +64,14 @@ from surprise_annotator.analysis.regression.results import (
     ChoiceModel,
     Collinearity,
     ConditionalModel,
+    Curve,
     MixedModel,
     Model,
+    Refit,
     Resampled,
     ResampledTerm,
+    Shape,
+    Slope,
 )
 from surprise_annotator.analysis.sources.results import (
     KendallW,
@@ -76,11 +83,15 @@ from surprise_annotator.analysis.sources.results import (
     Votes,
 )
 from surprise_annotator.analysis.winners.results import (
-    AfterLength,
+    ABOUT_EQUAL,
+    Check,
     Comparison,
     Gap,
     LengthCheck,
     LengthModel,
+    Outcome,
+    PositionCheck,
+    PositionModel,
     SourceChoiceModel,
     VoteContrast,
 )
@@ -93,18 +104,22 @@ if TYPE_CHECKING:  # These modules compute too, with the help of others that imp
     from surprise_annotator.analysis.passages.curves import Curves
 
 __all__ = [
+    "ABOUT_EQUAL",
     "NO_RESAMPLING",
-    "AfterLength",
     "Agreement",
     "AnnotatorCheck",
     "Bootstrap",
+    "Check",
     "ChoiceModel",
+    "Coefficient",
     "Collinearity",
     "Comparison",
     "ConditionalModel",
     "Counts",
     "CriterionTerm",
+    "Curve",
     "Decisions",
+    "Difference",
     "Dispute",
     "Flag",
     "FlagKind",
@@ -123,17 +138,24 @@ __all__ = [
     "Model",
     "ModelAnnotator",
     "Number",
+    "Outcome",
     "Pair",
     "PositionBias",
+    "PositionCheck",
+    "PositionModel",
     "PositionTest",
     "RatingContrast",
     "ReaderTest",
+    "Refit",
     "Resampled",
     "ResampledTerm",
     "Results",
+    "Shape",
+    "Slope",
     "SourceChoiceModel",
     "SourceModel",
     "SourceRatings",
+    "Step",
     "Term",
     "TimeCurve",
     "Verdict",
@@ -205,13 +227,18 @@ class Results:
     votes: dict[str, Votes] | Missing  # per source
     source_choice_model: SourceChoiceModel | Missing
     length_model: LengthModel | Missing
+    position_model: PositionModel | Missing
     source_model: SourceModel | Missing
     spearman: dict[str, dict[str, Number]] | Missing  # per source but the reference: "overall", then each criterion
     spearman_ci: dict[str, dict[str, Interval | Missing]] | Missing  # under the same keys
     source_ratings: dict[str, dict[str, SourceRatings]] | Missing  # per source, then criterion
     contrasts: tuple[RatingContrast, ...] | Missing
+    blanks: dict[str, dict[str, Difference]] | Missing  # per source but the reference, then criterion with any
     stem_model: ConditionalModel | Missing
     ballot_model: ChoiceModel | Missing
+    adjusted_model: Refit | Missing
+    shapes: dict[str, Shape] | Missing  # per criterion
+    others_model: Refit | Missing
     best_worst_model: ChoiceModel | Missing
     mixed_model: MixedModel | Missing
     bootstrap: Bootstrap | Missing

@@ -19,10 +19,10 @@ from surprise_annotator.analysis.passages.curves import study_curves
 from surprise_annotator.analysis.plumbing.arrays import NO_CRITERIA, NOT_SHARED, Design, arrange, count, select
 from surprise_annotator.analysis.plumbing.resampling import Resampler
 from surprise_annotator.analysis.plumbing.values import Missing
-from surprise_annotator.analysis.regression import ballots, conditional, mixed
+from surprise_annotator.analysis.regression import ballots, conditional, mixed, shapes
 from surprise_annotator.analysis.results import Decisions, LeftOut, Results
 from surprise_annotator.analysis.sources import profiles, votes
-from surprise_annotator.analysis.winners import choice, length
+from surprise_annotator.analysis.winners import checks, choice
 from surprise_annotator.ratings import Ratings, known_values
 
 DEFAULTS = Options()
@@ -78,7 +78,8 @@ def analyze_ratings(
     reached(done + 30)
     connected = choice.sets_of_rivals(selection)
     source_choice_model = choice.source_choice_model(selection, connected)
-    ballot_model = ballots.ballot_model(selection)
+    adjusted_model = ballots.adjusted_model(selection)
+    ballot_model = ballots.ballot_model(selection, adjusted_model)
     models = judge_models(ratings, options, source_choice_model, ballot_model, lambda: reached(done))
 
     no_agreement = NOT_SHARED if keys else NO_CRITERIA
@@ -103,14 +104,19 @@ def analyze_ratings(
         kendall_w=kendall_w,
         votes=votes.source_votes(selection),
         source_choice_model=source_choice_model,
-        length_model=length.length_model(connected, source_choice_model),
+        length_model=checks.length_model(connected, source_choice_model),
+        position_model=checks.position_model(connected, source_choice_model),
         source_model=votes.source_model(selection),
         spearman=spearman,
         spearman_ci=spearman_ci,
         source_ratings=profiles.source_ratings(first_ratings),
         contrasts=profiles.contrasts(first_ratings),
+        blanks=profiles.blanks(design),
         stem_model=stem_model,
         ballot_model=ballot_model,
+        adjusted_model=adjusted_model,
+        shapes=shapes.shapes(selection, ballot_model),
+        others_model=ballots.others_model(design),
         best_worst_model=ballots.best_worst_model(selection),
         mixed_model=mixed_model,
         bootstrap=bootstrap,

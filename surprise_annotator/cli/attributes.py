@@ -10,7 +10,7 @@ from surprise_annotator.study.model import Study
 
 
 def _levels(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
-    merged = {}
+    merged: dict[str, str] = {}
     for value in values:
         level, _, members = (part.strip() for part in value.partition("="))
         if not level or not members:

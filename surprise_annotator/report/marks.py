@@ -73,10 +73,11 @@ def dots(axes: Axes, series: Mapping[str, Sequence[PlottedEstimate]], palette: P
 
 
 def odds_ratios(figure: Figure, axes: Axes, series: Mapping[str, Sequence[PlottedEstimate]], palette: Palette) -> None:
-    """Odds ratios on a logarithmic axis, each with its interval for these annotators and any for readers in general."""
+    """Odds ratios on a logarithmic axis, each with an interval for these annotators or for readers in general."""
     dots(axes, series, palette, THICK)
     ratio_axis(axes, palette)
-    axes.plot([], [], color=palette.muted, linewidth=THICK, solid_capstyle="butt", label="These annotators")
+    if any(isinstance(estimate.ci, Interval) for estimates in series.values() for estimate in estimates):
+        axes.plot([], [], color=palette.muted, linewidth=THICK, solid_capstyle="butt", label="These annotators")
     if any(isinstance(estimate.reader_ci, Interval) for estimates in series.values() for estimate in estimates):
         axes.plot([], [], color=palette.muted, linewidth=THIN, label="Readers in general")
     legend_above(figure, axes)
@@ -90,7 +91,13 @@ def ratio_axis(axes: Axes, palette: Palette) -> None:
     """A logarithmic x axis around 1, labelled in plain numbers."""
     axes.set_xscale("log")
     reference_line(axes, 1, palette)
-    low, high = axes.get_xlim()
+    ticks = ratio_ticks(*axes.get_xlim())
+    axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
+    axes.minorticks_off()
+
+
+def ratio_ticks(low: float, high: float) -> list[float]:
+    """Round numbers between the ends of a logarithmic axis."""
     decades = math.log10(high / low)
     steps: tuple[float, ...]
     if decades < 1.3:
@@ -104,8 +111,7 @@ def ratio_axis(axes: Axes, palette: Palette) -> None:
     ticks = [tick for tick in ticks if low <= tick <= high]
     if len(ticks) < 3:
         ticks = [step / 20 for step in range(10, 40) if low <= step / 20 <= high]
-    axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
-    axes.minorticks_off()
+    return ticks
 
 
 def legend_above(figure: Figure, axes: Axes) -> None:

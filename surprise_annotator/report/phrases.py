@@ -13,9 +13,25 @@ from surprise_annotator.text.words import counted, decimal
 Claim = TypeVar("Claim")
 
 MAX_REASONS = 3
-HOLDS = {Grade.READERS: "holds for readers in general", Grade.ANNOTATORS: "holds for these annotators only"}
-FOR_WHOM = {Grade.READERS: "For readers in general", Grade.ANNOTATORS: "For these annotators only"}
+HOLDS = {Grade.READERS: "holds for readers in general", Grade.ANNOTATORS: "holds for these annotators"}
+FOR_WHOM = {Grade.READERS: "For readers in general", Grade.ANNOTATORS: "For these annotators"}
 NO_PROOF = "which is no proof that there is none"
+_NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
+
+def number_word(number: int) -> str:
+    return _NUMBER_WORDS[number] if number < len(_NUMBER_WORDS) else f"{number:,}"
+
+
+def for_whom(grade: Grade, annotators: int) -> str:
+    """The sentence that follows a clear claim."""
+    if grade is Grade.READERS:
+        return "This holds for readers in general."
+    if annotators == 1:
+        return "One annotator is too few to say this of other readers."
+    if annotators < len(_NUMBER_WORDS):
+        return f"{number_word(annotators).capitalize()} annotators are too few to say this of other readers."
+    return f"These {annotators:,} annotators are too few, or differ too much, to say this of other readers."
 
 
 def by_grade(

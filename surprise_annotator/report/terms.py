@@ -1,23 +1,34 @@
 """The coefficients of any logistic model, in sentences and in tables."""
 
+from collections.abc import Mapping
+
 from surprise_annotator.analysis.results import (
+    Coefficient,
     Grade,
     GradedCriterionTerm,
     GradedTerm,
     Interval,
     Missing,
     Model,
-    ReaderTest,
     Term,
     known,
     limits,
     significant,
 )
-from surprise_annotator.report.cells import CI, Entry, columns, number, p_value, ratio, ratio_interval
-from surprise_annotator.report.description import Number
+from surprise_annotator.report.cells import (
+    CI,
+    Entry,
+    columns,
+    holds_for,
+    number,
+    p_value,
+    ratio,
+    ratio_interval,
+    tabulate,
+)
+from surprise_annotator.report.description import IntervalCell, Number, Table
 from surprise_annotator.report.marks import PlottedEstimate
 from surprise_annotator.report.topic import Citation
-from surprise_annotator.text.words import rounded
 
 TERM_COLUMNS = (
     *columns("β", "OR"),
@@ -29,23 +40,17 @@ TERM_NOTE = (
     "number of stems. Bissell et al.’s form uses the model’s own standard error, which ignores that annotators judge "
     "the same endings. Both are about these annotators."
 )
-BOTH_COLUMNS = (
-    *columns("OR"),
-    *columns(CI, "p", group="These annotators"),
-    *columns(CI, "p", group="Readers in general"),
+BOTH_P_COLUMNS = (
+    *columns("p", "Corrected", group="These annotators"),
+    *columns("p", "Corrected", group="Readers in general"),
 )
-BOTH_NOTE = (
-    "The test for these annotators takes the stems as a sample. The test for readers in general also takes the "
-    "annotators as one."
-)
-BOTH_INTERVALS = (
-    "Thick lines are 95% intervals for these annotators, and thin ones, where wider, for readers in general."
-)
+CORRECTED_NOTE = "The corrected p allows for the number of criteria, by Benjamini and Hochberg’s method."
+ONE_INTERVAL = "An interval is for readers in general where the result holds for them, and else for these annotators."
 BOTH_TESTS = (
-    "Each coefficient was tested twice. For these annotators, the 95% interval and p-value use the larger of the "
-    "model’s standard error and one clustered by stem (Cameron & Miller, 2015), with t on one less than the number of "
-    "stems. For readers in general, they are the more cautious of those and of a one-step jackknife over annotators, "
-    "with t on one less than their effective number. A finding quotes the interval of the test that it rests on."
+    "Each estimate was tested twice. The test for these annotators treats the stories as a sample. The test for "
+    "readers in general treats the annotators as a sample too, by a jackknife that leaves out each story, each "
+    "annotator and each ballot in turn (two-way clustering; Cameron & Miller, 2015). Each result is given with the "
+    "95% interval of the test that it rests on."
 )
 CAMERON_MILLER = Citation(
     "Cameron, A. C., & Miller, D. L. (2015). A practitioner’s guide to cluster-robust inference. "
@@ -66,48 +71,53 @@ def term_cells(term: Term) -> tuple[Entry, ...]:
     )
 
 
-def both_cells(term: GradedTerm | GradedCriterionTerm) -> tuple[Entry, ...]:
-    return (
-        ratio(term.odds_ratio),
-        ratio_interval(limits(term.ci_low, term.ci_high)),
-        p_value(term.p),
-        ratio_interval(limits(term.reader_ci_low, term.reader_ci_high)),
-        p_value(term.reader_p),
+def estimate(term: Coefficient) -> PlottedEstimate:
+    """A term for a figure, with its one interval."""
+    if isinstance(term, GradedTerm) and term.grade is Grade.READERS:
+        return PlottedEstimate(term.odds_ratio, reader_ci=term.interval)
+    return PlottedEstimate(term.odds_ratio, term.interval)
+
+
+def graded_table(name: str, caption: str, names: Mapping[str, str], terms: Mapping[str, GradedCriterionTerm]) -> Table:
+    """A model of each annotator's own choices in full. `names` are those of its predictors, by key."""
+    return tabulate(
+        name,
+        caption,
+        (*columns("Criterion", "β", "SE", "Cluster SE", "OR", CI), *BOTH_P_COLUMNS, *columns("Holds for")),
+        (
+            (
+                names[key],
+                *(number(value, 3) for value in (term.coef, term.se, term.cluster_se)),
+                *(ratio(term.odds_ratio), ratio_interval(term.interval)),
+                *map(p_value, (term.p, term.p_fdr, term.reader_p, term.reader_p_fdr)),
+                holds_for(term.grade),
+            )
+            for key, term in terms.items()
+        ),
+        "SE is the model’s own, as in Bissell et al., and the cluster SE allows for stems.",
+        CORRECTED_NOTE,
+        ONE_INTERVAL,
     )
 
 
-def estimate(term: Term) -> PlottedEstimate:
-    """A term for a figure, with both intervals if it has both."""
-    for_readers = limits(term.reader_ci_low, term.reader_ci_high) if isinstance(term, ReaderTest) else None
-    return PlottedEstimate(term.odds_ratio, limits(term.ci_low, term.ci_high), for_readers)
-
-
-def graded_interval(term: GradedCriterionTerm) -> Interval | Missing:
-    """The interval of the test that the term's grade rests on."""
-    if term.grade is Grade.READERS:
-        return limits(term.reader_ci_low, term.reader_ci_high)
-    return limits(term.ci_low, term.ci_high)
-
-
-def coefficient(term: Term) -> float:
+def coefficient(term: Coefficient) -> float:
     return known(term.coef)
 
 
-def change_phrase(odds_ratio: float) -> str:
-    """The change in the odds, in words: an odds ratio of 0.61 is “39% lower”."""
-    if odds_ratio < 0.01:
-        return "over 99% lower"
-    change = abs(odds_ratio - 1)
-    return f"{rounded(change, f'.{odds_places(odds_ratio) - 2}%')} {'higher' if odds_ratio > 1 else 'lower'}"
+def share_phrase(share: float) -> str:
+    """A chance of 0.57 is “57 to 43”."""
+    points = min(max(round(100 * share), 1), 99)
+    return f"{points} to {100 - points}"
 
 
-def odds_phrase(odds_ratio: float, interval: Interval | Missing | None = None) -> str:
-    def shown(value: float) -> Number:
-        return Number(value, odds_places(odds_ratio), "ratio")
-
+def odds_phrase(odds_ratio: float, interval: Interval | Missing | None = None, per_point: bool = False) -> str:
+    """As in “OR = 0.43 per point, 95% CI [0.29, 0.65]”."""
+    is_wide = isinstance(interval, Interval) and interval.high - interval.low > 0.1
+    places = 2 if is_wide else odds_places(odds_ratio)
+    phrase = f"OR = {Number(odds_ratio, places, 'ratio')}{' per point' if per_point else ''}"
     if not isinstance(interval, Interval):
-        return f"odds ratio {shown(odds_ratio)}"
-    return f"odds ratio {shown(odds_ratio)}, 95% CI {shown(interval.low)} to {shown(interval.high)}"
+        return phrase
+    return f"{phrase}, 95% CI {IntervalCell(interval.low, interval.high, places, 'ratio')}"
 
 
 def odds_places(odds_ratio: float) -> int:

@@ -34,7 +34,8 @@ def checked_values(table: InputTable, heading: str, cells: "pd.Series[str]") -> 
 
 def further_columns(table: InputTable, taken: Iterable[str] = ()) -> tuple[dict[str, "pd.Series[str]"], list[str]]:
     """The values in a table's unmatched columns by heading, and the headings of those whose texts are too long."""
-    columns, too_long = {}, []
+    columns: dict[str, pd.Series[str]] = {}
+    too_long = []
     for label, cells in table.others.items():
         heading = str(label)
         if not heading or heading in taken or not any(map(as_value, cells)):

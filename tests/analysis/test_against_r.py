@@ -33,11 +33,16 @@ def test_hanna_agrees_with_r_and_its_surprise_is_not_called_good(public_data, an
     assert "good" not in repr(results)
 
 
-@pytest.mark.parametrize("expected", sorted(REFERENCE.glob("*.readers.json")), ids=lambda path: path.name)
-def test_the_source_choice_model_and_the_tests_for_readers_agree_with_r(expected, cli):
-    ratings = expected.with_name(expected.name.replace(".readers.json", ".csv"))
+def findings(path):
+    """R's results, less those for each level of an attribute, which have a test of their own."""
+    return {key: value for key, value in json.loads(path.read_text()).items() if key != "by"}
+
+
+@pytest.mark.parametrize("expected", sorted(REFERENCE.glob("*.findings.json")), ids=lambda path: path.name)
+def test_what_the_findings_rest_on_agrees_with_r(expected, cli):
+    ratings = expected.with_name(expected.name.replace(".findings.json", ".csv"))
     printed = cli("analyze", ratings, "--json", "--bootstrap", 0).stdout
-    compared, wrong = differences(json.loads(expected.read_text()), json.loads(printed))
+    compared, wrong = differences(findings(expected), json.loads(printed))
     assert compared > 12
     assert wrong == []
 
@@ -45,8 +50,9 @@ def test_the_source_choice_model_and_the_tests_for_readers_agree_with_r(expected
 def test_real_ratings_and_choices_agree_with_r_and_the_winner_holds_for_those_raters_only(public_data):
     folder = public_data / "legal_answers"
     results = analyze(folder / "ratings.csv", criteria=["factuality", "usefulness"], bootstrap=0)
-    assert differences(json.loads((folder / "expected.json").read_text()), results.as_dict()) == (20, [])
-    assert "rag lead the vote for most surprising, which holds for these annotators only" in repr(results)
+    assert differences(findings(folder / "findings.json"), results.as_dict()) == (71, [])
+    assert "(64 to 36). Four annotators are too few to say this of other readers." in repr(results)
+    assert "Other annotators’ ratings of factuality (OR = 1.0" in repr(results)
 
 
 def test_pooling_gives_the_papers_odds_ratios(table, run):

@@ -55,7 +55,7 @@ def test_the_table_of_exclusions_grades_a_source_as_the_findings_do(run):
         whole = WithExcluded(results.counts, results.agreement, results.source_choice_model, results.ballot_model, {})
         return results, {row[0]: row[3] for row in decisions.odds_table(results, whole).rows}
 
-    results, shown = grades({"a": 30, "b": 30, "c": 30, "d": 15})
+    results, shown = grades({"a": 30, "b": 30, "c": 30, "d": 15, "e": 20})
     assert results.source_choice_model.terms["d"].p < 0.05
     assert shown["d"] == Grade.UNCLEAR.value
     _, shown = grades({"a": 60, "b": 180, "c": 12})

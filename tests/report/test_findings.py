@@ -7,13 +7,13 @@ import pytest
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.run import analyze_ratings
 from surprise_annotator.report import outline
-from surprise_annotator.report.topics import agreement, checks, disputes, regression, source_ratings
+from surprise_annotator.report.topics import agreement, checks, disputes, links, regression, source_ratings
 from tests.simulated import as_ratings
 
 
 def test_with_lenient_annotators_initiatory_still_raises_the_odds_and_the_text_says_why(case):
     results = case("lenient")
-    assert "106% higher odds on initiatory (odds ratio 2.06" in regression.finding(results)
+    assert "rated higher on initiatory (OR = 2.06" in links.finding(results)
     comparison = regression.model_comparison(results)
     assert "initiatory (odds ratio 1.07" in comparison
     assert "valence" not in comparison  # 1.24 against 0.76, but neither model finds anything
@@ -25,16 +25,18 @@ def test_annotators_are_not_blamed_without_evidence(case):
     assert "use the scale differently" not in regression.model_comparison(case("uneven"))
 
 
-def test_an_odds_ratio_of_0_61_lowers_the_odds_by_39_percent(run):
-    rows = [(str(n), s, "ann", 3 + high, int((n < 122) == high)) for n in range(322) for high, s in enumerate("ab")]
-    text = regression.finding(run(pd.DataFrame(rows, columns=["stem_id", "source", "annotator", "twist", "most"])))
-    assert "39% lower odds on twist (odds ratio 0.61" in text
+def test_an_odds_ratio_below_1_favours_the_lower_rating(run):
+    rows = [
+        (str(n), "ab"[(n + high) % 2], "ann", 3 + high, int((n < 122) == high)) for n in range(322) for high in (0, 1)
+    ]
+    text = links.finding(run(pd.DataFrame(rows, columns=["stem_id", "source", "annotator", "twist", "most"])))
+    assert text.startswith("Endings rated lower on twist (OR = 0.61 per point")  # 122 votes to 200
 
 
 @pytest.mark.parametrize("name", ["paper_shape", "lenient", "uneven", "source_never_chosen"])
 def test_the_prose_claims_no_cause_and_never_calls_odds_likelihood(case, name):
     text = " ".join([*outline.summary(case(name)), checks.finding(case(name)), source_ratings.finding(case(name))])
-    assert "odds" in text
+    assert "OR = " in text
     assert not re.search(r"\b(likely|causes?|leads to|drives|makes)\b", text)
 
 

@@ -86,7 +86,7 @@ def test_of_two_endings_the_one_not_voted_most_is_the_least():
     )
     assert results.kendall_w == spelt_out.kendall_w
     assert results.source_choice_model.terms["owl"].odds_ratio == pytest.approx(10 / 14)
-    assert "owl (odds ratio 0.71)" in repr(results)
+    assert "owl (58 to 42)" in repr(results)
     assert results.left_out == ()
 
 
@@ -111,7 +111,7 @@ def test_an_id_in_another_case_is_refused_with_its_row(cli):
 def test_a_source_that_loses_head_to_head_is_nowhere_shown_ahead():
     found = evidence(REFERENCE / "unequal_rivals.csv")
     for shown in map(text, (compose(found).sections, dashboards(found), outline.sections(found, Output.FULL))):
-        assert "ash and elm cannot be told apart at the top" in shown
+        assert "ash were not clearly placed above those by elm (59 to 41)" in shown
         assert "these figures do not rank them" in shown
         assert "2.33" not in shown
 
@@ -162,8 +162,8 @@ def test_a_taste_is_graded_alike_in_every_output(cli):
     assert printed["ballot_model"]["terms"]["immutability_violation"]["grade"] == "these annotators only"
     outputs = (outline.sections(found, Output.BRIEF), dashboards(found), compose(found).sections)
     for shown in (*map(text, outputs), " ".join(printed["findings"])):
-        assert re.search(r"For these annotators only, [^.]*Immutability violation", shown)
-        assert not re.search(r"For readers in general, the odds[^.]*Immutability violation", shown)
+        assert re.search(r"Immutability violation \(OR[^\n]*? Four annotators are too few", shown)
+        assert not re.search(r"Immutability violation \(OR[^\n]*? This holds for readers in general", shown)
 
 
 @pytest.mark.parametrize(
@@ -178,8 +178,7 @@ def test_advice_to_the_lead_is_on_the_dashboards_alone(path):
 
 def test_a_lead_of_the_longest_ending_is_not_left_to_stand_alone(tmp_path):
     summary = " ".join(outline.summary(evidence(paper_study(tmp_path / "a.study")).results))
-    assert "Endings from human lead" in summary
-    assert "Length and source cannot be told apart" in summary
+    assert "Endings by phi3 came last, although this cannot be told apart from length" in summary
 
 
 def test_a_fingerprint_copied_out_of_the_pdf_is_the_fingerprint(tmp_path):

@@ -75,7 +75,7 @@ def test_a_new_topic_shows_in_each_part_of_a_report(twists, evidence):
 def test_the_references_are_the_works_that_the_methods_cite(evidence):
     paragraphs, references = outline.methods(evidence)
     authors = [reference.partition(",")[0] for reference in references]
-    assert authors == ["Bissell", "Burke", "Cameron", "Gail", "Kendall", "Krippendorff"]
+    assert authors == ["Benjamini", "Bissell", "Burke", "Cameron", "Gail", "Kendall", "Krippendorff"]
     assert all(author in " ".join(paragraphs) for author in authors)
 
 

@@ -63,8 +63,7 @@ def test_the_main_part_has_the_papers_tables_and_figures_under_its_numbers(paper
         "Table 4": "Votes",
         "Table 5": "Regression",
         "Table 6": "Model fit",
-        "Table 7": "Readers in general",
-        "Table 8": "Head to head",
+        "Table 7": "Head to head",
         "Figure 1": "Correlation",
         "Figure 2": "Rating distributions",
         "Figure 3": "Odds ratios",
@@ -82,13 +81,16 @@ def test_each_column_holds_what_r_finds_for_its_heading(paper):
     assert values(tables["Table 3"], "Krippendorff’s alpha: α") == of(EXPECTED["agreement"], "alpha_ordinal")
     for column, model, key in (
         ("Ballot model: OR", "ballot_model", "odds_ratio"),
-        ("Ballot model: p", "ballot_model", "p"),
         ("Stem model: OR", "stem_model", "odds_ratio"),
         ("Stem model: p", "stem_model", "p"),
         ("Stem, Bissell et al.’s form: SE", "stem_model", "se"),
         ("Stem, Bissell et al.’s form: p", "stem_model", "p_model"),
     ):
         assert values(tables["Table 5"], column) == of(EXPECTED[model]["terms"], key)
+    # The p that is shown is the corrected one of the test that the grade rests on.
+    terms = json.loads((REFERENCE / "paper_shape.findings.json").read_text())["ballot_model"]["terms"]
+    shown = {key: {"p": term["reader_p_fdr" if key == "predictable" else "p_fdr"]} for key, term in terms.items()}
+    assert values(tables["Table 5"], "Ballot model: p") == of(shown, "p")
     # The paper's Table 4, and the true odds ratio beside its "OR".
     assert list(map(str, tables["Table 4"].rows[0][:5])) == ["human", "most", "58", "30.0", "1.93"]
     assert str(tables["Table 4"].rows[0][6]) == "2.81"

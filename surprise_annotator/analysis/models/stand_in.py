@@ -47,8 +47,8 @@ class Scores:
     answers: Answers
 
     def question(self, column: int) -> "Scores":
-        masks = (self.counts, self.person_scores, self.model_scores)
-        return Scores(self.person, self.stem, *(mask[:, [column]] for mask in masks), self.answers.question(column))
+        counts, person, model = (mask[:, [column]] for mask in (self.counts, self.person_scores, self.model_scores))
+        return Scores(self.person, self.stem, counts, person, model, self.answers.question(column))
 
 
 def rating_scores(people: pd.DataFrame, model: pd.DataFrame, keys: list[str]) -> Scores:

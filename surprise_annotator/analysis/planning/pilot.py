@@ -8,25 +8,31 @@ from scipy.special import expit
 
 from surprise_annotator.analysis.decisions import as_decided
 from surprise_annotator.analysis.options import Options
-from surprise_annotator.analysis.planning.batched import criterion_tests, fit_choices, gap_tests
+from surprise_annotator.analysis.planning.batched import fit_ballots
 from surprise_annotator.analysis.planning.options import MAX_GAP, USUAL_ENDING_SD, USUAL_GAP, USUAL_TASTE_SD, Size
 from surprise_annotator.analysis.planning.rating_world import rating_world, usual_endings
 from surprise_annotator.analysis.planning.results import Assumption, Basis, PilotSize
+from surprise_annotator.analysis.planning.seating import Readership
 from surprise_annotator.analysis.planning.spreads import Matcher, Spread, traces
-from surprise_annotator.analysis.planning.world import Readership, Tick, World
+from surprise_annotator.analysis.planning.world import Tick, World
 from surprise_annotator.analysis.plumbing.arrays import (
+    NO_CRITERIA,
     Design,
     Floats,
     Ints,
     Mask,
+    Selection,
     arrange,
     recode,
     select,
     sum_by,
 )
-from surprise_annotator.analysis.plumbing.inference import MIN_STEMS, ZERO, mean_test, t_limit
+from surprise_annotator.analysis.plumbing.estimates import Estimate
+from surprise_annotator.analysis.plumbing.grading import odds_term
+from surprise_annotator.analysis.plumbing.inference import MIN_STEMS, ZERO, mean_test
 from surprise_annotator.analysis.plumbing.values import Interval, Missing
-from surprise_annotator.analysis.regression.ballots import ballot_model
+from surprise_annotator.analysis.regression.ballots import ballot_estimates
+from surprise_annotator.analysis.winners.choice import sets_of_rivals, source_estimate
 from surprise_annotator.ratings import Ratings
 from surprise_annotator.study.codebook import default_codebook
 
@@ -79,32 +85,31 @@ def _minutes(design: Design) -> Assumption | None:
     if not len(timed):
         return None
     annotator = recode(timed.annotator)
-    each = sum_by(annotator, timed.seconds / 60) / np.bincount(annotator)
-    test = mean_test(each)
+    means = sum_by(annotator, timed.seconds / 60) / np.bincount(annotator)
+    test = mean_test(means)
     ci = None if isinstance(test, Missing) else Interval(max(0.0, test[0].low), test[0].high)
-    return Assumption(float(each.mean()), Basis.PILOT, ci)
+    return Assumption(float(means.mean()), Basis.PILOT, ci)
 
 
 def _estimates(design: Design, simulated: bool, tick: Tick) -> Estimates | Missing:
     selection = select(design)
-    model = ballot_model(selection)
-    if isinstance(model, Missing):
-        return model
-    for term in model.terms.values():
-        if isinstance(term.coef, Missing):
-            return term.coef
+    effects = []
+    for estimate in ballot_estimates(selection).values():
+        if isinstance(estimate, Missing):
+            return estimate
+        if isinstance(p := odds_term(estimate).p, Missing):
+            return p
+        effects.append(_with_errors(estimate))
+    if not effects:
+        return NO_CRITERIA
+    beta, se, half = np.transpose(effects)
     rows = selection.rated
     seating, ratings, most, shown = _as_batch(rows)
-    choices = fit_choices(ratings, most, shown)
-    tests, beta = criterion_tests(choices, seating), choices.beta[0]
     stems, annotators = len(seating.readers), len(seating.loads)
-    # The reader-to-reader spread belongs in an effect's uncertainty, since the study will have other readers.
-    se = np.fmax(tests.stem_se[0], tests.reader_se[0])
-    half = np.fmax(t_limit(stems) * tests.stem_se[0], t_limit(max(annotators, 2)) * tests.reader_se[0])
 
-    order, gap, cautious_gap = _rivals(selection.most)
+    order, gap, cautious_gap = _rivals(selection)
     world = rating_world(rows, order, beta, gap.value)
-    matcher = Matcher(traces(choices, most, seating), _like(seating), tick)
+    matcher = Matcher(traces(fit_ballots(ratings, most, shown), seating), _like(seating), tick)
     ending_sd = taste_sd = None
     for _ in range(2):  # each spread blurs the other's trace, so the second pass starts from the first one's estimates
         world = replace(world, effects=beta * matcher.stretch(world))
@@ -165,16 +170,24 @@ def _as_batch(rows: Design) -> tuple[Readership, Floats, Ints, Mask]:
     shown[place, ballot] = True
     ratings = np.zeros((1, rows.ratings.shape[1], *shown.shape))
     ratings[0][:, place, ballot] = rows.ratings.T
-    seating = Readership(stem[rows.opens_ballot], recode(rows.annotator)[rows.opens_ballot])
+    seating = Readership(stem[rows.opens_ballot], recode(rows.annotator)[rows.opens_ballot], np.arange(rows.ballots))
     return seating, ratings, place[rows.most == 1][None], shown
 
 
-def _rivals(rows: Design) -> tuple[list[int], Assumption, float]:
+def _with_errors(estimate: Estimate) -> tuple[float, float, float]:
+    """The value, its standard error and half its interval. Tastes count, as the study has other readers."""
+    value, these, general = float(estimate.value), estimate.for_annotators, estimate.for_readers
+    if general is None or np.isnan(general.se):
+        return value, float(these.se), float(these.margin())
+    return value, float(np.maximum(these.se, general.se)), float(estimate.reader_margin())
+
+
+def _rivals(selection: Selection) -> tuple[list[int], Assumption, float]:
     """The sources, with the two of the gap first; the gap; and a cautious gap.
 
-    The two are the reference and the source that most often takes the vote from it. Their gap is over the ballots that
-    show both, and the winner comes first.
+    The two are the reference and the source that most often takes the vote from it. The winner comes first.
     """
+    rows = selection.most
     order = np.argsort(-np.bincount(rows.source), kind="stable").tolist()
     unknown = order, Assumption(USUAL_GAP, Basis.USUAL), USUAL_GAP
     with_reference = rows.where(np.isin(rows.ballot, rows.ballot[rows.source == 0]))
@@ -182,17 +195,11 @@ def _rivals(rows: Design) -> tuple[list[int], Assumption, float]:
     if not taken.any():
         return unknown
     rival = 1 + int(taken.argmax())
-    both = with_reference.where(np.isin(with_reference.ballot, rows.ballot[rows.source == rival]))
-    winners = both.source[both.most == 1]
-    if both.stems < MIN_STEMS or not (winners == 0).any():
+    estimate = source_estimate(sets_of_rivals(selection), rows.sources[0], rows.sources[rival])
+    if isinstance(estimate, Missing) or isinstance(odds_term(estimate).p, Missing):
         return unknown
-    # A group has an ending for each of its sources, so its votes are counted per ending.
-    endings = np.bincount(both.source)
-    seating = Readership(recode(both.stem)[both.opens_ballot], recode(both.annotator)[both.opens_ballot])
-    test = gap_tests(np.select([winners == 0, winners == rival], [0, 1], 2)[None], seating)
-    log_odds, se = float(test.estimate[0, 0]) - math.log(endings[0] / endings[rival]), float(test.stem_se[0, 0])
-    pair = [0, rival] if log_odds >= 0 else [rival, 0]
-    lead, half = abs(log_odds), t_limit(both.stems) * se
-    share, low, high, cautious = expit([lead, lead - half, lead + half, max(lead - se, ZERO)]).tolist()
+    log_odds, se, half = _with_errors(estimate)
+    pair, lead = [0, rival] if log_odds >= 0 else [rival, 0], abs(log_odds)
+    share, low, high, cautious = expit([lead, lead - half, lead + half, max(lead - se, 1e-6)]).tolist()
     gap = Assumption(min(share, MAX_GAP), Basis.PILOT, Interval(low, high))
     return pair + [source for source in order if source not in pair], gap, min(cautious, MAX_GAP)

@@ -8,8 +8,8 @@ from functools import cache
 import numpy as np
 
 from surprise_annotator.analysis.planning import options as limits
-from surprise_annotator.analysis.planning.cheapest import MOST_BALLOTS, Test, approximate, cheapest_size
-from surprise_annotator.analysis.planning.options import SOURCE_GAP, PlanOptions, Size
+from surprise_annotator.analysis.planning.cheapest import MOST_BALLOTS, Test, approximate, best_splits, cheapest_size
+from surprise_annotator.analysis.planning.options import GROUP_DIFFERENCE, SOURCE_GAP, PlanOptions, Size
 from surprise_annotator.analysis.planning.pilot import Estimates, Pilot
 from surprise_annotator.analysis.planning.power import Simulator, affordable
 from surprise_annotator.analysis.planning.results import (
@@ -18,10 +18,11 @@ from surprise_annotator.analysis.planning.results import (
     Basis,
     Cheapest,
     Forecast,
+    GroupDifference,
     Plan,
     PowerCurves,
 )
-from surprise_annotator.analysis.planning.world import PAPER_EFFECTS, World, paper_world
+from surprise_annotator.analysis.planning.world import PAPER_EFFECTS, Split, World, paper_world
 from surprise_annotator.analysis.plumbing.values import Missing
 from surprise_annotator.errors import Refused
 from surprise_annotator.study.codebook import fold
@@ -31,12 +32,13 @@ USUAL_PER_STEM = 4
 CURVE_STEMS, CURVE_ANNOTATORS = (0.5, 1, 2, 3, 4), (2, 4, 6, 8, 12, 20, 30)
 # The most studies, and the most simulated ballots, for one design.
 DESIGN_BALLOTS = 10_000_000
-CURVE_STUDIES, CURVE_BALLOTS = 1000, 200_000
-SEARCH_STUDIES, SEARCH_BALLOTS = 1000, 300_000
+CURVE_STUDIES, CURVE_BALLOTS = 300, 30_000
+SEARCH_STUDIES, SEARCH_BALLOTS = 1000, 120_000
 # Stages, for the progress bar.
 DESIGN, CURVES, SEARCH, DONE = range(4)
 
 LEFT_OUT = Missing("A quick plan leaves this out.")
+NO_GROUPS = Missing("No groups are to be compared.")
 NO_PILOT = Pilot()
 
 
@@ -50,18 +52,20 @@ def make_plan(
     assumptions = _assumptions(options, pilot, estimates, world)
     targets = _targets(options, assumptions, names, world)
 
+    world = _with_givens(world, assumptions)
+
     def forecaster(world: World, stage: int) -> _Forecaster:
         def tick() -> None:
             if progress:
                 progress(stage, DONE)
 
-        return _Forecaster(Simulator(_with_givens(world, assumptions), options.seed, tick), assumptions)
+        return _Forecaster(Simulator(world, options.seed, tick), assumptions)
 
     studies = affordable(options.studies, options.size, DESIGN_BALLOTS)
     design = forecaster(world, DESIGN).forecast(options.size, studies)
     cautious: Forecast | Missing = Missing("Only a pilot's estimates have a cautious form.")
     if estimates:
-        cautious = forecaster(estimates.cautious, DESIGN).forecast(options.size, studies)
+        cautious = forecaster(_with_givens(estimates.cautious, assumptions), DESIGN).forecast(options.size, studies)
     return Plan(
         design=design,
         cautious=cautious,
@@ -82,7 +86,8 @@ class _Forecaster:
     assumptions: Assumptions
 
     def forecast(self, size: Size, studies: int) -> Forecast:
-        *criteria, gap = self.simulator.power(size, studies)
+        powers, criteria = self.simulator.power(size, studies), self.assumptions.odds_ratios
+        gap, *difference = powers[len(criteria) :]
         ballot, training = self.assumptions.minutes.value / 60, self.assumptions.training_minutes / 60
         hours = size.ballots * ballot + size.annotators * training
         return Forecast(
@@ -94,8 +99,9 @@ class _Forecaster:
             hours_each=math.ceil(size.ballots / size.annotators) * ballot + training,
             cost=hours * self.assumptions.rate,
             studies=studies,
-            power=dict(zip(self.assumptions.odds_ratios, criteria, strict=True)),
+            power=dict(zip(criteria, powers, strict=False)),
             source_gap=gap,
+            group_difference=difference[0] if difference else NO_GROUPS,
         )
 
 
@@ -128,6 +134,7 @@ def _assumptions(options: PlanOptions, pilot: Pilot, estimates: Estimates | None
         ending_sd=chosen(options.ending_sd, estimates.ending_sd if estimates else None, limits.USUAL_ENDING_SD),
         gap=chosen(options.gap, estimates.gap if estimates else None, limits.USUAL_GAP),
         gap_between=estimates.gap_between if estimates and options.gap is None else (),
+        group_difference=_group_difference(options, odds_ratios, names, world),
         endings=endings,
         minutes=minutes if options.minutes is None else Assumption(options.minutes, Basis.GIVEN),
         words=words,
@@ -136,12 +143,30 @@ def _assumptions(options: PlanOptions, pilot: Pilot, estimates: Estimates | None
     )
 
 
+def _group_difference(
+    options: PlanOptions, odds_ratios: dict[str, Assumption], names: dict[str, str], world: World
+) -> GroupDifference | Missing:
+    if not options.groups:
+        return NO_GROUPS
+    effect = max(odds_ratios, key=lambda key: abs(math.log(odds_ratios[key].value)))
+    if options.differs_in:
+        effect = _key(options.differs_in, names | {SOURCE_GAP: SOURCE_GAP})
+    if options.difference is not None:
+        return GroupDifference(options.groups, effect, Assumption(options.difference, Basis.GIVEN))
+    usual = limits.USUAL_DIFFERENCE ** (1 if effect == SOURCE_GAP else 1 / world.quarter)
+    return GroupDifference(options.groups, effect, Assumption(usual, Basis.USUAL))
+
+
 def _with_givens(world: World, assumptions: Assumptions) -> World:
     """The world, with whatever the lead has given in place of its own."""
 
     def value(assumption: Assumption, own: float) -> float:
         return assumption.value if assumption.basis is Basis.GIVEN else own
 
+    split, keys = None, list(assumptions.odds_ratios)
+    if not isinstance(differ := assumptions.group_difference, Missing):
+        criterion = None if differ.effect == SOURCE_GAP else keys.index(differ.effect)
+        split = Split(differ.groups, criterion, math.log(differ.ratio.value))
     ratios = zip(assumptions.odds_ratios.values(), np.exp(world.effects).tolist(), strict=True)
     return replace(
         world.with_endings(assumptions.endings),
@@ -149,6 +174,7 @@ def _with_givens(world: World, assumptions: Assumptions) -> World:
         taste_sd=value(assumptions.taste_sd, world.taste_sd),
         ending_sd=value(assumptions.ending_sd, world.ending_sd),
         gap=value(assumptions.gap, world.gap),
+        split=split,
     )
 
 
@@ -161,8 +187,10 @@ def _key(name: str, names: dict[str, str]) -> str:
 
 def _targets(options: PlanOptions, assumptions: Assumptions, names: dict[str, str], world: World) -> tuple[str, ...]:
     if options.targets:
-        known = names | {SOURCE_GAP: SOURCE_GAP}
+        known = names | {SOURCE_GAP: SOURCE_GAP, GROUP_DIFFERENCE: GROUP_DIFFERENCE}
         return tuple(dict.fromkeys(_key(name, known) for name in options.targets))
+    if options.groups:
+        return (GROUP_DIFFERENCE,)
     sizes = {key: abs(math.log(ratio.value)) * world.quarter for key, ratio in assumptions.odds_ratios.items()}
     least = min(math.log(limits.NOTABLE_ODDS_RATIO), max(sizes.values()))
     return tuple(key for key, size in sizes.items() if size >= least)
@@ -191,8 +219,9 @@ def _curves(forecaster: _Forecaster, options: PlanOptions, design: Forecast) -> 
 def _cheapest(forecaster: _Forecaster, options: PlanOptions, targets: tuple[str, ...]) -> Cheapest:
     """A stem keeps its number of readers: one reader is always the cheapest, but leaves agreement unknown."""
     assumptions, per_stem = forecaster.assumptions, options.per_stem or min(options.annotators, USUAL_PER_STEM)
-    effects = [*assumptions.odds_ratios, SOURCE_GAP]
-    approximation = approximate(forecaster.simulator, [effects.index(target) for target in targets], per_stem)
+    effects = [*assumptions.odds_ratios, SOURCE_GAP, GROUP_DIFFERENCE]
+    groups = options.groups if GROUP_DIFFERENCE in targets else None
+    approximation = approximate(forecaster.simulator, [effects.index(target) for target in targets], per_stem, groups)
     training = assumptions.training_minutes / assumptions.minutes.value
 
     @cache
@@ -200,10 +229,10 @@ def _cheapest(forecaster: _Forecaster, options: PlanOptions, targets: tuple[str,
         return forecaster.forecast(size, affordable(min(options.studies, SEARCH_STUDIES), size, SEARCH_BALLOTS))
 
     def by(test: Test) -> Forecast | Missing:
-        def is_enough(size: Size) -> bool:
-            return all(getattr(forecast(size).of(target), test) >= options.power for target in targets)
+        def weakest(size: Size) -> float:
+            return float(min(getattr(forecast(size).of(target), test) for target in targets))
 
-        if size := cheapest_size(approximation, test, options.power, training, is_enough):
+        if size := cheapest_size(best_splits(approximation, test, training), options.power, weakest):
             return forecast(size)
         most = min(MOST_BALLOTS, limits.MAX_STEMS * per_stem)
         return Missing(

@@ -1,38 +1,107 @@
-"""The share of simulated studies that find each effect."""
+"""The share of simulated studies that find each effect, by the rules of the analysis."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
 
-from surprise_annotator.analysis.planning.batched import Tests, criterion_tests, fit_choices, gap_tests
-from surprise_annotator.analysis.planning.options import MIN_STUDIES, Size
+from surprise_annotator.analysis.planning.batched import (
+    criterion_estimates,
+    fit_ballots,
+    source_estimates,
+    with_sources,
+)
+from surprise_annotator.analysis.planning.options import MIN_STUDIES, Groups, Size
 from surprise_annotator.analysis.planning.results import Power
-from surprise_annotator.analysis.planning.world import Tick, World, simulate
+from surprise_annotator.analysis.planning.world import Split, Studies, Tick, World, simulate
+from surprise_annotator.analysis.plumbing.arrays import Floats, Mask
+from surprise_annotator.analysis.plumbing.estimates import Estimate, false_discovery_p
+from surprise_annotator.analysis.plumbing.inference import MIN_STEMS
 from surprise_annotator.analysis.plumbing.values import LEVEL
 
 
 @dataclass(frozen=True)
+class Trials:
+    """Each is study × effect."""
+
+    for_annotators: Mask  # the effect was found with the right sign
+    for_readers: Mask
+    # The estimate and the parts of its variance, from which other sizes of study can be foreseen.
+    value: Floats
+    by_stem: Floats
+    by_reader: Floats
+    by_ballot: Floats
+
+
+@dataclass(frozen=True)
 class Simulator:
-    """Its effects are the world's criteria, and then the gap between two sources."""
+    """Its effects are the world's criteria, then the gap between two sources, and then any difference of groups."""
 
     world: World
     seed: int
     tick: Tick = lambda: None
 
-    def tests(self, size: Size, studies: int) -> Tests:
+    def trials(self, size: Size, studies: int) -> Trials:
         batches = []
-        for batch in simulate(self.world, size, studies, self.seed, self.tick):
-            criteria = criterion_tests(fit_choices(batch.ratings, batch.most), batch.seating)
-            batches.append(_joined([criteria, gap_tests(batch.most_with_gap, batch.seating)], axis=1))
+        # A study too small to fit gives NaN or overflows, and then finds nothing.
+        with np.errstate(all="ignore"):
+            for batch in simulate(self.world, size, studies, self.seed, self.tick):
+                parts = [criterion_trials(batch), gap_trials(batch)]
+                if self.world.split:
+                    parts.append(difference_trials(batch, self.world.split))
+                batches.append(_joined(parts, axis=1))
         return _joined(batches, axis=0)
 
     def power(self, size: Size, studies: int) -> list[Power]:
-        """An effect is found when its p is below the level and its sign is right. A nil effect has no wrong sign."""
-        tests = self.tests(size, studies)
-        right = tests.estimate * np.append(self.world.effects, self.world.gap - 0.5) >= 0
-        by_stem, by_reader = ((right & (p < LEVEL)).mean(axis=0).tolist() for p in (tests.p, tests.reader_p))
-        return [Power(*shares) for shares in zip(by_stem, by_reader, strict=True)]
+        trials = self.trials(size, studies)
+        shares = (found.mean(axis=0).tolist() for found in (trials.for_annotators, trials.for_readers))
+        return [Power(*both) for both in zip(*shares, strict=True)]
+
+
+def criterion_trials(batch: Studies) -> Trials:
+    """A criterion must be clear after the correction, in both the ballot model and the adjusted model."""
+    criteria, plain = len(batch.world.effects), fit_ballots(batch.ratings, batch.most)
+    before, after = (
+        criterion_estimates(fit, criteria, batch.seating) for fit in (plain, with_sources(plain, batch.most))
+    )
+    found = _found(before, batch.world.effects) & _found(after, batch.world.effects) & (before.value * after.value > 0)
+    return _trials(after, found, slice(None))
+
+
+def gap_trials(batch: Studies) -> Trials:
+    """The gap is one comparison that was chosen beforehand, so it has no correction."""
+    world = batch.world
+    estimate = source_estimates(*batch.votes_with_gaps(world.gap), world.endings, batch.seating)
+    return _trials(estimate, _found(estimate, 0.5 - world.gap, corrected=False), slice(1))
+
+
+def difference_trials(batch: Studies, split: Split) -> Trials:
+    """The difference is one of a family: that of the criteria, or that of the sources."""
+    first = batch.seating.in_first_group(split.groups)
+    if min(len(batch.seating.where(own).readers) for own in (first, ~first)) < MIN_STEMS:
+        nothing = np.zeros((len(batch.most), 1))
+        return Trials(nothing > 0, nothing > 0, nothing, nothing, nothing, nothing)
+    difference = group_difference(batch, split)
+    found = _found(difference, split.log_ratio if split.criterion is not None else -split.log_ratio)
+    if split.groups is Groups.READERS:  # Kinds of reader are said to differ only for readers in general.
+        found[0] = found[1]
+    column = split.criterion or 0
+    return _trials(difference, found, slice(column, column + 1))
+
+
+def group_difference(batch: Studies, split: Split) -> Estimate:
+    """The first group's estimates less the second's."""
+    world, first = batch.world, batch.seating.in_first_group(split.groups)
+    most, least = batch.votes_in_groups(split)
+
+    def estimate(own: Mask) -> Estimate:
+        seating = batch.seating.where(own)
+        if split.criterion is None:
+            return source_estimates(most[:, own], least[:, own], world.endings, seating)
+        fit = fit_ballots(batch.ratings.compress(own, axis=-1), most[:, own])
+        return criterion_estimates(fit, len(world.effects), seating)
+
+    return estimate(first) - estimate(~first)
 
 
 def affordable(studies: int, size: Size, ballots: int) -> int:
@@ -40,5 +109,16 @@ def affordable(studies: int, size: Size, ballots: int) -> int:
     return max(MIN_STUDIES, min(studies, ballots // size.ballots))
 
 
-def _joined(parts: Sequence[Tests], axis: int) -> Tests:
-    return Tests(*(np.concatenate([getattr(part, field.name) for part in parts], axis) for field in fields(Tests)))
+def _found(estimate: Estimate, truth: Floats | float, corrected: bool = True) -> Mask:
+    """Test × study × effect: whether p is below the level, with the right sign. A nil effect has no wrong sign."""
+    p = np.nan_to_num([estimate.p, estimate.reader_p], nan=1)
+    return np.asarray(((false_discovery_p(p) if corrected else p) < LEVEL) & (estimate.value * truth >= 0))
+
+
+def _trials(estimate: Estimate, found: Mask, effects: slice) -> Trials:
+    variances = estimate.for_annotators.se**2, estimate.by_reader.variance, estimate.by_ballot.variance
+    return Trials(*(np.asarray(part)[:, effects] for part in (*found, estimate.value, *variances)))
+
+
+def _joined(parts: Sequence[Trials], axis: int) -> Trials:
+    return Trials(*(np.concatenate([getattr(part, field.name) for part in parts], axis) for field in fields(Trials)))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from surprise_annotator.analysis.planning.options import SOURCE_GAP
+from surprise_annotator.analysis.planning.options import GROUP_DIFFERENCE, SOURCE_GAP, Groups
 from surprise_annotator.analysis.plumbing.values import Interval, Missing
 
 
@@ -25,6 +25,15 @@ class Assumption:
 
 
 @dataclass(frozen=True)
+class GroupDifference:
+    """Two equal groups, which differ in one effect."""
+
+    groups: Groups
+    effect: str  # a criterion's key, or SOURCE_GAP
+    ratio: Assumption  # one group's odds ratio over the other's
+
+
+@dataclass(frozen=True)
 class Assumptions:
     odds_ratios: dict[str, Assumption]  # per point, among endings that are alike in all else
     points: int  # on the scale
@@ -32,6 +41,7 @@ class Assumptions:
     ending_sd: Assumption
     gap: Assumption
     gap_between: tuple[str, ...]  # the pilot's two sources, the winner first; otherwise empty
+    group_difference: GroupDifference | Missing
     endings: int
     minutes: Assumption  # for a ballot
     words: Assumption  # in a stem with its endings
@@ -61,9 +71,12 @@ class Forecast:
     studies: int  # simulated
     power: dict[str, Power]  # per criterion
     source_gap: Power
+    group_difference: Power | Missing
 
     def of(self, effect: str) -> Power:
-        """The power for a criterion's key, or for SOURCE_GAP."""
+        """The power for a criterion's key, for SOURCE_GAP or, where groups were asked for, for GROUP_DIFFERENCE."""
+        if effect == GROUP_DIFFERENCE and not isinstance(self.group_difference, Missing):
+            return self.group_difference
         return self.source_gap if effect == SOURCE_GAP else self.power[effect]
 
 

@@ -11,11 +11,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import ndtr
 
-from surprise_annotator.analysis.planning.batched import BatchFit, fit_choices
+from surprise_annotator.analysis.planning.batched import BatchFit, fit_ballots
 from surprise_annotator.analysis.planning.options import MAX_ENDING_SD, MAX_TASTE_SD, Size
 from surprise_annotator.analysis.planning.power import affordable
-from surprise_annotator.analysis.planning.world import Readership, Tick, World, simulate
-from surprise_annotator.analysis.plumbing.arrays import Floats, Ints
+from surprise_annotator.analysis.planning.seating import Readership
+from surprise_annotator.analysis.planning.world import Tick, World, simulate
+from surprise_annotator.analysis.plumbing.arrays import Floats
 from surprise_annotator.analysis.plumbing.inference import ZERO
 from surprise_annotator.analysis.plumbing.values import Interval
 
@@ -41,9 +42,10 @@ class Spread:
     ci: Interval
 
 
-def traces(choices: BatchFit, most: Ints, seating: Readership) -> Traces:
+def traces(choices: BatchFit, seating: Readership) -> Traces:
     """The mean product of two ballots' scores by one annotator, and of two ballots' residuals on one stem."""
-    residuals = (np.arange(choices.chances.shape[1])[:, None] == most[:, None]) - choices.chances
+    scores = choices.scores
+    residuals = np.concatenate([-choices.residuals.sum(axis=1, keepdims=True), choices.residuals], axis=1)
 
     def likeness(values: Floats, sums: Floats, sizes: Floats) -> Floats:
         squares = (values**2).sum(axis=(1, 2))
@@ -52,7 +54,7 @@ def traces(choices: BatchFit, most: Ints, seating: Readership) -> Traces:
 
     return Traces(
         choices.beta,
-        likeness(choices.scores, seating.by_annotator(choices.scores), seating.loads),
+        likeness(scores, seating.by_annotator(scores), seating.loads),
         likeness(residuals, seating.by_stem(residuals), seating.readers),
     )
 
@@ -85,7 +87,7 @@ class Matcher:
 
     def _simulated(self, world: World) -> Traces:
         found = [
-            traces(fit_choices(batch.ratings, batch.most), batch.most, batch.seating)
+            traces(fit_ballots(batch.ratings, batch.most), batch.seating)
             for batch in simulate(world, self.size, affordable(STUDIES, self.size, BALLOTS), 0, self.tick)
         ]
         return Traces(*(np.concatenate(parts) for parts in zip(*(vars(one).values() for one in found), strict=True)))

@@ -3,14 +3,17 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import cast
 
 import numpy as np
 from numpy.random import Generator
 from scipy.optimize import brentq
-from scipy.special import softmax
+from scipy.special import expit, logit, softmax
 
-from surprise_annotator.analysis.planning.options import USUAL_ENDING_SD, USUAL_GAP, USUAL_TASTE_SD, Size
-from surprise_annotator.analysis.plumbing.arrays import Floats, Ints
+from surprise_annotator.analysis.planning.batched import fit_sources
+from surprise_annotator.analysis.planning.options import USUAL_ENDING_SD, USUAL_GAP, USUAL_TASTE_SD, Groups, Size
+from surprise_annotator.analysis.planning.seating import Readership, seat
+from surprise_annotator.analysis.plumbing.arrays import Floats, Ints, Mask
 
 Tick = Callable[[], None]  # called between batches. It may raise, to cancel
 
@@ -32,9 +35,19 @@ SOURCE_MEANS = (
     (3.0, 2.0, 3.0, 3.0, 3.5, 3.0),
 )
 QUALITY_SD, NOISE_SD, LENIENCY_SD = 0.8, 0.7, 0.35  # in points of five
-BALLOTS_IN_A_BATCH = 2000  # few enough to stay in cache
+BALLOTS_IN_A_BATCH = 16_000  # enough to amortise NumPy's calls, and few enough to cancel at once
 # Enough stems and readers to fix a source's share of the votes to about a percentage point.
 CROWD = Size(stems=6000, annotators=6000, per_stem=1)
+MAX_APPEAL = 60  # in log-odds. No gap that can be asked for needs more
+
+
+@dataclass(frozen=True)
+class Split:
+    """Two equal groups of stems or of readers, which differ in one effect."""
+
+    groups: Groups
+    criterion: int | None  # None is the gap between two sources
+    log_ratio: float  # the first group's log-odds less the second's
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +61,8 @@ class World:
     points: int
     taste_sd: float  # of a reader's own effects about `effects`, for each `quarter`
     ending_sd: float  # of an ending's appeal that no criterion captures
-    gap: float  # the first source's share of the votes that go to it or to the second
+    gap: float  # how often the first source is placed above the second
+    split: Split | None = None
 
     @property
     def endings(self) -> int:
@@ -63,17 +77,22 @@ class World:
         """Sources beyond the known ones are like the last."""
         return replace(self, means=self.means[np.minimum(np.arange(endings), self.endings - 1)])
 
-    @cached_property
-    def head_start(self) -> float:
-        """The appeal that the first source needs, beyond its ratings, to win by `gap`."""
-        utility = _rate(self, seat(CROWD), 1, np.random.default_rng(0))[1][0]
-        first = (np.arange(self.endings) == 0)[:, None]
+    def rival_appeal(self, gap: float) -> float:
+        """The appeal that the second source needs, beyond its ratings, for the first to be placed above it so often."""
+        return _rival_appeal(self, gap)
 
-        def excess(appeal: float) -> float:
-            votes = softmax(utility + appeal * first, axis=0).sum(axis=1)
-            return float(votes[0] / (votes[0] + votes[1]) - self.gap)
 
-        return float(brentq(excess, -200, 200, xtol=1e-4))
+@lru_cache(maxsize=16)
+def _rival_appeal(world: World, gap: float) -> float:
+    utility = _rate(world, seat(CROWD), 1, np.random.default_rng(0))[1][0].astype(float)
+    second, others = (np.arange(world.endings) == 1)[:, None], 1 - np.eye(world.endings)
+
+    def excess(appeal: float) -> float:
+        most, dullness = (softmax(sign * (utility + appeal * second), axis=0) for sign in (1, -1))
+        kinds = (most / (others @ dullness)) @ dullness.T * others
+        return float(-fit_sources(kinds.reshape(1, -1), world.endings)[0][0, 0] - logit(gap))
+
+    return float(brentq(excess, -MAX_APPEAL, MAX_APPEAL, xtol=1e-3))
 
 
 def paper_world() -> World:
@@ -92,90 +111,78 @@ def paper_world() -> World:
 
 
 @dataclass(frozen=True, eq=False)
-class Readership:
-    """Who reads what: each ballot's stem and annotator, numbered from 0 without gaps."""
-
-    stem: Ints
-    annotator: Ints
-
-    @cached_property
-    def loads(self) -> Floats:
-        return np.bincount(self.annotator).astype(float)
-
-    @cached_property
-    def readers(self) -> Floats:
-        """Of each stem."""
-        return np.bincount(self.stem).astype(float)
-
-    def by_stem(self, values: Floats) -> Floats:
-        """Sums over the last axis, which is of ballots."""
-        return _sums(values, self.stem)
-
-    def by_annotator(self, values: Floats) -> Floats:
-        return _sums(values, self.annotator)
-
-
-def _sums(values: Floats, codes: Ints) -> Floats:
-    counts = np.bincount(codes)
-    return np.add.reduceat(values.take(np.argsort(codes, kind="stable"), axis=-1), np.cumsum(counts) - counts, axis=-1)
-
-
-@lru_cache(maxsize=8)
-def seat(size: Size) -> Readership:
-    """Each stem goes to those with the least to read so far, in ever new company."""
-    random = np.random.default_rng(0)
-    waiting: list[int] = []
-    seats: list[int] = []
-    for _ in range(size.stems):
-        panel, waiting = waiting[: size.per_stem], waiting[size.per_stem :]
-        if len(panel) < size.per_stem:
-            everybody = random.permutation(size.annotators).tolist()
-            more = [annotator for annotator in everybody if annotator not in panel][: size.per_stem - len(panel)]
-            panel, waiting = panel + more, [annotator for annotator in everybody if annotator not in more]
-        seats += panel
-    return Readership(np.repeat(np.arange(size.stems), size.per_stem), np.array(seats))
-
-
-@dataclass(frozen=True, eq=False)
 class Studies:
-    """Studies with one seating. Ballots are the last axis, along which NumPy is quickest."""
+    """Studies with one seating. Ballots are the last axis, along which NumPy is quickest.
 
+    The gap and the difference that a lead asks about have votes of their own, so that they change no other power.
+    """
+
+    world: World
     seating: Readership
     ratings: Floats  # study × criterion × ending × ballot
-    most: Ints  # study × ballot: the ending that was voted for
-    # The vote had the first source won by the world's `gap`. It is kept apart, so that the gap that a lead asks about
-    # does not change the power for the criteria.
-    most_with_gap: Ints
+    utility: Floats  # study × ending × ballot
+    luck: Floats  # the same, first for the most vote and then for the least
+
+    @cached_property
+    def most(self) -> Ints:
+        """Study × ballot: the ending that was voted most surprising."""
+        return np.asarray((self.utility + self.luck[0]).argmax(axis=1))
+
+    def votes_with_gaps(self, gap: float, of_first_group: tuple[float, Mask] | None = None) -> tuple[Ints, Ints]:
+        """Both votes, had the first source been placed above the second this often, or so often on those ballots."""
+        utility = self.utility.copy()
+        utility[:, 1] += self.world.rival_appeal(gap)
+        if of_first_group:
+            other_gap, ballots = of_first_group
+            utility[:, 1, ballots] += self.world.rival_appeal(other_gap) - self.world.rival_appeal(gap)
+        return self._votes(utility)
+
+    def votes_in_groups(self, split: Split) -> tuple[Ints, Ints]:
+        """Both votes, had the groups lain on either side of the world's effect."""
+        first, half = self.seating.in_first_group(split.groups), split.log_ratio / 2
+        if split.criterion is None:
+            lower, higher = expit(logit(self.world.gap) + np.array([-half, half])).tolist()
+            return self.votes_with_gaps(lower, (higher, first))
+        return self._votes(self.utility + self.ratings[:, split.criterion] * np.where(first, half, -half))
+
+    def _votes(self, utility: Floats) -> tuple[Ints, Ints]:
+        most, dullness = (utility + self.luck[0]).argmax(axis=1), self.luck[1] - utility
+        np.put_along_axis(dullness, most[:, None], -np.inf, axis=1)
+        return most, dullness.argmax(axis=1)
 
 
 def simulate(world: World, size: Size, studies: int, seed: int, tick: Tick) -> Iterator[Studies]:
     seating, random = seat(size), np.random.default_rng(seed)
-    batch = max(1, BALLOTS_IN_A_BATCH // size.ballots)
+    # The information of each ballot has a cell for every two predictors, so many of them make a smaller batch.
+    predictors = max(sum(world.means.shape), 10)
+    batch = max(1, BALLOTS_IN_A_BATCH * 100 // predictors**2 // size.ballots)
     for start in range(0, studies, batch):
         tick()
         ratings, utility = _rate(world, seating, min(batch, studies - start), random)
-        utility += random.gumbel(size=utility.shape)
-        most = utility.argmax(axis=1)
-        utility[:, 0] += world.head_start
-        yield Studies(seating, ratings, most, utility.argmax(axis=1))
+        waits = random.standard_exponential((2, *utility.shape), dtype=np.float32)
+        yield Studies(world, seating, ratings, utility, -np.log(waits + np.finfo(np.float32).tiny))  # Gumbel's law
 
 
 def _rate(world: World, seating: Readership, studies: int, random: Generator) -> tuple[Floats, Floats]:
-    """The ratings, and each ending's appeal to its reader: study × ending × ballot."""
+    """The ratings, and each ending's appeal to its reader. Single precision is ample, and nearly twice as quick."""
     endings, criteria = world.means.shape
     stems, annotators = len(seating.readers), len(seating.loads)
+    means, effects = world.means.astype(np.float32), world.effects.astype(np.float32)
+
+    def normal(*shape: int) -> Floats:
+        return cast(Floats, random.standard_normal((studies, *shape), dtype=np.float32))
 
     def vary(mixing: Floats, columns: int) -> Floats:
-        independent = random.standard_normal((studies, criteria, endings * columns))
-        return (mixing @ independent).reshape(studies, criteria, endings, columns)
+        mixed = mixing.astype(np.float32) @ normal(criteria, endings * columns)
+        return np.asarray(mixed.reshape(studies, criteria, endings, columns))
 
     def of_annotator(sd: float) -> Floats:
-        return random.normal(0, sd, (studies, criteria, annotators)).take(seating.annotator, axis=-1)
+        return (sd * normal(criteria, annotators)).take(seating.annotator, axis=-1)
 
-    ratings = (world.means.T[:, :, None] + vary(world.quality, stems)).take(seating.stem, axis=-1)
+    ratings = (means.T[:, :, None] + vary(world.quality, stems)).take(seating.stem, axis=-1)
     ratings += vary(world.noise, len(seating.stem))
     ratings += of_annotator(LENIENCY_SD * world.quarter)[:, :, None]
     np.clip(np.rint(ratings, out=ratings), 0, world.points - 1, out=ratings)
-    weights = world.effects[:, None] + of_annotator(world.taste_sd / world.quarter)
-    appeal = random.normal(0, world.ending_sd, (studies, endings, stems)).take(seating.stem, axis=-1)
+    weights = effects[:, None] + of_annotator(world.taste_sd / world.quarter)
+    appeal = (world.ending_sd * normal(endings, stems)).take(seating.stem, axis=-1)
     return ratings, np.einsum("sceb,scb->seb", ratings, weights) + appeal

@@ -79,10 +79,6 @@ class Design:
         """For each row, the number of annotators who met its ending."""
         return total_by(self.ending, ~self.again)
 
-    @property
-    def log_length(self) -> Floats:
-        return np.asarray(np.log(np.maximum(self.words, 1)))
-
     def clusters(self, keep: Mask | slice = slice(None)) -> list[tuple[Ints, Ids]]:
         """For the stems, the annotators and the ballots of these rows: each row's number, and each number's id."""
         found = []

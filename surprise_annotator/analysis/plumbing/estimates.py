@@ -90,7 +90,8 @@ class Estimate:
         """The error that also takes the annotators as a sample. Too few of them give none."""
         if self.readers < MIN_READERS - ZERO:
             return None
-        return Error(np.sqrt(self.by_reader.variance), self.readers - 1)
+        variances = self.by_stem.variance, self.by_reader.variance, self.by_ballot.variance
+        return two_way_error(*variances, self.stems, self.readers)
 
     @cached_property
     def p(self) -> Floats:
@@ -107,6 +108,17 @@ class Estimate:
         """Half the width of the wider of the two intervals."""
         assert self.for_readers is not None
         return np.asarray(np.maximum(self.for_annotators.margin(level), self.for_readers.margin(level)))
+
+
+def two_way_error(
+    by_stem: Floats, by_reader: Floats, by_ballot: Floats, stems: Floats | float, readers: Floats | float
+) -> Error:
+    """The error from three variances, and from the effective numbers of stems and readers."""
+    # Each of the first two holds the ballots' own noise, so their sum holds it twice.
+    variance = np.maximum(by_stem + by_reader - by_ballot, np.maximum(by_stem, by_reader))
+    stem_df, reader_df = np.maximum(stems - 1, ZERO), np.maximum(readers - 1, ZERO)
+    df = variance**2 / np.maximum(by_stem**2 / stem_df + by_reader**2 / reader_df, np.finfo(float).tiny)
+    return Error(np.sqrt(variance), np.clip(df, np.minimum(stem_df, reader_df), stem_df + reader_df))
 
 
 def effective(loads: Floats) -> float:

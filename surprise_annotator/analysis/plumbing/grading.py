@@ -7,16 +7,18 @@ from typing import TypeVar
 import numpy as np
 
 from surprise_annotator.analysis.plumbing.estimates import MIN_READERS, Estimate, false_discovery_p
-from surprise_annotator.analysis.plumbing.inference import MAX_LOG_ODDS, NO_SPREAD, ZERO, blank
+from surprise_annotator.analysis.plumbing.inference import IMPRECISE, MAX_LOG_ODDS, NO_SPREAD, ZERO, blank
 from surprise_annotator.analysis.plumbing.values import (
     LEVEL,
     Assessment,
     Difference,
     Grade,
+    GradedTerm,
     Interval,
     Missing,
     Number,
     ReaderTest,
+    known,
 )
 
 Key = TypeVar("Key")
@@ -62,6 +64,27 @@ def differences(family: Mapping[Key, Estimate | Missing]) -> dict[Key, Differenc
         key: Difference(test.value, test.ci, test.p, p, test.reader_ci, test.reader_p, reader_p, grade(p, reader_p))
         for key, test, p, reader_p in zip(family, tests, p_fdr, reader_p_fdr, strict=True)
     }
+
+
+def odds_term(estimate: Estimate | Missing) -> GradedTerm:
+    """Test a value in log-odds, and give its intervals as odds ratios."""
+    if isinstance(estimate, Missing):
+        return blank(GradedTerm, estimate)
+    test = assess(estimate)
+    if isinstance(test.ci, Missing):
+        return blank(GradedTerm, test.ci)
+    if not _is_useful(test.ci):
+        return blank(GradedTerm, IMPRECISE)
+    return GradedTerm(
+        coef=test.value,
+        odds_ratio=math.exp(known(test.value)),
+        ci_low=math.exp(test.ci.low),
+        ci_high=math.exp(test.ci.high),
+        p=test.p,
+        cluster_se=math.sqrt(estimate.by_stem.variance),
+        se=math.sqrt(estimate.by_ballot.variance),
+        **vars(reader_test(test)),
+    )
 
 
 def reader_test(test: Assessment) -> ReaderTest:

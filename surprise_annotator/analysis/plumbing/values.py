@@ -62,16 +62,27 @@ def limits(low: Number, high: Number) -> Interval | Missing:
 
 
 @dataclass(frozen=True)
-class Term:
-    """One coefficient. All its fields are numbers, or all are the same `Missing`. Limits are of the odds ratio."""
+class Coefficient:
+    """All its fields are numbers, or all are the same `Missing`. Its limits are of the odds ratio."""
 
     coef: Number
     odds_ratio: Number
-    ci_low: Number  # the default: the larger of the two standard errors, with t on stems − 1
+    ci_low: Number  # These three are for these annotators, and use the larger of the two standard errors.
     ci_high: Number
     p: Number
-    cluster_se: Number
-    se: Number  # Bissell et al.'s form: the model's own standard error, with the normal distribution
+    cluster_se: Number  # by stem
+    se: Number  # the model's own or, in a model of a ballot's pairs, the jackknife by ballot
+
+    @property
+    def interval(self) -> Interval | Missing:
+        """The one interval that is shown with the odds ratio."""
+        return limits(self.ci_low, self.ci_high)
+
+
+@dataclass(frozen=True)
+class Term(Coefficient):
+    """A coefficient that also has Bissell et al.'s form: the model's own error, with the normal distribution."""
+
     ci_low_model: Number
     ci_high_model: Number
     p_model: Number
@@ -120,10 +131,15 @@ class Difference:
     reader_p_fdr: Number
     grade: Grade | Missing
 
+    @property
+    def interval(self) -> Interval | Missing:
+        """The interval on which the grade rests."""
+        return self.reader_ci if self.grade is Grade.READERS else self.ci
+
 
 @dataclass(frozen=True)
 class ReaderTest:
-    """A second test of a `Term`, which takes the annotators as a sample of readers. It is never the bolder one."""
+    """The test of a coefficient for readers in general. It is never bolder than that for these annotators."""
 
     reader_se: Number
     reader_df: Number
@@ -134,10 +150,33 @@ class ReaderTest:
 
 
 @dataclass(frozen=True)
-class GradedTerm(ReaderTest, Term):
-    """A source's coefficient, or that of length, with both tests."""
+class GradedTerm(ReaderTest, Coefficient):
+    """A coefficient with both tests, such as a source's."""
+
+    @property
+    def is_clear(self) -> bool:
+        return self.grade in (Grade.READERS, Grade.ANNOTATORS)
+
+    @property
+    def interval(self) -> Interval | Missing:
+        """The interval on which the grade rests."""
+        if self.grade is Grade.READERS:
+            return limits(self.reader_ci_low, self.reader_ci_high)
+        return super().interval
+
+
+class Step(StrEnum):
+    """What can lower the grade of a criterion that is clear when it is tested alone."""
+
+    NOTHING = "nothing"
+    CORRECTION = "the correction across criteria"
+    ADJUSTMENT = "the adjusted model"
 
 
 @dataclass(frozen=True)
-class GradedCriterionTerm(ReaderTest, CriterionTerm):
-    """A criterion's coefficient, with both tests."""
+class GradedCriterionTerm(GradedTerm, CriterionTerm):
+    """A criterion's coefficient. Its grade follows the p values after Benjamini and Hochberg's correction."""
+
+    p_fdr: Number
+    reader_p_fdr: Number
+    lowered_by: Step | Missing

@@ -2,8 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 
-from surprise_annotator.analysis.plumbing.values import CriterionTerm, GradedCriterionTerm, Interval, Missing, Number
+from surprise_annotator.analysis.plumbing.values import (
+    CriterionTerm,
+    Grade,
+    GradedCriterionTerm,
+    Interval,
+    Missing,
+    Number,
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,53 @@ class ChoiceModel(ConditionalModel):
 
     terms: Mapping[str, GradedCriterionTerm]
     effective_readers: float
+
+
+@dataclass(frozen=True)
+class Refit:
+    """The ballot model, changed in one way to guard its findings."""
+
+    terms: Mapping[str, GradedCriterionTerm]
+    controls: tuple[str, ...]  # what else it holds equal, among "source", "position" and "length"
+    stems: int
+    ballots: int
+
+
+class Slope(StrEnum):
+    RISING = "rising"
+    FALLING = "falling"
+    UNCLEAR = "not clear"
+
+
+@dataclass(frozen=True)
+class CurvePoint:
+    rating: int
+    odds_ratio: Number
+    ci: Interval | Missing  # that on which the shape's grade rests
+
+
+@dataclass(frozen=True)
+class Curve:
+    """How the odds follow a criterion, from the lowest rating that was given to the highest."""
+
+    low_end: Slope
+    high_end: Slope
+    turn: Number  # the rating at the peak or the dip
+    against: int  # the rating with which each point's odds are compared
+    points: tuple[CurvePoint, ...]
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The coefficient of a criterion's square. Its grade also needs the curve to remain in the adjusted model."""
+
+    coef: Number
+    p: Number
+    reader_p: Number
+    p_fdr: Number
+    reader_p_fdr: Number
+    grade: Grade | Missing
+    curve: Curve | Missing
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ def separating_direction(strata: Strata) -> Floats | None:
         direction = start + nnls(pairs.T, -start, maxiter=100 * len(pairs))[0] @ pairs
         before, length = length, float(np.linalg.norm(direction))
         if length > before * (1 - 1e-12):
-            return direction
+            return np.asarray(direction)
     return None
 
 

@@ -10,10 +10,10 @@ import numpy as np
 
 from surprise_annotator.analysis.plumbing.arrays import NO_CRITERIA, Design, Floats, Ints, recode, split_by, sum_by
 from surprise_annotator.analysis.plumbing.estimates import Error, Estimate
-from surprise_annotator.analysis.plumbing.grading import assess, corrected, grade
+from surprise_annotator.analysis.plumbing.grading import assess, corrected, differences, grade
 from surprise_annotator.analysis.plumbing.inference import FEW_STEMS, MIN_STEMS, ZERO, blank, holm, mean_test
 from surprise_annotator.analysis.plumbing.unrounded import unrounded_pingouin
-from surprise_annotator.analysis.plumbing.values import Interval, Missing, Number
+from surprise_annotator.analysis.plumbing.values import Difference, Interval, Missing, Number
 from surprise_annotator.analysis.sources.gaps import UNPAIRED, gap
 from surprise_annotator.analysis.sources.results import RatingContrast, SourceRatings
 
@@ -21,6 +21,7 @@ Value = TypeVar("Value")
 BySource = dict[str, dict[str, Value]]  # per source, then criterion
 
 MAX_CONTRASTED = 30
+NO_BLANKS = Missing("No rating was left blank.")
 ONE_SOURCE = Missing("There is only one source or group, so there is nothing to compare it with.")
 
 
@@ -90,6 +91,24 @@ def contrasts(design: Design) -> tuple[RatingContrast, ...] | Missing:
         for contrast, p, reader_p in zip(family, *adjusted, strict=True):
             found.append(replace(contrast, p_holm=p, reader_p_holm=reader_p, grade=grade(p, reader_p)))
     return tuple(found)
+
+
+def blanks(design: Design) -> BySource[Difference] | Missing:
+    """Each source's share of blank ratings less the reference's, on the criteria that have any."""
+    if missing := _incomparable(design):
+        return missing
+    reference, *others = design.sources
+    unrated = np.isnan(design.ratings) & ~design.again[:, None]
+    columns = {key: column for key, column in zip(design.codebook.keys, unrated.T, strict=True) if column.any()}
+    if not columns:
+        return NO_BLANKS
+    family = {
+        (source, key): gap(design, np.where(design.again, np.nan, column), source, reference)
+        for source in others
+        for key, column in columns.items()
+    }
+    tested = differences(family)
+    return {source: {key: tested[source, key] for key in columns} for source in others}
 
 
 def _incomparable(design: Design) -> Missing | None:

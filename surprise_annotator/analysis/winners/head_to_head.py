@@ -4,17 +4,18 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from surprise_annotator.analysis.plumbing.arrays import Design, Ints, distinct, total_by
+from surprise_annotator.analysis.plumbing.arrays import Design, Ints, Mask, distinct, total_by
 from surprise_annotator.analysis.plumbing.grading import FEW_READERS
 from surprise_annotator.analysis.plumbing.inference import MIN_STEMS, ZERO
 from surprise_annotator.analysis.plumbing.values import Missing, Number
+from surprise_annotator.analysis.regression.choices import pairs_in_order
 from surprise_annotator.analysis.sources.gaps import gap
 
 
 def defeats(rows: Design) -> sparse.csr_array:
-    """Source × source: how often the first won a ballot that showed the second."""
-    size, winner = len(rows.sources), total_by(rows.ballot, rows.source * rows.most).astype(np.intp)
-    return sparse.csr_array((np.ones(len(rows)), (winner, rows.source)), (size, size))
+    """Source × source: how often the first was placed above the second."""
+    size, (above, below) = len(rows.sources), pairs_in_order(rows)
+    return sparse.csr_array((np.ones(len(above)), (rows.source[above], rows.source[below])), (size, size))
 
 
 def tiers(rows: Design) -> Ints:
@@ -25,10 +26,10 @@ def tiers(rows: Design) -> Ints:
     return np.asarray(connected_components(defeats(rows), connection="strong")[1], dtype=np.intp)
 
 
-def meetings(rows: Design, first: int, second: int) -> Design:
-    """The ballots that show both sources."""
+def meeting(rows: Design, first: int, second: int) -> Mask:
+    """The rows of the ballots that show both sources."""
     shows_first, shows_second = (total_by(rows.ballot, rows.source == one) > 0 for one in (first, second))
-    return rows.where(shows_first & shows_second)
+    return shows_first & shows_second
 
 
 def sweep(met: Design, winner: int, loser: int) -> tuple[float, Number]:
@@ -37,19 +38,20 @@ def sweep(met: Design, winner: int, loser: int) -> tuple[float, Number]:
     By stem it is the exact sign test. For readers it is the usual test of their gap in votes or, where that is the
     same for every annotator and so shows no spread, the sign test by annotator.
     """
-    won = (met.source == winner) & (met.most == 1)
-    if not won.any():
+    above, below = pairs_in_order(met)
+    won = np.sort(above[(met.source[above] == winner) & (met.source[below] == loser)])
+    if not len(won):
         return 1.0, 1.0
     # A pooled source may have several endings on a ballot, and so more than an even chance.
     own, rivals = total_by(met.ballot, met.source == winner), total_by(met.ballot, met.source == loser)
-    chance = (own / (own + rivals))[won]
+    chance = np.maximum(own / (own + rivals), 0.5)[won]
 
     def sign_test(unit: Ints) -> float:
         first_of_each = np.unique(unit[won], return_index=True)[1]
         return min(1.0, 2 * float(chance[first_of_each].prod()))
 
     p = sign_test(met.stem)
-    lead = gap(met, met.most, met.sources[winner], met.sources[loser])
+    lead = gap(met, met.most - np.nan_to_num(met.least), met.sources[winner], met.sources[loser])
     if isinstance(lead, Missing):
         return p, lead
     if lead.for_readers is None:

@@ -1,14 +1,16 @@
-"""What the source choice model and the check on length find."""
+"""What the source choice model and its checks find."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
 from surprise_annotator.analysis.plumbing.values import Grade, GradedTerm, Interval, Missing, Number
 
+ABOUT_EQUAL = 0.6  # Two sources are about equal if the 90% interval of their shares lies within 40 to 60.
+
 
 @dataclass(frozen=True)
 class Gap:
-    """The odds that `first` and not `second` wins a ballot that shows both.
+    """The odds that `first` is placed above `second`, where a ballot puts the two in order.
 
     Where one of them never lost to the other there is no odds ratio, but there are tests: see `head_to_head.sweep`.
     """
@@ -17,11 +19,22 @@ class Gap:
     second: str
     ahead: str | Missing  # whichever has the better odds, clearly or not
     odds_ratio: Number
+    share: Number  # the same as a chance: an odds ratio of 1.33 is a share of 0.57
     ci: Interval | Missing
     p: Number
     reader_ci: Interval | Missing
     reader_p: Number
     grade: Grade | Missing
+    about_equal: bool
+
+    @property
+    def is_clear(self) -> bool:
+        return self.grade in (Grade.READERS, Grade.ANNOTATORS)
+
+    @property
+    def interval(self) -> Interval | Missing:
+        """The interval on which the grade rests."""
+        return self.reader_ci if self.grade is Grade.READERS else self.ci
 
 
 @dataclass(frozen=True)
@@ -38,11 +51,13 @@ class Comparison:
 
     sources: tuple[str, ...]  # the strongest first
     baseline: str  # the reference if it is among them, else the first by code point
-    terms: dict[str, GradedTerm]  # each of the others against the baseline
+    terms: dict[str, GradedTerm]  # each of the others against the baseline, with the grade that the findings give it
     top: tuple[str, ...]  # the strongest, and those that it does not clearly beat. A source alone here leads
     grade: Grade  # of the claim that one source leads
-    # The differences that the findings state, winner first: every other source's defeat or, with no leader,
-    # those with the baseline that are clear after Holm's correction.
+    level: tuple[Gap, ...]  # the strongest against each of the others at the top
+    last_grade: Grade  # of the claim that the weakest loses to every other
+    # The differences that the findings state, winner first, each with the grade of its claim: a leader's wins, the
+    # last one's defeats and, with no leader, those with the baseline that are clear after Holm's correction.
     clear: tuple[Gap, ...]
     stems: int
     ballots: int
@@ -59,7 +74,9 @@ class SourceChoiceModel:
     ballots: int
 
 
-class AfterLength(StrEnum):
+class Outcome(StrEnum):
+    """What becomes of a difference once length or position is allowed for."""
+
     SURVIVES = "survives"
     WEAKER = "these annotators only"  # where it had held for readers in general
     LOST = "not clear"
@@ -67,12 +84,22 @@ class AfterLength(StrEnum):
 
 
 @dataclass(frozen=True)
-class LengthCheck(Gap):
-    """A difference that the findings state, between endings of equal length."""
+class Check(Gap):
+    """A difference that the findings state, in a refitted model."""
 
+    outcome: Outcome
+
+
+@dataclass(frozen=True)
+class LengthCheck(Check):
     longer: Number  # the share of the ballots showing both on which the ending of `first` was the longer
     shorter: Number
-    outcome: AfterLength
+
+
+@dataclass(frozen=True)
+class PositionCheck(Check):
+    earlier: Number  # the share of the ballots showing both on which the ending of `first` came first
+    later: Number
 
 
 @dataclass(frozen=True)
@@ -82,3 +109,11 @@ class LengthModel:
     length: GradedTerm
     terms: dict[str, GradedTerm]  # each source against its comparison's baseline
     checks: tuple[LengthCheck, ...]
+
+
+@dataclass(frozen=True)
+class PositionModel:
+    """The source choice model with an indicator for each position."""
+
+    terms: dict[str, GradedTerm]  # each source against its comparison's baseline
+    checks: tuple[PositionCheck, ...]

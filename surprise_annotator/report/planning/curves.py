@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import cycle
 from typing import TYPE_CHECKING, Literal
 
-from surprise_annotator.analysis.planning.options import SOURCE_GAP
+from surprise_annotator.analysis.planning.options import GROUP_DIFFERENCE, SOURCE_GAP
 from surprise_annotator.analysis.planning.results import Forecast, Plan
 from surprise_annotator.report import marks
 from surprise_annotator.report.cells import columns, count, percent, tabulate
@@ -29,13 +29,13 @@ def curve_chart(plan: Plan, points: Sequence[Forecast], axis: Axis) -> Chart:
 
         panels = figure.subplots(1, 2, sharey=True)
         for axes, (test, title) in zip(panels, TESTS.items(), strict=True):
-            # Six colours and seven markers, so that no two criteria look alike. The gap is in ink.
+            # Six colours and seven markers, so that no two criteria look alike. The other effects are in ink.
             for key, colour, marker in zip(names, cycle(palette.series[:-1]), cycle(MARKERS)):
                 axes.plot(
                     numbers,
                     [getattr(point.of(key), test) for point in points],
-                    color=palette.ink if key == SOURCE_GAP else colour,
-                    linestyle="--" if key == SOURCE_GAP else "-",
+                    color=colour if key in plan.names else palette.ink,
+                    linestyle={SOURCE_GAP: "--", GROUP_DIFFERENCE: ":"}.get(key, "-"),
                     marker=marker,
                     markersize=3.5,
                     label=marks.label(names[key], lines=1),

@@ -1,19 +1,30 @@
 """The names and phrases that a plan's sentences, tables and figures share."""
 
-from surprise_annotator.analysis.planning.options import SOURCE_GAP
+from surprise_annotator.analysis.planning.options import GROUP_DIFFERENCE, SOURCE_GAP
 from surprise_annotator.analysis.planning.results import Forecast, Plan
+from surprise_annotator.analysis.plumbing.values import Missing
 from surprise_annotator.text.words import counted, percent, rounded
 
 TESTS = {"annotators": "These annotators", "readers": "Readers in general"}
 
 
 def effect_names(plan: Plan) -> dict[str, str]:
-    """The criteria, and then the gap between two sources."""
-    return plan.names | {SOURCE_GAP: f"Sources, {split(plan.assumptions.gap.value)}"}
+    """The criteria, the gap between two sources, and any difference between two groups."""
+    names = plan.names | {SOURCE_GAP: f"Sources, {split(plan.assumptions.gap.value)}"}
+    if not isinstance(differ := plan.assumptions.group_difference, Missing):
+        names[GROUP_DIFFERENCE] = f"Two groups of {differ.groups}"
+    return names
 
 
 def target_names(plan: Plan) -> list[str]:
-    return ["the gap between two sources" if key == SOURCE_GAP else plan.names[key] for key in plan.targets]
+    return [in_a_sentence(plan, key) for key in plan.targets]
+
+
+def in_a_sentence(plan: Plan, effect: str) -> str:
+    differ = plan.assumptions.group_difference
+    if effect == GROUP_DIFFERENCE and not isinstance(differ, Missing):
+        return f"the difference in {in_a_sentence(plan, differ.effect)} between two equal groups of {differ.groups}"
+    return "the gap between two sources" if effect == SOURCE_GAP else plan.names[effect]
 
 
 def taste_unit(plan: Plan) -> str:

@@ -1,7 +1,7 @@
 """A paragraph for a preregistration, which states the design, its tests, and the power that they have."""
 
 from surprise_annotator import __version__
-from surprise_annotator.analysis.planning.options import SOURCE_GAP
+from surprise_annotator.analysis.planning.options import GROUP_DIFFERENCE, SOURCE_GAP
 from surprise_annotator.analysis.planning.results import Basis, Plan
 from surprise_annotator.analysis.plumbing.values import Missing
 from surprise_annotator.report.description import Number
@@ -23,14 +23,22 @@ def paragraph(plan: Plan) -> str:
         f"{phrases.chance(gap.readers)} ({phrases.chance(gap.annotators)}) for a source that beats another "
         f"{phrases.split(assumed.gap.value)}"
     )
+    if not isinstance(differ := assumed.group_difference, Missing):
+        found, ratio = design.of(GROUP_DIFFERENCE), Number(differ.ratio.value, odds_places(differ.ratio.value))
+        powers.append(
+            f"{phrases.chance(found.readers)} ({phrases.chance(found.annotators)}) for "
+            f"{phrases.in_a_sentence(plan, GROUP_DIFFERENCE)}, where one odds ratio is {ratio} times the other"
+        )
     sentences = [
         f"We will collect {counted(design.ballots, 'ballot')}: {phrases.size(design)}.",
         f"Annotators will rate each stem’s {assumed.endings} endings, blind to their sources, and vote for the most "
-        "surprising.",
-        "We will model that vote within ballots by conditional logistic regression, once on the ratings and once on "
-        "the sources, with two-sided tests at the 5% level.",
+        "and the least surprising.",
+        "We will model the most vote on the ratings by conditional logistic regression within ballots, and every pair "
+        "of endings that a ballot orders on their sources, with two-sided tests at the 5% level.",
+        "A criterion must pass after Benjamini and Hochberg’s correction across the criteria, both with and without "
+        "source, position and length in the model.",
         "An effect will be said to hold for these annotators if it passes a test with errors clustered by stem, and "
-        "for readers in general only if it also passes a jackknife over annotators.",
+        "for readers in general only if it also passes one that clusters by stem and by annotator.",
         f"We estimated power from {design.studies:,} simulated studies (Surprise Annotator {__version__}, seed "
         f"{plan.seed}), with {_origin(plan)}.",
         f"Readers’ own {phrases.taste_unit(plan)} varied with a standard deviation of "

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from surprise_annotator import __version__
-from surprise_annotator.analysis.planning.options import SOURCE_GAP
+from surprise_annotator.analysis.planning.options import GROUP_DIFFERENCE, SOURCE_GAP
 from surprise_annotator.analysis.planning.results import Assumption, Basis, Cheapest, Forecast, Plan, PowerCurves
 from surprise_annotator.analysis.plumbing.plain import record
 from surprise_annotator.analysis.plumbing.values import Missing
@@ -57,10 +57,7 @@ def verdict(plan: Plan) -> str:
             text += " It is not enough if the pilot flattered its estimates."
         return text
     if annotators >= plan.wanted_power:
-        return (
-            f"Enough for {wanted} power for these annotators only. For readers in general, "
-            f"{weakest(by_reader, readers)}."
-        )
+        return f"Enough for {wanted} power for these annotators. For readers in general, {weakest(by_reader, readers)}."
     return f"Not enough for {wanted} power, even for these annotators: {weakest(by_stem, annotators)}."
 
 
@@ -84,13 +81,17 @@ def _power_table(plan: Plan) -> Table:
         notes.append("“Cautious” takes each of the pilot’s effects a standard error smaller, and its spreads larger.")
     ratios = {key: ratio.value for key, ratio in plan.assumptions.odds_ratios.items()}
     ratios[SOURCE_GAP] = _odds(plan.assumptions.gap.value)
+    if not isinstance(differ := plan.assumptions.group_difference, Missing):
+        ratios[GROUP_DIFFERENCE] = differ.ratio.value
+        difference = phrases.in_a_sentence(plan, GROUP_DIFFERENCE)
+        notes.append(f"The last row is {difference}, as one group’s odds ratio over the other’s.")
     if len(forecasts) == 1:
         powers = columns(*TESTS.values(), group="Power")
     else:
         powers = tuple(column for title in TESTS.values() for column in columns(*forecasts, group=title))
     return tabulate(
         "Power",
-        "Power for each effect, by both tests.",
+        "Power: the chance of finding each effect.",
         (*columns("Effect", "Odds ratio"), *powers),
         (
             (
@@ -159,11 +160,13 @@ def _assumptions_table(plan: Plan) -> Table:
         for key, ratio in assumed.odds_ratios.items()
     ]
     rows += [
-        (f"Share of votes, {between}", assumed.gap, 2),
-        ("Taste SD", assumed.taste_sd, 2),
-        ("Ending SD", assumed.ending_sd, 2),
+        (f"Share placed above, {between}", assumed.gap, 2),
+        ("How much tastes differ", assumed.taste_sd, 2),
+        ("Appeal that the criteria miss", assumed.ending_sd, 2),
         (f"Minutes for a stem with {assumed.endings} endings", assumed.minutes, 1),
     ]
+    if not isinstance(differ := assumed.group_difference, Missing):
+        rows.append(("One group’s odds ratio over the other’s", differ.ratio, odds_places(differ.ratio.value)))
     if assumed.minutes.basis is Basis.WORDS:
         rows.append(("Words in a stem with its endings", assumed.words, 0))
     has_intervals = any(assumption.ci for _, assumption, _ in rows)
@@ -174,8 +177,8 @@ def _assumptions_table(plan: Plan) -> Table:
         return (*start, ci) if has_intervals else start
 
     notes = [
-        f"Taste SD is how far a reader’s own {phrases.taste_unit(plan)} lie from the average. Ending SD is the "
-        "spread, in log-odds, of an ending’s appeal beyond its ratings.",
+        f"Tastes and appeal are standard deviations: of a reader’s own {phrases.taste_unit(plan)}, and of the log-odds "
+        "that an ending has beyond its ratings.",
         f"Each annotator is also paid for {assumed.training_minutes:g} minutes of training.",
     ]
     if not isinstance(plan.pilot, Missing):

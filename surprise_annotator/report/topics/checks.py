@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from surprise_annotator.analysis.results import Missing, Model, Results, significant
+from surprise_annotator.analysis.results import ChoiceModel, Missing, Model, Results, significant
 from surprise_annotator.report.cells import (
     CI,
     columns,
@@ -11,13 +11,13 @@ from surprise_annotator.report.cells import (
     number,
     ratio_interval,
     tabulate,
-    word,
 )
 from surprise_annotator.report.description import Block, Number, Section, Table
-from surprise_annotator.report.terms import BOTH_COLUMNS, TERM_COLUMNS, TERM_NOTE, both_cells, differences, term_cells
+from surprise_annotator.report.terms import TERM_COLUMNS, TERM_NOTE, differences, graded_table, term_cells
 from surprise_annotator.report.topic import DETAIL, MAIN, Evidence, Output, Part, Topic
-from surprise_annotator.report.topics import regression
+from surprise_annotator.report.topics import links, regression
 from surprise_annotator.report.topics.preferences import VOTE_COLUMNS, vote_rows
+from surprise_annotator.report.topics.shapes import shapes_table
 from surprise_annotator.text.words import decimal, listed, p_text
 
 HIGH_VIF = 5
@@ -37,6 +37,7 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
         yield collinearity_table(results)
         yield position_table(results)
         yield from model_tables(results)
+        yield from guard_tables(results)
 
 
 def _without_criteria(results: Results, output: Output) -> Iterator[Part]:
@@ -59,7 +60,7 @@ def finding(results: Results) -> str:
             [*_other_models(results, ballot), *_bootstrap(results), *_collinearity(results), *_position_bias(results)]
         )
     if isinstance(results.best_worst_model, Missing):
-        return regression.finding(results)
+        return links.finding(results)
     return "The best–worst model, which also uses the least votes, could be fitted where the ballot model could not."
 
 
@@ -187,18 +188,24 @@ def model_tables(results: Results) -> Iterator[Table | Missing]:
     for name, model in models.items():
         if isinstance(model, Missing):
             yield Missing(f"The {name.lower()} is left out. {model.reason}")
+        elif isinstance(model, ChoiceModel):
+            yield graded_table(name, f"The {name.lower()} in full.", names, model.terms)
         else:
             heads = columns("Criterion") + TERM_COLUMNS
             rows = [(names[key], *term_cells(term)) for key, term in model.terms.items()]
             yield tabulate(name, f"The {name.lower()} in full.", heads, rows, TERM_NOTE)
-    if not isinstance(results.best_worst_model, Missing):
-        terms = results.best_worst_model.terms
-        yield tabulate(
-            "Best–worst, for readers",
-            "The best–worst model’s odds ratios, tested for these annotators and for readers in general.",
-            (*columns("Criterion"), *BOTH_COLUMNS, *columns("Grade")),
-            ((names[key], *both_cells(term), word(term.grade)) for key, term in terms.items()),
-        )
+
+
+def guard_tables(results: Results) -> Iterator[Table | None]:
+    """The refits that guard the findings. One that changed a finding has been named in it."""
+    names, adjusted, others = criterion_names(results), results.adjusted_model, results.others_model
+    if not isinstance(adjusted, Missing) and adjusted.controls:
+        caption = f"The ballot model, allowing for {listed(adjusted.controls)}."
+        yield graded_table("Adjusted model", caption, names, adjusted.terms)
+    yield shapes_table(results)
+    if not isinstance(others, Missing):
+        caption = "The ballot model, with the other annotators’ mean rating in place of each person’s own."
+        yield graded_table("Others’ ratings", caption, names, others.terms)
 
 
 TOPIC = Topic("Checks on the regression", parts, page="Regression", methods=methods)

@@ -1,36 +1,32 @@
 """What the lead has left out and why, and what difference it makes."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from surprise_annotator.analysis.results import (
     ChoiceModel,
     Grade,
-    GradedCriterionTerm,
     GradedTerm,
     Missing,
     Results,
     SourceChoiceModel,
     WithExcluded,
     known,
-    limits,
 )
 from surprise_annotator.report.cells import (
     CI,
     Entry,
     columns,
     criterion_names,
+    holds_for,
     number,
     ratio,
     ratio_interval,
     tabulate,
-    word,
 )
 from surprise_annotator.report.description import Bullets, Table
+from surprise_annotator.report.terms import ONE_INTERVAL
 from surprise_annotator.report.topic import MAIN, Evidence, Output, Part, Topic
 from surprise_annotator.text.words import counted, listed
-
-Term = GradedTerm | GradedCriterionTerm
 
 WITHOUT, WITH = "As reported", "With the excluded ballots"
 
@@ -136,14 +132,13 @@ def odds_table(results: Results, whole: WithExcluded) -> Table | None:
         return None
     heads = (
         columns("Source or criterion")
-        + columns("OR", CI, "Grade", group=WITHOUT)
-        + columns("OR", CI, "Grade", group=WITH)
+        + columns("OR", CI, "Holds for", group=WITHOUT)
+        + columns("OR", CI, "Holds for", group=WITH)
     )
     caption = "Odds of being voted most surprising, without and with the excluded ballots."
     note = (
         f"A source is set head to head against {results.reference}. A criterion’s odds ratio is per point, in the "
-        "ballot model. The intervals are for these annotators, and are not adjusted for the number of comparisons. "
-        "A source’s grade is that of the findings, which allow for it."
+        f"ballot model. {ONE_INTERVAL}"
     )
     return tabulate("Odds with exclusions", caption, heads, rows, note)
 
@@ -167,9 +162,9 @@ def _stems_and_ballots(results: Results) -> list[str]:
     return [counted(many, noun) for many, noun in ((stems, "stem"), (ballots, "single ballot")) if many]
 
 
-def _compared(results: Results, whole: WithExcluded) -> Iterator[tuple[str, Term | None, Term | None]]:
+def _compared(results: Results, whole: WithExcluded) -> Iterator[tuple[str, GradedTerm | None, GradedTerm | None]]:
     """Each source and criterion that either analysis has a term for."""
-    reported, other = _as_found(results.source_choice_model), _as_found(whole.source_choice_model)
+    reported, other = _terms(results.source_choice_model), _terms(whole.source_choice_model)
     for source in reported | other:
         yield source, reported.get(source), other.get(source)
     reported, other = _terms(results.ballot_model), _terms(whole.ballot_model)
@@ -177,27 +172,11 @@ def _compared(results: Results, whole: WithExcluded) -> Iterator[tuple[str, Term
         yield criterion_names(results)[key], reported.get(key), other.get(key)
 
 
-def _terms(model: ChoiceModel | Missing) -> dict[str, Term]:
+def _terms(model: ChoiceModel | SourceChoiceModel | Missing) -> dict[str, GradedTerm]:
     return {} if isinstance(model, Missing) else dict(model.terms)
 
 
-def _as_found(model: SourceChoiceModel | Missing) -> dict[str, Term]:
-    """The sources' terms, graded as the findings grade them. A term's own grade ignores the number of comparisons."""
-    if isinstance(model, Missing):
-        return {}
-    stated = {
-        gap.second if gap.first == comparison.baseline else gap.first: gap.grade
-        for comparison in model.comparisons
-        for gap in (*model.contrasts, *comparison.clear)  # a leader's wins need no correction, and so come last
-        if comparison.baseline in (gap.first, gap.second)
-    }
-    return {
-        source: term if isinstance(term.grade, Missing) else replace(term, grade=stated.get(source, Grade.UNCLEAR))
-        for source, term in model.terms.items()
-    }
-
-
-def _conclusion(term: Term | None) -> tuple[Grade, bool] | None:
+def _conclusion(term: GradedTerm | None) -> tuple[Grade, bool] | None:
     """For whom the odds ratio clearly differs from 1, and whether it is higher."""
     if term is None or isinstance(term.grade, Missing) or term.grade is Grade.UNCLEAR:
         return None
@@ -209,10 +188,10 @@ def _leaders(model: SourceChoiceModel | Missing) -> set[tuple[str, Grade]]:
     return {(one.top[0], one.grade) for one in comparisons if one.grade is not Grade.UNCLEAR}
 
 
-def _odds(term: Term | None) -> tuple[Entry, ...]:
+def _odds(term: GradedTerm | None) -> tuple[Entry, ...]:
     if term is None:
         return (Missing("These ballots are too few to fit the model."),) * 3
-    return ratio(term.odds_ratio), ratio_interval(limits(term.ci_low, term.ci_high)), word(term.grade)
+    return ratio(term.odds_ratio), ratio_interval(term.interval), holds_for(term.grade)
 
 
 def _as_sentence(text: str) -> str:

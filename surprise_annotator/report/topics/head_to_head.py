@@ -1,23 +1,36 @@
-"""The tables and the figure of the source choice model, and of the check on length."""
+"""The tables and the figure of the source choice model, and of its checks."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from surprise_annotator.analysis.results import GradedTerm, Missing, Results, SourceChoiceModel
+from surprise_annotator.analysis.results import Check, Grade, GradedTerm, Missing, Results, SourceChoiceModel, known
 from surprise_annotator.report import marks
-from surprise_annotator.report.cells import CI, columns, p_value, percent, ratio, ratio_interval, tabulate, word
+from surprise_annotator.report.cells import (
+    CI,
+    Entry,
+    columns,
+    holds_for,
+    p_value,
+    ratio,
+    ratio_interval,
+    tabulate,
+    word,
+)
 from surprise_annotator.report.description import PAGE_HEIGHT, Chart, Table
 from surprise_annotator.report.marks import CROWDED, PAGE_ROWS
 from surprise_annotator.report.palette import Palette
-from surprise_annotator.report.terms import BOTH_COLUMNS, BOTH_INTERVALS, BOTH_NOTE, both_cells, estimate
+from surprise_annotator.report.phrases import HOLDS
+from surprise_annotator.report.terms import ONE_INTERVAL, estimate, odds_phrase, share_phrase
 from surprise_annotator.report.topic import Evidence, Output, Part, Topic
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 TITLE = "Sources head to head"
+NO_GAP = "no clear gap"
 
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
@@ -39,13 +52,25 @@ def odds_table(results: Results) -> Table | Missing:
         return model
     return tabulate(
         "Head to head",
-        "Odds of being voted most surprising, head to head.",
-        (*columns("Source", "Against"), *BOTH_COLUMNS),
-        ((name, baseline, *both_cells(term)) for name, baseline, term in _terms(model)),
-        "OR is the odds that the source wins rather than its rival, whoever else is on the ballot; the rival’s is its "
-        "inverse. No p here is adjusted for the number of comparisons.",
-        BOTH_NOTE,
+        "Odds of being placed above a rival in surprise.",
+        columns("Source", "Against", "Share", "OR", CI, "p", "Holds for"),
+        (
+            (
+                *(name, baseline, _share(term.odds_ratio), ratio(term.odds_ratio), ratio_interval(term.interval)),
+                p_value(term.reader_p if term.grade is Grade.READERS else term.p),
+                holds_for(term.grade, NO_GAP),
+            )
+            for name, baseline, term in _terms(model)
+        ),
+        "A ballot places its most surprising ending above the others, and its least surprising below them. OR is the "
+        "odds that the source is the upper one of such a pair, and the share says the same out of 100. The last "
+        "column allows for the number of comparisons; p and the intervals do not.",
+        ONE_INTERVAL,
     )
+
+
+def _share(odds_ratio: float | Missing) -> Entry:
+    return odds_ratio if isinstance(odds_ratio, Missing) else share_phrase(odds_ratio / (1 + odds_ratio))
 
 
 def contrasts_table(results: Results) -> Table | Missing:
@@ -53,57 +78,68 @@ def contrasts_table(results: Results) -> Table | Missing:
     if isinstance(model, Missing):
         return model
     pairs = sum(len(one.sources) * (len(one.sources) - 1) // 2 for one in model.comparisons)
+    stated = {frozenset((gap.first, gap.second)): gap.grade for one in model.comparisons for gap in one.clear}
+    gaps = [replace(gap, grade=stated.get(frozenset((gap.first, gap.second)), gap.grade)) for gap in model.contrasts]
     return tabulate(
         "Vote contrasts",
-        "Odds of being voted most surprising, head to head, between pairs of sources.",
+        "Odds of being placed above a rival in surprise, between pairs of sources.",
         (
-            *columns("Source", "Against", "OR"),
-            *columns(CI, "Holm’s p", group="These annotators"),
-            *columns(CI, "Holm’s p", group="Readers in general"),
-            *columns("Grade"),
+            *columns("Source", "Against", "Share", "OR", CI),
+            *columns("These annotators", "Readers in general", group="Holm’s p"),
+            *columns("Holds for"),
         ),
         (
             (
-                *(one.first, one.second, ratio(one.odds_ratio)),
-                *(ratio_interval(one.ci), p_value(one.p_holm)),
-                *(ratio_interval(one.reader_ci), p_value(one.reader_p_holm)),
-                word(one.grade),
+                *(gap.first, gap.second, _share(gap.odds_ratio), ratio(gap.odds_ratio), ratio_interval(gap.interval)),
+                *(p_value(gap.p_holm), p_value(gap.reader_p_holm)),
+                holds_for(gap.grade, "about equal" if gap.about_equal else NO_GAP),
             )
-            for one in model.contrasts
+            for gap in gaps
         ),
-        "Holm’s p allows for the number of pairs, and the last column follows it. The intervals do not. A source leads "
-        "if it beats every other before that correction, which one joint claim does not need.",
+        "Holm’s p allows for the number of pairs, and the last column follows it. The intervals do not. That a source "
+        "beats every other, or loses to every other, is one joint claim, which needs no such correction.",
+        ONE_INTERVAL,
         "Among so many sources, only the pairs with the baseline are tested." if len(model.contrasts) < pairs else "",
     )
 
 
-def length_table(results: Results) -> Table | Missing | None:
-    model = results.length_model
-    if isinstance(model, Missing):
-        return model
-    if not model.checks:
+def checks_table(results: Results) -> Table | None:
+    refits = {"length": results.length_model, "position": results.position_model}
+    checks: list[tuple[str, Check]] = [
+        (what, check) for what, model in refits.items() if not isinstance(model, Missing) for check in model.checks
+    ]
+    if not checks:
         return None
     return tabulate(
-        "Length check",
-        "The differences between sources that the findings state, once the endings’ lengths are allowed for.",
+        "Length and position",
+        "The differences between sources that the findings state, once length or position is allowed for.",
         (
-            *columns("Source", "Against", "Longer", "OR"),
-            *columns(CI, "p", group="These annotators"),
-            *columns(CI, "p", group="Readers in general"),
+            *columns("Allowing for", "Source", "Against", "OR", CI),
+            *columns("These annotators", "Readers in general", group="p"),
             *columns("Outcome"),
         ),
         (
             (
-                *(one.first, one.second, percent(one.longer), ratio(one.odds_ratio)),
-                *(ratio_interval(one.ci), p_value(one.p)),
-                *(ratio_interval(one.reader_ci), p_value(one.reader_p)),
-                word(one.outcome),
+                *(what, check.first, check.second, ratio(check.odds_ratio), ratio_interval(check.interval)),
+                *(p_value(check.p), p_value(check.reader_p), word(check.outcome)),
             )
-            for one in model.checks
+            for what, check in checks
         ),
-        "The model adds the logarithm of each ending’s word count. Longer is the share of the two sources’ ballots on "
-        "which the first had more words.",
+        _length_itself(results),
+        ONE_INTERVAL,
     )
+
+
+def _length_itself(results: Results) -> str:
+    """The term is fitted to the reference's comparison alone."""
+    if isinstance(results.length_model, Missing) or isinstance(grade := results.length_model.length.grade, Missing):
+        return ""
+    opening = f"Among the rivals of {results.reference}, and apart from source"
+    if grade is Grade.UNCLEAR:
+        return f"{opening}, the votes show no clear link with length."
+    coef = known(results.length_model.length.coef)
+    side, twice = "higher" if coef > 0 else "lower", odds_phrase(2**coef)
+    return f"{opening}, an ending twice as long is placed {side} more often ({twice}), which {HOLDS[grade]}."
 
 
 def odds_chart(results: Results) -> Chart | Missing:
@@ -126,7 +162,7 @@ def odds_chart(results: Results) -> Chart | Missing:
         marks.name_rows(axes, names)
         axes.set_xlabel(f"Odds ratio against {marks.label(rival, lines=1)} (logarithmic scale)")
 
-    caption = f"Odds of being voted most surprising, for each source head to head against {rival}. {BOTH_INTERVALS}"
+    caption = f"Each source’s odds of being placed above {rival} in surprise. {ONE_INTERVAL}"
     return Chart("Head to head", caption, draw, min(PAGE_HEIGHT, 0.9 + marks.rows_height(names, 0.3)))
 
 

@@ -8,7 +8,7 @@ from surprise_annotator.report.description import Table
 from surprise_annotator.report.terms import BOTH_TESTS, CAMERON_MILLER, TERM_COLUMNS, TERM_NOTE, term_cells
 from surprise_annotator.report.topic import DETAIL, MAIN, TERMINAL, Citation, Evidence, Output, Part, Topic
 from surprise_annotator.report.topics import head_to_head
-from surprise_annotator.report.topics.winners import finding
+from surprise_annotator.report.topics.winners import finding, summary
 
 VOTE_COLUMNS = (
     *columns("Vote", "Observed", "Expected"),
@@ -34,7 +34,7 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
         yield votes_table(results)
     if output in DETAIL:
         yield head_to_head.contrasts_table(results)
-        yield head_to_head.length_table(results)
+        yield head_to_head.checks_table(results)
         yield source_model_table(results)
 
 
@@ -44,13 +44,16 @@ def methods(evidence: Evidence) -> Iterator[str | Citation]:
         yield "Each source’s votes were compared with the number expected by chance."
     if not isinstance(results.source_choice_model, Missing):
         yield (
-            "Sources were compared head to head by conditional logistic regression of the most vote on source, "
-            "stratified by ballot. A source is said to lead only if it beats every other at p < 0.05."
+            "A ballot puts its endings in order: the most surprising, those with no vote, and the least surprising. "
+            "Sources were compared by conditional logistic regression on every pair that a ballot orders. A source "
+            "is said to lead, or to come last, only if it differs from every other at p < 0.05. Other comparisons "
+            "have Holm’s correction."
         )
         yield BOTH_TESTS
         yield CAMERON_MILLER
-    if not isinstance(results.length_model, Missing):
-        yield "As a check, that model was refitted with the logarithm of each ending’s word count."
+    refits = {"length (the logarithm of the word count)": results.length_model, "position": results.position_model}
+    if made := [what for what, model in refits.items() if not isinstance(model, Missing)]:
+        yield f"As a check, that model was refitted with each ending’s {', and with its '.join(made)}."
 
 
 def vote_rows(votes: dict[str, Votes]) -> list[tuple[Entry, ...]]:
@@ -126,4 +129,4 @@ def source_model_table(results: Results) -> Table | Missing | None:
     )
 
 
-TOPIC = Topic("Preferences", parts, page="Sources", summary=lambda results: [finding(results)], methods=methods)
+TOPIC = Topic("Preferences", parts, page="Sources", summary=summary, methods=methods)

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 from typing import TYPE_CHECKING
 
 from surprise_annotator.analysis.results import (
     ConditionalModel,
     Grade,
-    GradedCriterionTerm,
     Missing,
     Model,
     Results,
@@ -24,34 +23,22 @@ from surprise_annotator.report.cells import (
     columns,
     count,
     criterion_names,
+    holds_for,
     number,
     p_value,
     ratio,
     ratio_interval,
     tabulate,
-    word,
 )
 from surprise_annotator.report.description import Chart, Number, Table
 from surprise_annotator.report.many_criteria import charts_in_turn
 from surprise_annotator.report.marks import PlottedEstimate
 from surprise_annotator.report.palette import Palette
-from surprise_annotator.report.phrases import FOR_WHOM, NO_PROOF, by_grade, reasons
-from surprise_annotator.report.terms import (
-    BOTH_COLUMNS,
-    BOTH_INTERVALS,
-    BOTH_NOTE,
-    BOTH_TESTS,
-    CAMERON_MILLER,
-    both_cells,
-    change_phrase,
-    coefficient,
-    differences,
-    estimate,
-    graded_interval,
-    odds_phrase,
-)
-from surprise_annotator.report.topic import DETAIL, MAIN, TERMINAL, Citation, Evidence, Output, Part, Topic
+from surprise_annotator.report.terms import BOTH_TESTS, CAMERON_MILLER, ONE_INTERVAL, coefficient, differences, estimate
+from surprise_annotator.report.topic import DETAIL, MAIN, Citation, Evidence, Output, Part, Topic
 from surprise_annotator.report.topics.design import PAPER_CITATION
+from surprise_annotator.report.topics.links import curves, finding, summary
+from surprise_annotator.report.topics.shapes import curves_chart
 from surprise_annotator.text.words import listed, p_text, rounded
 
 if TYPE_CHECKING:
@@ -60,10 +47,13 @@ if TYPE_CHECKING:
 
 # A gap in leniency, as a share of the scale's range, that is wide enough to blame for a difference between the models.
 WIDE_LENIENCY = 0.25
-NOT_SHOWN = "The annotators are too few, or differ too much, to show the same of other readers."
 AIC_NOTE = (
     "AIC cannot rank these models: each conditions on different totals, and the mixed model on none, "
     "so their likelihoods are not comparable."
+)
+BENJAMINI_HOCHBERG = Citation(
+    "Benjamini, Y., & Hochberg, Y. (1995). Controlling the false discovery rate: A practical and powerful approach to "
+    "multiple testing. Journal of the Royal Statistical Society: Series B, 57(1), 289–300."
 )
 GAIL = Citation(
     "Gail, M. H., Lubin, J. H., & Rubinstein, L. V. (1981). Likelihood calculations for matched case-control "
@@ -84,40 +74,12 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
         yield advice(results)
     if output in MAIN:
         yield from charts_in_turn(results, forest_chart)
-    if output in TERMINAL | Output.DASHBOARD:
-        yield graded_table(results)
-    if output in MAIN:
         yield regression_table(results)
+        yield curves_chart(results)
         yield model_comparison(results)
         yield fit_table(results)
-    if output is Output.REPORT:  # after the tables that Bissell et al. number
-        yield graded_table(results)
     if output in DETAIL:
         yield whole_scale_table(results)
-
-
-def summary(results: Results) -> list[str]:
-    return [finding(results), model_comparison(results)] if results.codebook.keys else []
-
-
-def finding(results: Results) -> str:
-    """The finding rests on the ballot model, which does not mind how each annotator uses the scale."""
-    model = results.ballot_model
-    if isinstance(model, Missing):
-        return f"The criteria cannot be related to the votes. {model.reason}"
-    names = criterion_names(results)
-    sentences = []
-    for grade, keys in by_grade(list(names), lambda key: model.terms[key].grade):
-        sentences += _clear_links(grade, [(names[key], model.terms[key]) for key in keys])
-        if grade is Grade.ANNOTATORS:
-            sentences += reasons(model.terms[key].reader_p for key in keys) or [NOT_SHOWN]
-    if unclear := [names[key] for key, term in model.terms.items() if term.grade is Grade.UNCLEAR]:
-        which = "any criterion" if len(unclear) == len(names) > 1 else listed(unclear)
-        sentences.append(f"The votes show no clear link with {which}, {NO_PROOF}.")
-    sentences += reasons(term.p for term in model.terms.values())
-    held = ", with the other criteria held equal" if len(names) > 1 else ""
-    sentences.append(f"These are associations within each annotator’s ballots{held}.")
-    return " ".join(sentences)
 
 
 def advice(results: Results) -> str | None:
@@ -125,24 +87,6 @@ def advice(results: Results) -> str | None:
     if isinstance(model, Missing) or not any(term.grade is Grade.ANNOTATORS for term in model.terms.values()):
         return None
     return "To learn whether a link holds for readers in general, add annotators. More stems do not average out tastes."
-
-
-def _clear_links(grade: Grade, terms: Sequence[tuple[str, GradedCriterionTerm]]) -> list[str]:
-    strongest_first = sorted(terms, key=lambda named: -abs(coefficient(named[1])))
-    sides = []
-    if higher := [name for name, term in strongest_first if coefficient(term) > 0]:
-        sides.append(f"higher on {listed(higher)}")
-    if lower := [name for name, term in strongest_first if coefficient(term) < 0]:
-        sides.append(f"lower on {listed(lower)}")
-    changes = []
-    for name, term in strongest_first:
-        odds = known(term.odds_ratio)
-        changes.append(f"{change_phrase(odds)} odds on {name} ({odds_phrase(odds, graded_interval(term))})")
-    return [
-        f"{FOR_WHOM[grade]}, the odds of being voted most surprising are higher for endings "
-        f"rated {', and '.join(sides)}.",
-        f"One more point goes with {listed(changes)}.",
-    ]
 
 
 def model_comparison(results: Results) -> str:
@@ -211,8 +155,11 @@ def methods(evidence: Evidence) -> Iterator[str | Citation]:
     if not isinstance(results.ballot_model, Missing):
         yield (
             "The most vote was regressed on the criteria by conditional logistic regression, stratified by annotator "
-            "and stem (the ballot model, on which the findings rest)."
+            "and stem (the ballot model, on which the findings rest). Its p values were corrected across the criteria "
+            "(Benjamini & Hochberg, 1995)."
         )
+        yield BENJAMINI_HOCHBERG
+        yield from _guards(results)
     if not isinstance(results.stem_model, Missing):
         yield (
             f"The stem model ({PAPER_CITATION}) is a conditional logistic regression of that vote stratified by stem "
@@ -225,6 +172,15 @@ def methods(evidence: Evidence) -> Iterator[str | Citation]:
         yield CAMERON_MILLER
     else:
         yield "The ballot model was tested in both ways, as the sources were, and the stem model for these annotators."
+
+
+def _guards(results: Results) -> Iterator[str]:
+    if not isinstance(results.adjusted_model, Missing) and results.adjusted_model.controls:
+        yield f"A link is claimed only if it remains after allowing for {listed(results.adjusted_model.controls)}."
+    if not isinstance(results.shapes, Missing):
+        yield "Each criterion’s square was added in turn, to test for a curve."
+    if not isinstance(results.others_model, Missing):
+        yield "To test for private liking, each rating was replaced by the other annotators’ mean for that ending."
 
 
 def models(results: Results) -> dict[str, Model | Missing]:
@@ -248,7 +204,12 @@ def regression_table(results: Results) -> Table | Missing:
     ballot, stem = results.ballot_model, results.stem_model
 
     def within(key: str) -> tuple[Entry, ...]:
-        return (ballot,) * 3 if isinstance(ballot, Missing) else both_cells(ballot.terms[key])[:3]
+        if isinstance(ballot, Missing):
+            return (ballot,) * 4
+        term = ballot.terms[key]
+        p = term.reader_p_fdr if term.grade is Grade.READERS else term.p_fdr
+        verdict = "a curve" if key in curves(results) else holds_for(term.grade)
+        return ratio(term.odds_ratio), ratio_interval(term.interval), p_value(p), verdict
 
     def pooled(key: str) -> tuple[Entry, ...]:
         if isinstance(stem, Missing):
@@ -262,31 +223,15 @@ def regression_table(results: Results) -> Table | Missing:
         "Conditional logistic regressions of being voted most surprising on the criteria.",
         (
             *columns("Criterion"),
-            *columns("OR", CI, "p", group="Ballot model"),
+            *columns("OR", CI, "p", "Holds for", group="Ballot model"),
             *columns("OR", CI, "p", group="Stem model"),
             *columns("β", "SE", "p", group="Stem, Bissell et al.’s form"),
         ),
         ((name, *within(key), *pooled(key)) for key, name in criterion_names(results).items()),
         "OR is the odds ratio for one more point, with the other criteria held equal. The ballot model compares "
-        "endings within one annotator’s ballot; the stem model pools all annotators of a stem. Intervals and p are for "
-        "these annotators, and allow for their judging the same endings. Bissell et al.’s form does not.",
-    )
-
-
-def graded_table(results: Results) -> Table | Missing:
-    model = results.ballot_model
-    if isinstance(model, Missing):
-        return model
-    return tabulate(
-        "Readers in general",
-        "The ballot model’s odds ratios, tested for these annotators and for readers in general.",
-        (*columns("Criterion"), *BOTH_COLUMNS, *columns("Grade")),
-        (
-            (name, *both_cells(model.terms[key]), word(model.terms[key].grade))
-            for key, name in criterion_names(results).items()
-        ),
-        BOTH_NOTE,
-        f"By their shares of the ballots, the annotators count as {Number(model.effective_readers, 1)} readers.",
+        "endings within one annotator’s ballot, and its p is corrected for the number of criteria. The stem model "
+        "pools all annotators of a stem. Both allow for shared endings; Bissell et al.’s form does not.",
+        ONE_INTERVAL,
     )
 
 
@@ -334,9 +279,9 @@ def whole_scale_table(results: Results) -> Table | Missing:
     return tabulate(
         "Whole scale",
         f"Odds ratios across the whole scale: a rating of {scale[-1]} against one of {scale[0]}.",
-        (*columns("Criterion"), *columns("OR", CI, group="Ballot model"), *columns("OR", CI, group="Stem model")),
+        (*columns("Criterion"), *columns("OR", group="Ballot model"), *columns("OR", CI, group="Stem model")),
         (
-            (name, *cells(results.ballot_model, key), *cells(results.stem_model, key))
+            (name, cells(results.ballot_model, key)[0], *cells(results.stem_model, key))
             for key, name in criterion_names(results).items()
         ),
         "The intervals are for these annotators.",
@@ -359,7 +304,7 @@ def forest_chart(results: Results) -> Chart | Missing:
         marks.name_rows(axes, list(names.values()))
         axes.set_xlabel("Odds ratio for one more point (logarithmic scale)")
 
-    caption = f"Odds of being voted most surprising for one more point on each criterion. {BOTH_INTERVALS}"
+    caption = f"Odds of being voted most surprising for one more point on each criterion. {ONE_INTERVAL}"
     return Chart("Odds ratios", caption, draw, 0.9 + marks.rows_height(list(names.values()), 0.36))
 
 

@@ -19,19 +19,20 @@ from surprise_annotator.report.cells import (
     columns,
     count,
     criterion_names,
+    holds_for,
     interval,
     number,
     p_value,
     tabulate,
-    word,
 )
 from surprise_annotator.report.description import PAGE_HEIGHT, Chart, Table
 from surprise_annotator.report.many_criteria import bands, charts_in_turn
 from surprise_annotator.report.marks import CROWDED, PAGE_ROWS
 from surprise_annotator.report.palette import Palette
 from surprise_annotator.report.phrases import FOR_WHOM, HOLDS, NO_PROOF, by_grade, reasons
+from surprise_annotator.report.terms import ONE_INTERVAL
 from surprise_annotator.report.topic import DETAIL, MAIN, Evidence, Output, Part, Topic
-from surprise_annotator.text.words import decimal, listed
+from surprise_annotator.text.words import decimal, listed, rounded
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -53,6 +54,26 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
 
 
 def finding(results: Results) -> str:
+    return " ".join([_differences(results), *_blanks(results)])
+
+
+def _blanks(results: Results) -> Iterator[str]:
+    """Ratings that are missing more often for one source than another may not be a fair sample of its endings."""
+    names = criterion_names(results)
+    if isinstance(results.blanks, Missing):
+        return
+    for source, gaps in results.blanks.items():
+        for key, gap in gaps.items():
+            if gap.grade in HOLDS:
+                share = known(gap.difference)
+                more, fewer = (source, results.reference) if share > 0 else (results.reference, source)
+                yield (
+                    f"Ratings of {names[key]} were more often left blank for {more} than for {fewer} (by "
+                    f"{rounded(100 * abs(share), '.0f')} in 100), so its mean may be misleading."
+                )
+
+
+def _differences(results: Results) -> str:
     if isinstance(results.contrasts, Missing):
         return results.contrasts.reason
     names = criterion_names(results)
@@ -90,7 +111,7 @@ def methods(evidence: Evidence) -> Iterator[str]:
     if not isinstance(evidence.results.contrasts, Missing):
         yield (
             "The sources’ mean ratings were compared by t tests paired by stem and, for readers in general, by a "
-            "jackknife over annotators. Comparisons between pairs of sources were corrected by Holm’s method."
+            "jackknife over stems and annotators. Comparisons between pairs of sources were corrected by Holm’s method."
         )
 
 
@@ -128,7 +149,7 @@ def rating_contrasts_table(results: Results, limit: int) -> Table | Missing:
         "Differences in mean rating between sources, paired by stem.",
         (
             *columns("Criterion", "Source", "Minus", "Stems", "Difference", CI),
-            *columns("d", "p", "Holm’s p", f"{CI} for readers", "Holm’s p for readers", "Grade"),
+            *columns("d", "p", "Holm’s p", "Holm’s p for readers", "Holds for"),
         ),
         (
             (
@@ -137,13 +158,12 @@ def rating_contrasts_table(results: Results, limit: int) -> Table | Missing:
                 c.second,
                 count(c.stems),
                 number(c.difference),
-                interval(c.ci),
+                interval(c.reader_ci if c.grade is Grade.READERS else c.ci),
                 number(c.effect_size),
                 p_value(c.p),
                 p_value(c.p_holm),
-                interval(c.reader_ci),
                 p_value(c.reader_p_holm),
-                word(c.grade),
+                holds_for(c.grade, "no clear gap"),
             )
             for c in results.contrasts
             if not cut or results.reference in (c.first, c.second)
@@ -151,6 +171,7 @@ def rating_contrasts_table(results: Results, limit: int) -> Table | Missing:
         "Cohen’s d is the difference in standard deviations of the two sources’ means across stems.",
         "Holm’s p allows for all pairs of sources on one criterion, "
         "and the last column follows it. The intervals do not.",
+        ONE_INTERVAL,
         "Only the pairs with the reference are listed; the JSON results have them all." if cut else "",
     )
 

@@ -1,47 +1,68 @@
 """The findings on which source wins, in sentences. They rest on the source choice model."""
 
-import math
 from collections.abc import Iterator, Sequence
 
 from surprise_annotator.analysis.results import (
-    AfterLength,
+    ABOUT_EQUAL,
+    Check,
     Comparison,
     Gap,
     Grade,
-    GradedTerm,
     LengthCheck,
-    LengthModel,
     Missing,
+    Outcome,
+    PositionCheck,
     Results,
     SourceChoiceModel,
     known,
 )
-from surprise_annotator.report.description import Number
-from surprise_annotator.report.phrases import HOLDS, NO_PROOF, by_grade, reasons
-from surprise_annotator.report.terms import change_phrase, odds_phrase
+from surprise_annotator.report.phrases import by_grade, for_whom, reasons
+from surprise_annotator.report.terms import share_phrase
 from surprise_annotator.text.words import listed, p_text, percent
 
-Pairs = set[tuple[str, str]]
-
 MAX_COMPARISONS = 6  # that a finding goes through
+NEARLY_ALWAYS = 0.9  # From this share of the ballots on, a finding says how often an ending was the longer or earlier.
+
+
+def summary(results: Results) -> list[str]:
+    return [_finding(results, in_full=False)]
 
 
 def finding(results: Results) -> str:
+    return _finding(results, in_full=True)
+
+
+def _finding(results: Results, in_full: bool) -> str:
     if isinstance(results.votes, Missing):
         return results.votes.reason
     model = results.source_choice_model
     if isinstance(model, Missing):
         return f"The sources’ votes cannot be compared. {model.reason}"
     sentences = list(_connections(model, results.sources))
-    tested = {(one.first, one.second) for one in model.contrasts if not isinstance(one.p, Missing)}
     for comparison in model.comparisons[:MAX_COMPARISONS]:
-        among = f"Among {listed(sorted(comparison.sources))}, " if len(model.comparisons) > 1 else ""
-        sentences += _lead(comparison, among, tested)
-        sentences += reasons(term.p for term in comparison.terms.values())
-    if not isinstance(results.length_model, Missing):
-        sentences += _length(results.length_model)
-        sentences += _length_itself(results.length_model.length, model)
-    return " ".join(dict.fromkeys(sentences))
+        wins = [gap for gap in comparison.clear if _is_part_of_lead(comparison, gap)]
+        losses = [gap for gap in comparison.clear if _is_part_of_last(comparison, gap)]
+        others = [gap for gap in comparison.clear if gap not in wins + losses]
+        sentences += _lead(results, comparison, wins)
+        sentences += _about_equal(model, comparison)
+        # With two sources, the lead has said which is last.
+        if losses and len(comparison.sources) > 2:
+            with_whom = " with these annotators" if comparison.last_grade is Grade.ANNOTATORS else ""
+            last = f"Endings by {comparison.sources[-1]} came last{with_whom}"
+            sentences.append(f"{last}{_although(results, losses, comparison.last_grade)}.")
+        if in_full or not (wins or losses):
+            sentences += _other_gaps(results, others)
+        if in_full:
+            sentences += reasons(term.p for term in comparison.terms.values())
+    return " ".join(sentences)
+
+
+def _is_part_of_lead(comparison: Comparison, gap: Gap) -> bool:
+    return comparison.grade is not Grade.UNCLEAR and gap.first == comparison.sources[0]
+
+
+def _is_part_of_last(comparison: Comparison, gap: Gap) -> bool:
+    return comparison.last_grade is not Grade.UNCLEAR and gap.second == comparison.sources[-1]
 
 
 def _connections(model: SourceChoiceModel, sources: Sequence[str]) -> Iterator[str]:
@@ -54,99 +75,97 @@ def _connections(model: SourceChoiceModel, sources: Sequence[str]) -> Iterator[s
         yield f"No ballot with a most vote sets {listed(alone)} against another source."
 
 
-def _lead(comparison: Comparison, among: str, tested: Pairs) -> Iterator[str]:
-    if comparison.grade is Grade.UNCLEAR:
-        no_source = f"{among}no source" if among else "No source"
-        yield (
-            f"{no_source} clearly leads the vote for most surprising: {listed(comparison.top)} cannot be told apart "
-            "at the top."
+def _lead(results: Results, comparison: Comparison, wins: Sequence[Gap]) -> Iterator[str]:
+    best, opening = comparison.sources[0], f"Endings by {comparison.sources[0]}"
+    if most_voted := _most_voted(results):
+        source, votes = most_voted
+        count = (
+            f"Endings by {source} were voted most surprising most often ({votes:,} of {comparison.ballots:,} ballots)"
         )
-        yield from _against_baseline(comparison, tested)
+        opening = f"{count}, {'and' if wins else 'but'}" if source == best else f"{count}. Those by {best}"
+    if not wins:
+        yield f"{opening} were not clearly placed above those by {_rivals(comparison.level)}."
         return
-    endings = f"{among}endings" if among else "Endings"
-    yield f"{endings} from {comparison.top[0]} lead the vote for most surprising, which {HOLDS[comparison.grade]}."
-    margins = [_margin(gap, comparison.grade) for gap in comparison.clear if gap.first == comparison.top[0]]
-    yield f"Head to head, their odds of that vote are {listed(margins)}."
-    if further := [_beats(gap, comparison.grade) for gap in comparison.clear if gap.first != comparison.top[0]]:
-        yield f"In turn, {listed(further)}."
+    doubt = _although(results, wins, comparison.grade)
+    surprise = "" if most_voted else " in surprise"
+    yield f"{opening} were placed above those by {_rivals(wins)}{surprise}{doubt}."
+    if not doubt:
+        yield for_whom(comparison.grade, results.counts.annotators)
 
 
-def _against_baseline(comparison: Comparison, tested: Pairs) -> Iterator[str]:
-    for grade, gaps in by_grade(comparison.clear, lambda gap: gap.grade):
-        beats = [_beats(gap, grade) for gap in gaps]
-        yield f"Head to head, {listed(beats)}, which after Holm’s correction {HOLDS[grade]}."
-    named = {name for gap in comparison.clear for name in (gap.first, gap.second)}
-    unclear = [
-        _with_odds(name, term)
-        for name, term in comparison.terms.items()
-        if name not in named and (comparison.baseline, name) in tested
+def _most_voted(results: Results) -> tuple[str, int] | None:
+    """The source with most votes, and their number. A plain count misleads unless all ballots show the same rivals."""
+    if isinstance(results.votes, Missing) or isinstance(results.source_model, Missing):
+        return None
+    counts = {source: votes.most for source, votes in results.votes.items() if not isinstance(votes.most, Missing)}
+    most = [source for source, count in counts.items() if count == max(counts.values())]
+    return (most[0], counts[most[0]]) if results.source_model.same_rivals and len(most) == 1 else None
+
+
+def _other_gaps(results: Results, gaps: Sequence[Gap]) -> Iterator[str]:
+    for grade, of_grade in by_grade(gaps, lambda gap: gap.grade):
+        for winner in dict.fromkeys(gap.first for gap in of_grade):
+            wins = [gap for gap in of_grade if gap.first == winner]
+            by_whom = "These annotators placed" if grade is Grade.ANNOTATORS else "Readers in general place"
+            yield f"{by_whom} endings by {winner} above those by {_rivals(wins)}{_although(results, wins, grade)}."
+
+
+def _about_equal(model: SourceChoiceModel, comparison: Comparison) -> Iterator[str]:
+    """The sources that are about equal to the baseline. A share that another sentence gives is not repeated."""
+    given = [{gap.first, gap.second} for gap in (*comparison.level, *comparison.clear)]
+    equals = [
+        gap.second if {gap.first, gap.second} in given else _rivals([gap])
+        for gap in model.contrasts
+        if gap.about_equal and gap.first == comparison.baseline
     ]
-    if unclear:
-        which = "There" if len(comparison.sources) == 2 else "Allowing for the number of comparisons, there"
-        yield f"{which} is no clear difference from {comparison.baseline} for {listed(unclear)}, {NO_PROOF}."
+    if equals:
+        yield (
+            f"Endings by {comparison.baseline} were about equal to those by {listed(equals)}: for readers in general, "
+            f"the 90% interval lies within {share_phrase(1 - ABOUT_EQUAL)}."
+        )
 
 
-def _with_odds(source: str, term: GradedTerm) -> str:
-    if isinstance(term.odds_ratio, Missing):
-        return source
-    return f"{source} (odds ratio {Number(term.odds_ratio, kind='ratio')})"
+def _rivals(gaps: Sequence[Gap]) -> str:
+    """As in “owl (57 to 43) and wren (80 to 20)”."""
+
+    def with_evidence(gap: Gap) -> str:
+        if not isinstance(gap.share, Missing):
+            return f"{gap.second} ({share_phrase(gap.share)})"
+        if gap.is_clear:
+            p = gap.reader_p if gap.grade is Grade.READERS else gap.p
+            return f"{gap.second} (never the other way, {p_text(known(p))})"
+        return gap.second
+
+    return listed([with_evidence(gap) for gap in gaps])
 
 
-def _beats(gap: Gap, grade: Grade) -> str:
-    return f"{gap.first} beats {gap.second} ({_evidence(gap, grade)})"
+def _although(results: Results, gaps: Sequence[Gap], grade: Grade) -> str:
+    """The clause that ends a sentence about these gaps, if length or position changes what it may claim."""
+    doubts = []
+    for what, model in (("length", results.length_model), ("position", results.position_model)):
+        pairs = {(gap.first, gap.second) for gap in gaps}
+        checks = [] if isinstance(model, Missing) else [one for one in model.checks if (one.first, one.second) in pairs]
+        outcomes = {
+            Outcome.ENTANGLED: f"cannot be told apart from {what}",
+            Outcome.LOST: f"is no longer clear once {what} is allowed for",
+        }
+        if grade is Grade.READERS:
+            outcomes[Outcome.WEAKER] = f"cannot be said of other readers once {what} is allowed for"
+        for outcome, words in outcomes.items():
+            if failed := [check for check in checks if check.outcome is outcome]:
+                between = listed([f"{check.first} and {check.second}" for check in failed])
+                subject = "this" if len(failed) == len(gaps) else f"the gap between {between}"
+                doubts.append(f"{subject} {words}{_how_often(failed[0]) if outcome is Outcome.ENTANGLED else ''}")
+    return f", although {', and '.join(doubts)}" if doubts else ""
 
 
-def _margin(gap: Gap, grade: Grade) -> str:
-    if isinstance(gap.odds_ratio, Missing):
-        return f"higher than those of {gap.second} ({_evidence(gap, grade)})"
-    return f"{change_phrase(gap.odds_ratio)} than those of {gap.second} ({_evidence(gap, grade)})"
-
-
-def _evidence(gap: Gap, grade: Grade) -> str:
-    """The figures of the test that the grade rests on."""
-    interval, p = (gap.reader_ci, gap.reader_p) if grade is Grade.READERS else (gap.ci, gap.p)
-    if isinstance(gap.odds_ratio, Missing):
-        return f"{gap.second} never won against {gap.first}; {p_text(known(p))}"
-    return odds_phrase(gap.odds_ratio, interval)
-
-
-def _length(model: LengthModel) -> Iterator[str]:
-    def checks(outcome: AfterLength) -> list[LengthCheck]:
-        return [check for check in model.checks if check.outcome is outcome]
-
-    if entangled := checks(AfterLength.ENTANGLED):
-        yield f"Length and source cannot be told apart for {listed([_lengths(check) for check in entangled])}."
-    if lost := checks(AfterLength.LOST):
-        yield f"Once length is allowed for, the difference for {_pairs(lost)} is no longer clear."
-    if weaker := checks(AfterLength.WEAKER):
-        yield f"Once length is allowed for, the difference for {_pairs(weaker)} {HOLDS[Grade.ANNOTATORS]}."
-    if remaining := checks(AfterLength.SURVIVES):
-        yield f"The difference for {_pairs(remaining)} remains once length is allowed for."
-
-
-def _length_itself(term: GradedTerm, model: SourceChoiceModel) -> Iterator[str]:
-    """The term is fitted to the first comparison alone."""
-    opening = "Apart from source"
-    if len(model.comparisons) > 1:
-        opening = f"Among {listed(sorted(model.comparisons[0].sources))}, and apart from source"
-    if term.grade is Grade.UNCLEAR:
-        yield f"{opening}, the votes show no clear link with length."
-    elif not isinstance(term.grade, Missing):
-        twice = change_phrase(math.pow(2, known(term.coef)))
-        yield f"{opening}, an ending twice as long has {twice} odds, which {HOLDS[term.grade]}."
-
-
-def _pairs(checks: Sequence[LengthCheck]) -> str:
-    """As in “human against owl and wren”."""
-    losers: dict[str, list[str]] = {}
-    for check in checks:
-        losers.setdefault(check.first, []).append(check.second)
-    return listed([f"{winner} against {listed(beaten)}" for winner, beaten in losers.items()])
-
-
-def _lengths(check: LengthCheck) -> str:
-    pair = _pairs([check])
-    if isinstance(check.longer, Missing) or isinstance(check.shorter, Missing):
-        return pair
-    which, share = ("longer", check.longer) if check.longer >= check.shorter else ("shorter", check.shorter)
-    return f"{pair} ({which} on {percent(share)} of their ballots)"
+def _how_often(check: Check) -> str:
+    shares = {}
+    if isinstance(check, LengthCheck):
+        shares = {"longer than": check.longer, "shorter than": check.shorter}
+    elif isinstance(check, PositionCheck):
+        shares = {"shown before": check.earlier, "shown after": check.later}
+    for relation, share in shares.items():
+        if not isinstance(share, Missing) and share >= NEARLY_ALWAYS:
+            return f" ({check.first} was {relation} {check.second} on {percent(share)} of their ballots)"
+    return ""

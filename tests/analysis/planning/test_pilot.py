@@ -30,7 +30,7 @@ def small():
     return learnt(table.assign(seconds=table["annotator"].map({"sim01": 300, "sim02": 600, "sim03": 900})))
 
 
-def test_a_large_pilot_gives_back_the_world_that_it_came_from():
+def test_a_large_pilot_gives_back_the_world_that_it_came_from(run):
     table = simulate(60, 20, 1, ending_sd=1, taste_sd=0.3)
     plan = planned(learnt(table))
     assumed = plan.assumptions
@@ -39,8 +39,9 @@ def test_a_large_pilot_gives_back_the_world_that_it_came_from():
     assert assumed.ending_sd.ci.low < 1 < assumed.ending_sd.ci.high
     assert assumed.odds_ratios["predictable"].ci.low < math.exp(-0.496) < assumed.odds_ratios["predictable"].ci.high
     assert plan.cautious.power["predictable"].readers < plan.design.power["predictable"].readers
-    votes = table.groupby("source")["most"].sum()
-    assert assumed.gap.value == pytest.approx(votes["human"] / votes[list(assumed.gap_between)].sum())
+    winner, loser = assumed.gap_between
+    odds = run(table).source_choice_model.terms[loser].odds_ratio
+    assert (winner, assumed.gap.value) == ("human", pytest.approx(1 / (1 + odds)))
 
 
 def test_the_time_is_the_mean_of_the_annotators_who_were_timed(small):

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+from scipy.special import ndtr
 
-from surprise_annotator.analysis.planning.cheapest import first_that_holds
-from surprise_annotator.analysis.planning.options import SOURCE_GAP, PlanOptions, Size
+from surprise_annotator.analysis.planning.cheapest import NEAR_ENOUGH, cheapest_size
+from surprise_annotator.analysis.planning.options import GROUP_DIFFERENCE, SOURCE_GAP, Groups, PlanOptions, Size
 from surprise_annotator.analysis.planning.plan import make_plan
 from surprise_annotator.analysis.planning.world import paper_world, simulate
 from surprise_annotator.analysis.plumbing.values import Missing
@@ -17,10 +18,10 @@ def quick(*size, **options):
 @pytest.mark.parametrize(
     ("size", "taste_sd", "ending_sd", "expected"),
     [
-        ((30, 4), 0, 0, (0.84, 0.52, 0.99, 0.79)),
-        ((30, 4), 0.3, 1, (0.54, 0.19, 0.79, 0.38)),
-        ((100, 4), 0.3, 1, (0.86, 0.31, 0.97, 0.49)),
-        ((100, 20, 4), 0.3, 1, (0.94, 0.86, 1.00, 0.99)),
+        ((30, 4), 0, 0, (0.64, 0.15, 0.94, 0.34)),
+        ((30, 4), 0.3, 1, (0.34, 0.04, 0.59, 0.09)),
+        ((100, 4), 0.3, 1, (0.80, 0.12, 0.96, 0.22)),
+        ((100, 20, 4), 0.3, 1, (0.89, 0.70, 0.99, 0.96)),
     ],
 )
 def test_power_agrees_with_the_reference_table(size, taste_sd, ending_sd, expected):
@@ -29,17 +30,42 @@ def test_power_agrees_with_the_reference_table(size, taste_sd, ending_sd, expect
     assert found == pytest.approx(expected, abs=0.04)
 
 
-def test_nil_effects_are_found_at_about_the_level():
-    design = quick(40, 6, taste_sd=0, gap=0.5, odds_ratios={"Valence": 1}, studies=1000)
-    assert 0.02 < design.power["valence"].annotators < 0.08
+def test_nil_effects_are_found_at_no_more_than_about_the_level():
+    design = quick(
+        40, 6, taste_sd=0, gap=0.5, odds_ratios={"Valence": 1}, groups=Groups.STEMS, difference=1, studies=1000
+    )
+    # With four true effects among six, the correction tests a nil one at about 4/6 of the level, in each of two models.
+    assert 0.005 < design.power["valence"].annotators < 0.05
     assert 0.02 < design.source_gap.annotators < 0.08
+    assert design.group_difference.annotators < 0.02
 
 
 @pytest.mark.parametrize("endings", [2, 4, 7])
-def test_the_first_source_wins_by_the_gap(endings):
-    batches = simulate(paper_world().with_endings(endings), Size(50, 10, 2), 300, 3, lambda: None)
-    votes = np.bincount(np.concatenate([batch.most_with_gap for batch in batches]).ravel())
-    assert votes[0] / votes[:2].sum() == pytest.approx(0.6, abs=0.015)
+def test_the_first_source_is_placed_above_the_second_by_the_gap(endings):
+    world = paper_world().with_endings(endings)
+    votes = [batch.votes_with_gaps(0.6) for batch in simulate(world, Size(50, 10, 2), 300, 3, lambda: None)]
+    most, least = (np.concatenate(parts).ravel() for parts in zip(*votes, strict=True))
+    above, below = ((most == 0) | (least == 1)).sum(), ((most == 1) | (least == 0)).sum()
+    assert above / (above + below) == pytest.approx(0.6, abs=0.015)
+
+
+@pytest.mark.parametrize("groups", Groups)
+@pytest.mark.parametrize("effect", ["valence", SOURCE_GAP])
+def test_a_larger_difference_between_groups_is_found_more_often_and_changes_no_other_power(groups, effect):
+    small, large = (quick(60, 20, 4, groups=groups, differs_in=effect, difference=ratio) for ratio in (1.2, 4))
+    assert small.group_difference.readers < 0.2 < 0.6 < large.group_difference.readers
+    assert (small.power, small.source_gap) == (large.power, large.source_gap)
+    if groups is Groups.READERS:
+        assert large.group_difference.annotators == large.group_difference.readers
+
+
+@pytest.mark.parametrize("groups", Groups)
+def test_the_cheapest_design_for_a_difference_has_the_power(groups):
+    plan = make_plan(PlanOptions(8, 4, groups=groups, difference=3, studies=200))
+    best = plan.cheapest.readers
+    again = quick(best.stems, best.annotators, best.per_stem, groups=groups, difference=3, studies=500, seed=5)
+    assert plan.targets == (GROUP_DIFFERENCE,)
+    assert again.group_difference.readers == pytest.approx(0.82, abs=0.07)
 
 
 def test_the_gap_asked_about_leaves_the_criteria_alone():
@@ -81,9 +107,12 @@ def test_no_design_finds_a_gap_that_is_not_there():
     assert isinstance(cheapest.annotators, Missing)
 
 
-def test_the_search_finds_the_first_place_from_any_guess():
-    for first in range(12):
-        assert {first_that_holds(first.__le__, guess, 11) for guess in range(11)} == {first}
+@pytest.mark.parametrize(("shift", "slope"), [(0, 1), (1, 1), (-0.4, 1), (0.5, 0.3), (0, 3)])
+def test_the_search_finds_a_design_that_is_just_enough_however_wrong_the_approximation(shift, slope):
+    truth = {Size(stems, 4, 4): stems / 30 - 1 for stems in range(6, 120)}
+    foreseen = {size: margin * slope + shift for size, margin in truth.items()}
+    found = cheapest_size(foreseen, 0.8, lambda size: ndtr(truth[size]))
+    assert 0.8 <= ndtr(truth[found]) <= 0.8 + NEAR_ENOUGH
 
 
 def test_progress_can_cancel():
@@ -104,6 +133,10 @@ def test_progress_can_cancel():
         ({"power": 80}, "power must be from 0.5"),
         ({"stems": 3000, "annotators": 300}, "900,000 ballots"),
         ({"stems": 3, "annotators": 9, "per_stem": 1}, "nothing to read"),
+        ({"difference": 2}, "needs two groups"),
+        ({"groups": Groups.STEMS, "stems": 5}, "at least 6 stems"),
+        ({"groups": Groups.READERS, "annotators": 3}, "at least 4 annotators"),
+        ({"groups": Groups.STEMS, "differs_in": "fun"}, "no criterion “fun”"),
         ({"targets": ("fun",)}, "no criterion “fun”"),
         ({"odds_ratios": {"valence": 0}}, "odds ratio of “valence”"),
     ],

@@ -126,7 +126,10 @@ def test_a_copied_criterion_has_no_coefficient_and_leaves_the_others_alone(table
         assert "moves in step with “copy”" in model.terms["valence"].coef.reason
         assert isinstance(model.terms["copy"].coef, Missing)
         found, expected = (dict(vars(one.terms["initiatory"])) for one in (model, plain))
-        assert found.pop("grade", None) == expected.pop("grade", None)
+        for word in ("grade", "lowered_by"):
+            assert found.pop(word, None) == expected.pop(word, None)
+        for corrected in ("p_fdr", "reader_p_fdr"):  # Without valence there is one test fewer to correct for.
+            assert found.pop(corrected, 0) <= expected.pop(corrected, 0) * (1 + 1e-4)
         assert found == pytest.approx(expected, rel=1e-4)
         assert model.aic == pytest.approx(plain.aic)
 

@@ -83,19 +83,25 @@ def test_rho_has_fishers_interval_on_the_number_of_stems(case, key):
     assert (found.low, found.high) == pytest.approx((math.tanh(z - half), math.tanh(z + half)), abs=1e-6)
 
 
-def test_a_contrast_for_readers_is_the_jackknife_of_the_mean_difference(table, case):
+def test_a_contrast_for_readers_is_the_two_way_jackknife_of_the_mean_difference(table, case):
     rows = table("uneven").query("source in ('human', 'extra')").dropna(subset="valence")
+    rows = rows[rows.groupby("stem_id")["source"].transform("nunique") == 2]
+    rows = rows.assign(ballot=rows["stem_id"] + rows["annotator"])
 
-    def differences(rows):
+    def gap(rows):
         means = rows.groupby(["stem_id", "source"])["valence"].mean().unstack()
-        return (means["human"] - means["extra"]).dropna()
+        return (means["human"] - means["extra"]).mean()
 
-    whole = differences(rows)
-    loads = rows[rows["stem_id"].isin(whole.index)].groupby("annotator")["stem_id"].nunique()
-    steps = np.array([differences(rows[rows["annotator"] != name]).mean() - whole.mean() for name in loads.index])
-    se = np.sqrt((steps**2).sum() * (len(steps) - 1) / len(steps))
-    p = 2 * stats.t.sf(abs(whole.mean()) / se, loads.sum() ** 2 / (loads**2).sum() - 1)
+    def variance(cluster):
+        steps = np.array([gap(rows[rows[cluster] != name]) - gap(rows) for name in rows[cluster].unique()])
+        return (steps**2).mean() * (len(steps) - 1)
+
+    stem, reader, ballot = map(variance, ("stem_id", "annotator", "ballot"))
+    loads = rows.groupby("annotator")["stem_id"].nunique()
+    a, b = rows["stem_id"].nunique() - 1, loads.sum() ** 2 / (loads**2).sum() - 1
+    both = max(stem + reader - ballot, stem, reader)
+    p = 2 * stats.t.sf(abs(gap(rows)) / both**0.5, np.clip(both**2 / (stem**2 / a + reader**2 / b), min(a, b), a + b))
     (found,) = (
         c for c in case("uneven").contrasts if (c.criterion, c.first, c.second) == ("valence", "human", "extra")
     )
-    assert (found.reader_se, found.reader_p) == pytest.approx((se, max(p, found.p)))
+    assert (found.reader_se, found.reader_p) == pytest.approx((both**0.5, max(p, found.p)))

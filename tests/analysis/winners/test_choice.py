@@ -7,14 +7,16 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 from surprise_annotator.analysis.plumbing import grading
+from surprise_annotator.analysis.regression.predictors import MAX_SOURCES
 from surprise_annotator.analysis.results import Grade, Missing
-from surprise_annotator.analysis.winners import choice
+from surprise_annotator.analysis.winners.rivals import TOO_MANY
 from tests.contests import chosen, contest
 
 
 def test_with_two_endings_the_odds_ratio_is_the_ratio_of_wins():
     term = chosen(contest("ab", {"a": 30, "b": 12})).terms["b"]
-    assert (term.odds_ratio, term.se) == pytest.approx((12 / 30, math.sqrt(1 / 12 + 1 / 30)))
+    # Each ballot holds 1/42 of the information, so the jackknife is the binomial variance times 42/41.
+    assert (term.odds_ratio, term.se) == pytest.approx((12 / 30, math.sqrt((1 / 12 + 1 / 30) * 42 / 41)))
 
 
 def test_a_source_is_not_credited_for_weak_rivals(case):
@@ -51,7 +53,7 @@ def test_a_leader_must_beat_every_other_source():
     assert [(gap.first, gap.second) for gap in clear.clear] == [("b", "a"), ("b", "c")]
     (close,) = chosen(contest("abc", {"a": 54, "b": 60, "c": 12})).comparisons
     assert (close.top, close.grade) == (("b", "a"), Grade.UNCLEAR)
-    assert [(gap.first, gap.second) for gap in close.clear] == [("a", "c")]
+    assert [(gap.first, gap.second) for gap in close.clear] == [("b", "c"), ("a", "c")]
 
 
 def test_a_stated_gap_names_the_winner_first_whoever_is_the_reference():
@@ -61,7 +63,7 @@ def test_a_stated_gap_names_the_winner_first_whoever_is_the_reference():
 
 
 def test_without_a_leader_a_gap_must_survive_holms_correction():
-    model = chosen(contest("abcd", {"a": 30, "b": 30, "c": 30, "d": 15}))
+    model = chosen(contest("abcde", {"a": 30, "b": 30, "c": 30, "d": 15, "e": 20}))
     assert model.terms["d"].p < 0.05
     assert model.comparisons[0].clear == ()
 
@@ -86,7 +88,7 @@ def test_a_source_that_one_annotator_alone_saw_has_no_test_for_readers():
 def test_a_source_that_never_wins_costs_the_others_nothing_and_is_still_beaten():
     model = chosen(contest("abc", {"a": 48, "b": 12}))
     assert model.terms["b"].odds_ratio == pytest.approx(12 / 48)
-    assert "“c” never won a vote" in model.terms["c"].odds_ratio.reason
+    assert "“c” was never placed above a rival" in model.terms["c"].odds_ratio.reason
     (found,) = model.comparisons
     assert (found.sources, found.top) == (("a", "b", "c"), ("a",))
     assert found.clear[1].p == pytest.approx(stats.binomtest(48, 48).pvalue)
@@ -128,5 +130,27 @@ def test_equal_sources_have_no_leader(sources):
 
 
 def test_too_many_sources_are_refused_and_not_attempted():
-    pairs = [contest([f"m{number}", f"m{number + 1}"], {f"m{number}": 1}) for number in range(choice.MAX_SOURCES)]
-    assert chosen(pd.concat(pairs)) == choice.TOO_MANY
+    pairs = [contest([f"m{number}", f"m{number + 1}"], {f"m{number}": 1}) for number in range(MAX_SOURCES)]
+    assert chosen(pd.concat(pairs)) == TOO_MANY
+
+
+def test_the_least_votes_part_sources_that_tie_in_the_most_vote():
+    table = contest("abc", {"a": 40, "b": 40, "c": 5})
+    winner = table.groupby("stem_id")["most"].transform(lambda votes: "abc"[votes.argmax()])
+    # Whenever b does not win it is voted least surprising, and a never is.
+    (found,) = chosen(table.assign(least=table["source"] == winner.map({"a": "b", "b": "c", "c": "b"}))).comparisons
+    assert chosen(table).comparisons[0].top == ("a", "b")
+    assert found.top == ("a",)
+
+
+def test_a_source_is_last_only_if_it_loses_to_every_other():
+    assert chosen(contest("abc", {"a": 60, "b": 54, "c": 12})).comparisons[0].last_grade is Grade.READERS
+    assert chosen(contest("abc", {"a": 60, "b": 18, "c": 12})).comparisons[0].last_grade is Grade.UNCLEAR
+
+
+@pytest.mark.parametrize(
+    ("wins", "readers", "equal"), [(120, "pqrstu", True), (24, "pqrstu", False), (120, "p", False)]
+)
+def test_two_sources_are_about_equal_only_with_a_narrow_interval_for_readers(wins, readers, equal):
+    # With 240 ballots the standard error is 0.129, so the 90% interval is well within the ±0.405 of 40 to 60.
+    assert chosen(contest("ab", {"a": wins, "b": wins}, readers)).contrasts[0].about_equal is equal

@@ -22,7 +22,7 @@ def forecast(plan, initiatory, valence):
     ("initiatory", "valence", "start", "end"),
     [
         ((0.9, 0.85), (0.9, 0.8), "Enough for 80% power for readers in general", "Valence, is found in 80%"),
-        ((0.9, 0.3), (0.8, 0.7), "Enough for 80% power for these annotators only", "Initiatory, is found in 30%"),
+        ((0.9, 0.3), (0.8, 0.7), "Enough for 80% power for these annotators.", "Initiatory, is found in 30%"),
         ((0.9, 0.3), (0.5, 0.4), "Not enough for 80% power", "Valence, is found in 50%"),
     ],
 )

@@ -1,174 +1,160 @@
-"""Every branch of the findings on sources, word for word. The odds ratios are ratios of the wins."""
+"""Every branch of the findings on sources, word for word. The shares are those of the wins."""
 
-import re
 from dataclasses import replace
 
 import pandas as pd
 import pytest
 
-from surprise_annotator.analysis.results import AfterLength, Grade, Missing
-from surprise_annotator.report.topics import winners
+from surprise_annotator.analysis.results import Grade, Missing, Outcome
+from surprise_annotator.report.topics import head_to_head, winners
 from tests.contests import contest, with_lengths
 
-NO_PROOF = "which is no proof that there is none."
 NONE = Missing("None.")
+GENERAL = "This holds for readers in general."
 
 
 @pytest.fixture
-def said(run):
-    """The finding on some contests, less the limits of its intervals."""
-
-    def finding(*tables):
-        return re.sub(r", 95% CI [\d.]+ to [\d.]+", ", CI", winners.finding(run(pd.concat(tables, ignore_index=True))))
-
-    return finding
+def finding(run):
+    return lambda *tables: winners.finding(run(pd.concat(tables, ignore_index=True)))
 
 
-def test_a_leader(said):
-    assert said(contest("abc", {"a": 18, "b": 72, "c": 12})) == (
-        "Endings from b lead the vote for most surprising, which holds for readers in general. Head to head, their "
-        "odds of that vote are 300% higher than those of a (odds ratio 4.00, CI) and 500% higher than those of c "
-        "(odds ratio 6.00, CI)."
+def test_a_leader(finding):
+    assert finding(contest("abc", {"a": 18, "b": 72, "c": 12})) == (
+        "Endings by b were voted most surprising most often (72 of 102 ballots), and were placed above those by "
+        f"a (80 to 20) and c (86 to 14). {GENERAL}"
     )
 
 
 @pytest.mark.parametrize(
-    ("readers", "holds", "interval"),
-    [("pqrstu", "readers in general", "reader_ci"), ("p", "these annotators only", "ci")],
+    ("readers", "holds", "interval"), [("pqrstu", "readers in general", "reader_ci"), ("p", "these annotators", "ci")]
 )
-def test_the_interval_quoted_is_that_of_the_grade(run, readers, holds, interval):
+def test_the_one_interval_shown_is_that_of_the_grade(run, readers, holds, interval):
     results = run(pd.concat([contest("ab", {"a": 61, "b": 11}, readers), contest("ab", {"a": 12}, "p", "own")]))
-    (gap,) = results.source_choice_model.comparisons[0].clear
+    (gap,) = results.source_choice_model.contrasts
     assert gap.ci != gap.reader_ci
     limits = getattr(gap, interval)
-    assert f"which holds for {holds}." in winners.finding(results)
-    assert f"95% CI {limits.low:.2f} to {limits.high:.2f})" in winners.finding(results)
+    (contrast,), (term,) = head_to_head.contrasts_table(results).rows, head_to_head.odds_table(results).rows
+    assert (contrast[4].low, contrast[4].high, contrast[-1]) == (limits.low, limits.high, holds)
+    assert (1 / term[4].high, 1 / term[4].low, term[-1]) == pytest.approx((limits.low, limits.high, holds))
 
 
-def test_no_leader_but_a_clear_gap(said):
-    assert said(contest("abc", {"a": 60, "b": 54, "c": 12})) == (
-        "No source clearly leads the vote for most surprising: a and b cannot be told apart at the top. Head to head, "
-        "a beats c (odds ratio 5.00, CI), which after Holm’s correction holds for readers in general. Allowing for the "
-        f"number of comparisons, there is no clear difference from a for b (odds ratio 0.90), {NO_PROOF}"
+def test_no_leader_but_a_last(finding):
+    assert finding(contest("abc", {"a": 60, "b": 54, "c": 12})) == (
+        "Endings by a were voted most surprising most often (60 of 126 ballots), but were not clearly placed above "
+        "those by b (53 to 47). Endings by c came last."
     )
 
 
-def test_no_leader_and_every_gap_with_the_reference_clear(said):
-    assert said(contest("abc", {"a": 12, "b": 60, "c": 54})).endswith("correction holds for readers in general.")
-
-
-def test_two_sources_alike_need_no_correction(said):
-    assert said(contest("ab", {"a": 10, "b": 14})) == (
-        "No source clearly leads the vote for most surprising: b and a cannot be told apart at the top. There is no "
-        f"clear difference from a for b (odds ratio 1.40), {NO_PROOF}"
+def test_neither_but_gaps_from_the_reference(finding):
+    assert finding(contest("abcd", {"a": 60, "b": 54, "c": 12, "d": 12})).endswith(
+        "b (53 to 47). Readers in general place endings by a above those by c (83 to 17) and d (83 to 17)."
     )
 
 
-def test_a_source_that_never_won(said):
-    assert said(contest("ab", {"a": 8}, readers="pq")) == (
-        "Endings from a lead the vote for most surprising, which holds for these annotators only. Head to head, their "
-        "odds of that vote are higher than those of b (b never won against a; p = 0.008). “b” never won a vote, so it "
-        "has no finite odds ratio."
+def test_two_sources_alike_are_about_equal_only_with_enough_ballots(finding):
+    assert finding(contest("ab", {"a": 10, "b": 14})) == (
+        "Endings by b were voted most surprising most often (14 of 24 ballots), but were not clearly placed above "
+        "those by a (58 to 42)."
     )
-    assert "no clear difference from a for b, which" in said(contest("ab", {"a": 4}))
+    assert finding(contest("ab", {"a": 120, "b": 120})) == (
+        "Endings by a were not clearly placed above those by b (50 to 50). Endings by a were about equal to those by "
+        "b: for readers in general, the 90% interval lies within 40 to 60."
+    )
 
 
-def test_a_source_that_never_won_is_not_at_the_top_for_having_missed_the_leader(said):
-    text = said(contest("ab", {"a": 48, "b": 12}), contest("bc", {"b": 8}))
-    assert text.startswith("Endings from a lead")
-    assert "than those of b (odds ratio 4.00, CI). In turn, b beats c (c never won against b; p = 0.031)." in text
-    assert "a and c cannot be told apart" in said(contest("ab", {"a": 48, "b": 12}), contest("bc", {"b": 4}))
+def test_a_source_that_never_won(finding):
+    assert finding(contest("ab", {"a": 8}, readers="pq")) == (
+        "Endings by a were voted most surprising most often (8 of 8 ballots), and were placed above those by b (never "
+        "the other way, p = 0.008). Two annotators are too few to say this of other readers. “b” was never placed "
+        "above a rival, so it has no finite odds ratio."
+    )
+    assert "but were not clearly placed above those by b." in finding(contest("ab", {"a": 4}))
 
 
-def test_a_source_that_could_not_be_tested_is_not_said_to_be_no_different(said):
-    text = said(contest("ab", {"a": 10, "b": 10}), contest("ac", {"a": 1, "c": 1}))
-    assert text.endswith(f"from a for b (odds ratio 1.00), {NO_PROOF} “c” has votes on fewer than 3 stems.")
+def test_a_source_that_never_won_is_not_at_the_top_for_having_missed_the_leader(finding):
+    text = finding(contest("ab", {"a": 48, "b": 12}), contest("bc", {"b": 8}))
+    assert text.startswith("Endings by a were placed above those by b (80 to 20) in surprise.")
+    assert "Readers in general place endings by b above those by c (never the other way, p = 0.031)." in text
+    assert "not clearly placed above those by c" in finding(contest("ab", {"a": 48, "b": 12}), contest("bc", {"b": 4}))
 
 
-def test_separate_comparisons_and_a_source_with_no_rival(said):
-    text = said(contest("ab", {"a": 48, "b": 12}), contest("cd", {"c": 9, "d": 9}), contest("e", {"e": 3}))
-    assert text.startswith(
+def test_a_source_that_could_not_be_tested_says_why(finding):
+    text = finding(contest("ab", {"a": 10, "b": 10}), contest("ac", {"a": 1, "c": 1}))
+    assert text.endswith("above those by b (50 to 50) and c. “c” has votes on fewer than 3 stems.")
+
+
+def test_separate_comparisons_and_a_source_with_no_rival(finding):
+    assert finding(contest("ab", {"a": 48, "b": 12}), contest("cd", {"c": 9, "d": 9}), contest("e", {"e": 3})) == (
         "There are 2 separate comparisons, as no chain of shared ballots connects their sources. No ballot with a most "
-        "vote sets e against another source. Among a and b, endings from a lead"
+        f"vote sets e against another source. Endings by a were placed above those by b (80 to 20) in surprise. "
+        f"{GENERAL} Endings by c were not clearly placed above those by d (50 to 50)."
     )
-    assert "Among c and d, no source clearly leads" in text
 
 
 @pytest.mark.parametrize("count", [6, 7])
-def test_only_the_first_of_many_comparisons_are_gone_through(said, count):
-    text = said(*(contest([f"a{n}", f"b{n}"], {f"a{n}": 2, f"b{n}": 2}) for n in range(count)))
-    assert (text.count("Among"), "The first 6 follow" in text) == (6, count == 7)
+def test_only_the_first_of_many_comparisons_are_gone_through(finding, count):
+    text = finding(*(contest([f"a{n}", f"b{n}"], {f"a{n}": 2, f"b{n}": 2}) for n in range(count)))
+    assert (text.count("Endings by"), "The first 6 follow" in text) == (6, count == 7)
 
 
-def test_no_votes_and_too_few(said):
-    assert (
-        said(contest("ab", {"a": 5}).assign(most=None, twist=3))
-        == "No ballot has a vote for the most surprising ending."
-    )
-    assert said(contest("ab", {"a": 2})).startswith("The sources’ votes cannot be compared. This needs ballots on")
+def test_no_votes_and_too_few(finding):
+    unvoted = contest("ab", {"a": 5}).assign(most=None, twist=3)
+    assert finding(unvoted) == "No ballot has a vote for the most surprising ending."
+    assert finding(contest("ab", {"a": 2})).startswith("The sources’ votes cannot be compared. This needs ballots on")
 
 
 @pytest.fixture
-def on_length(run):
-    """What is added to a leader's finding, given its check on length and the term of length itself."""
-    table = contest("ab", {"a": 48, "b": 12})
-    results, model = run(table), with_lengths(table.assign(words=100))
+def with_length(run):
+    """A leader's results, given its first check on length and the term of length itself."""
 
-    def added(term=None, **check):
-        length = replace(model.length, **term or {})
-        changed = replace(model, checks=(replace(model.checks[0], **check),), length=length)
-        return winners.finding(replace(results, length_model=changed)).removeprefix(f"{winners.finding(results)} ")
+    def results(wins, term=None, **check):
+        table = contest(list(wins), wins)
+        model = with_lengths(table.assign(words=100))
+        checks = (replace(model.checks[0], **check), *model.checks[1:])
+        return replace(
+            run(table), length_model=replace(model, checks=checks, length=replace(model.length, **term or {}))
+        )
 
-    return added
-
-
-@pytest.mark.parametrize(
-    ("outcome", "sentence"),
-    [
-        (AfterLength.SURVIVES, "The difference for a against b remains once length is allowed for."),
-        (
-            AfterLength.WEAKER,
-            "Once length is allowed for, the difference for a against b holds for these annotators only.",
-        ),
-        (
-            AfterLength.LOST,
-            "Once length is allowed for, the difference for a against b is no longer clear.",
-        ),
-    ],
-)
-def test_what_length_does_to_a_finding(on_length, outcome, sentence):
-    assert on_length(outcome=outcome) == sentence
+    return results
 
 
 @pytest.mark.parametrize(
-    ("longer", "shorter", "detail"),
+    ("check", "ending"),
     [
-        (0.97, 0.03, " (longer on 97% of their ballots)"),
-        (0.0, 1.0, " (shorter on 100% of their ballots)"),
-        (NONE, NONE, ""),
+        ({"outcome": Outcome.SURVIVES}, f". {GENERAL}"),
+        ({"outcome": Outcome.WEAKER}, ", although this cannot be said of other readers once length is allowed for."),
+        ({"outcome": Outcome.LOST}, ", although this is no longer clear once length is allowed for."),
+        (
+            {"outcome": Outcome.ENTANGLED, "longer": 0.97, "shorter": 0.03},
+            ", although this cannot be told apart from length (a was longer than b on 97% of their ballots).",
+        ),
+        (
+            {"outcome": Outcome.ENTANGLED, "longer": 0.0, "shorter": 1.0},
+            ", although this cannot be told apart from length (a was shorter than b on 100% of their ballots).",
+        ),
+        (
+            {"outcome": Outcome.ENTANGLED, "longer": NONE, "shorter": NONE},
+            ", although this cannot be told apart from length.",
+        ),
     ],
 )
-def test_length_that_cannot_be_told_from_source(on_length, longer, shorter, detail):
-    text = on_length(outcome=AfterLength.ENTANGLED, longer=longer, shorter=shorter)
-    assert text == f"Length and source cannot be told apart for a against b{detail}."
+def test_the_sentence_that_states_a_difference_says_what_length_does_to_it(with_length, check, ending):
+    assert winners.finding(with_length({"a": 48, "b": 12}, **check)).endswith(f"above those by b (80 to 20){ending}")
+
+
+def test_a_doubt_about_one_of_several_gaps_names_it(with_length):
+    text = winners.finding(with_length({"a": 72, "b": 18, "c": 12}, outcome=Outcome.LOST))
+    assert text.endswith("although the gap between a and b is no longer clear once length is allowed for.")
 
 
 @pytest.mark.parametrize(
     ("grade", "ending"),
     [
         (Grade.UNCLEAR, "the votes show no clear link with length."),
-        (Grade.READERS, "an ending twice as long has 300% higher odds, which holds for readers in general."),
+        (Grade.READERS, "twice as long is placed higher more often (OR = 4.00), which holds for readers in general."),
     ],
 )
-def test_length_itself(on_length, grade, ending):
-    assert on_length({"grade": grade, "coef": 2.0}).endswith(f"Apart from source, {ending}")
-
-
-def test_with_separate_comparisons_length_itself_is_claimed_only_for_the_one_that_it_was_fitted_to(run):
-    first = contest("ab", {"a": 48, "b": 12})
-    results = run(pd.concat([first, contest("cd", {"c": 9, "d": 9})], ignore_index=True))
-    model = with_lengths(first.assign(words=100))
-    model = replace(model, length=replace(model.length, grade=Grade.UNCLEAR))
-    assert winners.finding(replace(results, length_model=model)).endswith(
-        "Among a and b, and apart from source, the votes show no clear link with length."
-    )
+def test_length_itself_is_a_note_under_its_table(with_length, grade, ending):
+    results = with_length({"a": 48, "b": 12}, {"grade": grade, "coef": 2.0})
+    assert head_to_head.checks_table(results).notes[0].endswith(ending)
+    assert "length" not in winners.finding(results)

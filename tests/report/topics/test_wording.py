@@ -5,14 +5,15 @@ from dataclasses import replace
 
 import pytest
 
-from surprise_annotator.analysis.results import Flag, FlagKind, Grade, Interval, Missing, PositionTest, Verdict
+from surprise_annotator.analysis.results import Flag, FlagKind, Grade, Interval, Missing, PositionTest, Step, Verdict
 from surprise_annotator.report.description import Number
-from surprise_annotator.report.terms import change_phrase, differences, odds_phrase
+from surprise_annotator.report.terms import differences, odds_phrase
 from surprise_annotator.report.topics import (
     agreement,
     annotators,
     checks,
     correlation,
+    links,
     regression,
     source_ratings,
     vote_agreement,
@@ -130,48 +131,40 @@ def test_flags_and_those_who_could_not_be_judged(base, case):
 
 
 LIMITS = {"ci_low": 1.5, "ci_high": 2.5, "reader_ci_low": 1.1, "reader_ci_high": 3.5, "reader_p": 0.2}
-HELD = "These are associations within each annotator’s ballots, with the other criteria held equal."
+
+
+def with_links(results, **changes):
+    """The results with these terms in the ballot model, and with no check that has anything to add."""
+    model = with_terms(results.ballot_model, **{key: {"lowered_by": Step.NOTHING} | changes[key] for key in changes})
+    return replace(results, ballot_model=model, others_model=NONE, shapes=NONE)
 
 
 def test_links_for_readers_and_for_these_annotators(base):
-    model = with_terms(
-        base.ballot_model, x=odds(2, grade=Grade.READERS, **LIMITS), y=odds(0.61, grade=Grade.ANNOTATORS, **LIMITS)
-    )
-    results = replace(base, ballot_model=model)
-    assert regression.finding(results) == (
-        "For readers in general, the odds of being voted most surprising are higher for endings rated higher on x. One "
-        "more point goes with 100% higher odds on x (odds ratio 2.00, 95% CI 1.10 to 3.50). For these annotators only, "
-        "the odds of being voted most surprising are higher for endings rated lower on y. One more point goes with 39% "
-        "lower odds on y (odds ratio 0.61, 95% CI 1.50 to 2.50). The annotators are too few, or differ too much, to "
-        f"show the same of other readers. {HELD}"
+    results = with_links(base, x=odds(2, grade=Grade.READERS, **LIMITS), y=odds(1.6, grade=Grade.ANNOTATORS, **LIMITS))
+    assert links.finding(results) == (
+        "Endings rated higher on x (OR = 2.00 per point, 95% CI [1.10, 3.50]) were more often voted most surprising. "
+        "This holds for readers in general. So were endings rated higher on y (OR = 1.60, 95% CI [1.50, 2.50]). Four "
+        "annotators are too few to say this of other readers."
     )
     assert "add annotators" in regression.advice(results)
 
 
 def test_the_strongest_link_comes_first(base):
-    results = replace(
-        base,
-        ballot_model=with_terms(base.ballot_model, x=odds(2, grade=Grade.READERS), y=odds(0.25, grade=Grade.READERS)),
-    )
-    assert "higher on x, and lower on y. One more point goes with 75% lower odds on y" in regression.finding(results)
+    results = with_links(base, x=odds(2, grade=Grade.READERS), y=odds(0.25, grade=Grade.READERS))
+    assert links.finding(results).startswith("Endings rated lower on y (OR = 0.25 per point")
+    assert ", or higher on x (OR = 2.00" in links.finding(results)
     assert regression.advice(results) is None
 
 
-def test_no_link_and_no_test(base, single):
-    def said(results, **changes):
-        return regression.finding(replace(results, ballot_model=with_terms(results.ballot_model, **changes)))
-
-    unclear = {"grade": Grade.UNCLEAR}
-    assert said(base, x=unclear, y=unclear) == f"The votes show no clear link with any criterion, {NO_PROOF} {HELD}"
-    assert (
-        said(base, x=unclear, y={"grade": NONE, "p": NONE})
-        == f"The votes show no clear link with x, {NO_PROOF} None. {HELD}"
+def test_no_link_and_no_test(base):
+    unclear = odds(1.1, grade=Grade.UNCLEAR, ci_low=0.8, ci_high=1.5)
+    assert links.summary(with_links(base, x=unclear, y=unclear)) == [
+        "The votes showed no clear link with any criterion."
+    ]
+    assert links.finding(with_links(base, x=unclear, y={"grade": NONE, "p": NONE})) == (
+        "The votes showed no clear link with x (OR = 1.10, 95% CI [0.80, 1.50]). None."
     )
-    assert said(single, x=unclear).endswith(
-        f"with x, {NO_PROOF} These are associations within each annotator’s ballots."
-    )
-    assert "). None. These are" in said(single, x={"grade": Grade.ANNOTATORS, "reader_p": NONE})
-    assert regression.finding(replace(base, ballot_model=NONE)) == "The criteria cannot be related to the votes. None."
+    assert links.finding(replace(base, ballot_model=NONE)) == "The criteria cannot be related to the votes. None."
 
 
 @pytest.mark.parametrize(
@@ -213,10 +206,10 @@ def test_scale_use_is_blamed_only_with_a_real_gap_in_both_models_and_annotators(
 def test_models_that_could_not_be_fitted(base):
     no_ballot = replace(base, ballot_model=NONE)
     assert regression.model_comparison(no_ballot).startswith("Only the stem model could be fitted.")
-    assert regression.model_comparison(replace(no_ballot, stem_model=NONE)) == regression.finding(no_ballot)
+    assert regression.model_comparison(replace(no_ballot, stem_model=NONE)) == links.finding(no_ballot)
     assert regression.model_comparison(replace(base, stem_model=NONE)).endswith("could not be fitted. None.")
     assert "could be fitted where the ballot model could not" in checks.finding(no_ballot)
-    assert checks.finding(replace(no_ballot, best_worst_model=NONE)) == regression.finding(no_ballot)
+    assert checks.finding(replace(no_ballot, best_worst_model=NONE)) == links.finding(no_ballot)
     assert "The mixed model could not be fitted. None." in checks.finding(replace(base, mixed_model=NONE))
 
 
@@ -260,8 +253,8 @@ def gaps(results, *given):
 def test_the_ratings_of_the_sources(base, single):
     assert gaps(base, ("x", 0.5, Grade.READERS), ("x", 0.1, Grade.ANNOTATORS), ("y", -0.9, Grade.ANNOTATORS)) == (
         "For readers in general, some sources differ in their ratings on x, after Holm’s correction. For these "
-        "annotators only, some sources differ in their ratings on y, after Holm’s correction. The widest clear gap is "
-        "on y, where b is rated 0.90 points above a, which holds for these annotators only."
+        "annotators, some sources differ in their ratings on y, after Holm’s correction. The widest clear gap is "
+        "on y, where b is rated 0.90 points above a, which holds for these annotators."
     )
     assert gaps(base, ("x", 0.5, Grade.READERS), ("y", 2, Grade.UNCLEAR)).endswith(
         "The ratings on y show no clear link with source. The widest clear gap is on x, where a is rated 0.50 points "
@@ -295,9 +288,6 @@ def test_no_odds_ratio_prints_as_nought_point_nought(value, shown):
     assert str(Number(value, kind="ratio")) == shown
 
 
-@pytest.mark.parametrize(
-    ("ratio", "change", "figure"),
-    [(0.001, "over 99% lower", "0.001"), (1.004, "0.40% higher", "1.0040"), (0.5, "50% lower", "0.50")],
-)
-def test_a_change_in_the_odds_is_never_all_or_nothing(ratio, change, figure):
-    assert (change_phrase(ratio), odds_phrase(ratio)) == (change, f"odds ratio {figure}")
+@pytest.mark.parametrize(("ratio", "figure"), [(0.001, "0.001"), (1.004, "1.0040"), (0.5, "0.50")])
+def test_an_odds_ratio_has_the_places_that_show_a_change(ratio, figure):
+    assert odds_phrase(ratio) == f"OR = {figure}"

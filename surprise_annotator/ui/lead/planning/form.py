@@ -1,53 +1,36 @@
-"""What the lead asks of a plan."""
+"""What the lead asks of a plan: three plain questions, and the rest under a fold."""
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QComboBox, QLayout, QSpinBox, QWidget
 
 from surprise_annotator.analysis.planning import options as limits
-from surprise_annotator.analysis.planning.options import SOURCE_GAP, PlanOptions
-from surprise_annotator.analysis.planning.results import Assumption, Plan
-from surprise_annotator.errors import Refused
-from surprise_annotator.ui.kit.widgets import STRETCH, ElidedLabel, column, label, named, tooltip
+from surprise_annotator.analysis.planning.options import SOURCE_GAP, Groups, PlanOptions
+from surprise_annotator.analysis.planning.results import Plan
+from surprise_annotator.analysis.plumbing.values import Missing
+from surprise_annotator.ui.kit.widgets import STRETCH, boxed, button, clear, column, label, named, row
+from surprise_annotator.ui.lead.planning.fields import CountField, NumberField
 
-NAME_WIDTH, FIELD_WIDTH = 144, 88
+FIELD_WIDTH = 76
 EVERYBODY = 0
-
-
-class _Number(QLineEdit):
-    """A number that may be left empty. It then shows, greyed, the one that the plan uses."""
-
-    def __init__(self, name: str, tip: str) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.setToolTip(tooltip(tip))
-
-    def value(self) -> float | None:
-        typed = self.text().strip()
-        if not typed:
-            return None
-        try:
-            return float(typed.replace(",", "."))
-        except ValueError:
-            raise Refused(f"{self.accessibleName()}: “{typed}” is not a number.") from None
-
-    def suggest(self, assumption: Assumption, form: str = ".2f") -> None:
-        """While the field holds a number, the plan does not say which it would use without."""
-        self.setPlaceholderText("" if self.text().strip() else format(assumption.value, form))
-
-
-class _Count(_Number):
-    def value(self) -> int | None:
-        typed = self.text().strip()
-        digits = typed.replace(",", "").replace(" ", "")
-        if typed and not (digits.isdecimal() and len(digits) < 10):
-            raise Refused(f"{self.accessibleName()}: “{typed}” is not a whole number.")
-        return int(digits) if typed else None
+MORE, LESS = "▸ Advanced", "▾ Advanced"
+ALL_CRITERIA = "Which criteria go with surprise"
+QUESTIONS = {
+    SOURCE_GAP: "Which of two sources wins",
+    f"two {Groups.STEMS}": "Whether two kinds of story differ",
+    f"two {Groups.READERS}": "Whether two kinds of reader differ",
+}
 
 
 def _spin(name: str, low: int, high: int, value: int, suffix: str = "") -> QSpinBox:
     return named(QSpinBox(minimum=low, maximum=high, value=value, suffix=suffix), name)
+
+
+def _list(name: str) -> QComboBox:
+    box = named(QComboBox(), name)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    return box
 
 
 class PlanForm(QWidget):
@@ -55,49 +38,68 @@ class PlanForm(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.stems = _spin("Stems", limits.MIN_STEMS, limits.MAX_STEMS, 30)
-        self.annotators = _spin("Annotators", 1, limits.MAX_ANNOTATORS, 4)
-        self.per_stem = _spin("Readers of a stem", EVERYBODY, limits.MAX_ANNOTATORS, EVERYBODY)
+        self.stems = _spin("How many stories?", limits.MIN_STEMS, limits.MAX_STEMS, 30)
+        self.annotators = _spin("How many readers?", 1, limits.MAX_ANNOTATORS, 4)
+        self.per_stem = _spin("Readers of each story", EVERYBODY, limits.MAX_ANNOTATORS, EVERYBODY)
         self.per_stem.setSpecialValueText("All")
-        self.endings = _Count("Endings of a stem", "Each is from another source.")
-        self.power = _spin("Power wanted", 50, 99, round(100 * PlanOptions.power), "%")
-        self.target = named(QComboBox(), "Effects that must have that power")
-        self.target.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.target.addItem("For every sizeable effect")
-        self.target.setToolTip(
-            f"Sizeable is an odds ratio of {limits.NOTABLE_ODDS_RATIO} or more per point of five, either way."
+        self.question = _list("What do you want to find?")
+        self.differs_in = _list("They differ in")
+        self.difference = NumberField("One kind’s odds ratio is this many times the other’s", "1 is no difference.")
+        self.power = _spin("Chance of finding it", 50, 99, round(100 * PlanOptions.power), "%")
+        self.endings = CountField("Endings of a story", "Each is from another source.")
+        self.words = CountField("Words to read", "In a story with all its endings.")
+        self.minutes = NumberField("Minutes for a story", "To read it, rate its endings and vote.")
+        self.training = _spin("Minutes of training", 0, limits.MAX_MINUTES, round(PlanOptions.training_minutes))
+        self.rate = NumberField("Pay for an hour", "In any currency.")
+        self.rate.suggest(f"{PlanOptions.rate:g}")
+        self.taste_sd = NumberField(
+            "How much readers’ tastes differ (0.3 is usual, 0.6 a lot)",
+            "The standard deviation of a reader’s own log-odds, for one point of five.",
         )
-        self.words = _Count("Words to read", "In a stem with all its endings.")
-        self.minutes = _Number("Minutes for a stem", "To read it, rate its endings and vote.")
-        self.training = _spin("Training", 0, limits.MAX_MINUTES, round(PlanOptions.training_minutes), " min")
-        self.rate = _Number("Pay for an hour", "In any currency.")
-        self.rate.setPlaceholderText(f"{PlanOptions.rate:g}")
-        self.taste_sd = _Number("Taste SD", "How far a reader’s own log-odds lie from the average, per point of five.")
-        self.ending_sd = _Number("Ending SD", "The spread, in log-odds, of an ending’s appeal beyond its ratings.")
-        self.gap = _Number("Gap between sources", "How often one source beats another: 0.6 is 60 to 40.")
-        self.odds_ratios: dict[str, _Number] = {}
+        self.ending_sd = NumberField(
+            "How much of an ending’s appeal the criteria miss (1 is usual, 2 a lot)",
+            "The standard deviation of that appeal, in log-odds.",
+        )
+        self.gap = NumberField("How often one source is placed above another", "0.6 is 60 to 40.")
+        self.odds_ratios: dict[str, NumberField] = {}
         self._names: Mapping[str, str] = {}
-        self._effects = self._rows()
-        self.target.currentIndexChanged.connect(self.changed)
-        self.setLayout(
+        self._from_study = (self.stems.value(), self.annotators.value(), self.per_stem.value())
+        self._effects = column(spacing=4)
+        self._groups = boxed(column(label("They differ in"), self.differs_in, self._rows(self.difference), spacing=4))
+        self._advanced = boxed(
             column(
-                label("Design", "heading"),
-                self._rows(self.stems, self.annotators, self.per_stem, self.endings, self.power),
-                self.target,
-                label("Time and pay", "heading"),
+                self._rows(self.power, self.endings),
+                label("Time and pay", "strong"),
                 self._rows(self.words, self.minutes, self.training, self.rate),
-                label("Assumptions", "heading"),
+                label("Readers and endings", "strong"),
                 self._rows(self.taste_sd, self.ending_sd, self.gap),
-                label("Odds ratios per point", "heading"),
+                label("Odds ratio for one more point", "strong"),
                 self._effects,
-                STRETCH,
-                margin=10,
             )
         )
+        self._fold = button(MORE, self._toggle_fold, "quiet", "Time, pay, and what the plan assumes")
+        self.setLayout(
+            column(
+                self._rows(self.stems, self.annotators, kind="heading"),
+                self._rows(self.per_stem),
+                label(self.question.accessibleName(), "heading"),
+                self.question,
+                self._groups,
+                row(self._fold, STRETCH),
+                self._advanced,
+                STRETCH,
+                margin=10,
+                spacing=10,
+            )
+        )
+        self._advanced.hide()
+        self._offer_questions()
+        self.question.currentIndexChanged.connect(self._question_changed)
+        self.differs_in.currentIndexChanged.connect(self.changed)
 
     def options(self) -> PlanOptions:
         """Raises `Refused` for what cannot be planned."""
-        rate, target = self.rate.value(), self.target.currentData()
+        rate, target, groups = self.rate.value(), self.question.currentData(), self._chosen_groups()
         ratios = {key: field.value() for key, field in self.odds_ratios.items()}
         return PlanOptions(
             stems=self.stems.value(),
@@ -108,53 +110,87 @@ class PlanForm(QWidget):
             ending_sd=self.ending_sd.value(),
             gap=self.gap.value(),
             odds_ratios={key: ratio for key, ratio in ratios.items() if ratio is not None},
+            groups=groups,
+            differs_in=self.differs_in.currentData() if groups else None,
+            difference=self.difference.value() if groups else None,
             power=self.power.value() / 100,
-            targets=(target,) if target else (),
+            targets=(target,) if target and not groups else (),
             words=self.words.value(),
             minutes=self.minutes.value(),
             training_minutes=self.training.value(),
             rate=PlanOptions.rate if rate is None else rate,
         )
 
+    def follow(self, stems: int, annotators: int, per_stem: int) -> None:
+        """Take over the study's own numbers, but for those that the lead has changed here."""
+        fields, before = (self.stems, self.annotators, self.per_stem), self._from_study
+        if stems < self.stems.minimum():
+            stems = before[0]
+        self._from_study = (
+            min(stems, self.stems.maximum()),
+            min(annotators, self.annotators.maximum()) or before[1],
+            per_stem,
+        )
+        for field, old, new in zip(fields, before, self._from_study, strict=True):
+            if field.value() == old:
+                field.setValue(new)
+
     def offer_criteria(self, names: Mapping[str, str]) -> None:
         """What was typed or chosen for other criteria is dropped."""
         if names == self._names:
             return
         self._names = names
-        while self._effects.rowCount():
-            self._effects.removeRow(0)
-        self.odds_ratios = {key: _Number(name, "1 is no effect.") for key, name in names.items()}
-        for field in self.odds_ratios.values():
-            self._add(self._effects, field)
-        self.target.blockSignals(True)
-        self.target.setCurrentIndex(0)
-        while self.target.count() > 1:
-            self.target.removeItem(1)
-        for key, name in {**names, SOURCE_GAP: "the gap between sources"}.items():
-            self.target.addItem(f"For {name}", key)
-        self.target.blockSignals(False)
+        clear(self._effects)
+        self.odds_ratios = {key: NumberField(name, "1 is no effect.") for key, name in names.items()}
+        self._effects.addWidget(boxed(self._rows(*self.odds_ratios.values())))
+        self._offer_questions()
 
     def show_assumed(self, plan: Plan) -> None:
-        assumed = plan.assumptions
-        self.endings.setPlaceholderText("" if self.endings.text().strip() else str(assumed.endings))
-        self.words.suggest(assumed.words, ".0f")
-        self.minutes.suggest(assumed.minutes, ".1f")
-        self.taste_sd.suggest(assumed.taste_sd)
-        self.ending_sd.suggest(assumed.ending_sd)
-        self.gap.suggest(assumed.gap)
+        assumed, form = plan.assumptions, ".2f" if plan.assumptions.points < 20 else ".4f"
+        self.endings.suggest(str(assumed.endings))
+        self.words.suggest(f"{assumed.words.value:.0f}")
+        self.minutes.suggest(f"{assumed.minutes.value:.1f}")
+        self.taste_sd.suggest(f"{assumed.taste_sd.value:.2f}")
+        self.ending_sd.suggest(f"{assumed.ending_sd.value:.2f}")
+        self.gap.suggest(f"{assumed.gap.value:.2f}")
         for key, field in self.odds_ratios.items():
-            field.suggest(assumed.odds_ratios[key], ".2f" if assumed.points < 20 else ".4f")
+            field.suggest(format(assumed.odds_ratios[key].value, form))
+        if not isinstance(assumed.group_difference, Missing):
+            self.difference.suggest(format(assumed.group_difference.ratio.value, form))
 
-    def _rows(self, *fields: QSpinBox | QLineEdit) -> QFormLayout:
-        rows = QFormLayout()
-        rows.setVerticalSpacing(4)
+    def _offer_questions(self) -> None:
+        """A question that does not name a criterion stays chosen."""
+        chosen = self.question.currentData()
+        with QSignalBlocker(self.question), QSignalBlocker(self.differs_in):
+            self.question.clear()
+            self.question.addItem(ALL_CRITERIA)
+            for key, text in QUESTIONS.items():
+                self.question.addItem(text, key)
+            self.question.setCurrentIndex(max(self.question.findData(chosen), 0))
+            self.differs_in.clear()
+            self.differs_in.addItem("The strongest criterion")
+            for key, name in self._names.items():
+                self.question.addItem(f"Whether {name} matters", key)
+                self.differs_in.addItem(name, key)
+            self.differs_in.addItem("The gap between two sources", SOURCE_GAP)
+        self._groups.setVisible(self._chosen_groups() is not None)
+
+    def _chosen_groups(self) -> Groups | None:
+        return next((groups for groups in Groups if self.question.currentData() == f"two {groups}"), None)
+
+    def _question_changed(self) -> None:
+        self._groups.setVisible(self._chosen_groups() is not None)
+        self.changed.emit()
+
+    def _toggle_fold(self) -> None:
+        self._advanced.setVisible(self._advanced.isHidden())
+        self._fold.setText(MORE if self._advanced.isHidden() else LESS)
+
+    def _rows(self, *fields: QSpinBox | NumberField, kind: str = "") -> QLayout:
+        rows = column(spacing=8 if kind else 4)
         for field in fields:
-            self._add(rows, field)
+            field.setFixedWidth(FIELD_WIDTH)
+            (field.textChanged if isinstance(field, QSpinBox) else field.textEdited).connect(self.changed)
+            name = label(field.accessibleName(), kind, wrap=True)
+            rows.addLayout(row(name, field, grow=name))
         return rows
-
-    def _add(self, rows: QFormLayout, field: QSpinBox | QLineEdit) -> None:
-        field.setFixedWidth(FIELD_WIDTH)
-        field.textChanged.connect(self.changed)
-        name = ElidedLabel(field.accessibleName())
-        name.setFixedWidth(NAME_WIDTH)
-        rows.addRow(name, field)

@@ -1,0 +1,22 @@
+"""How often the analysis claims what is not there, and how often it finds what is.
+
+python -m benchmarks.calibration [PART ...] [STUDIES]
+
+With no part named, all of them run. Every study is simulated.
+"""
+
+import sys
+from functools import partial
+
+from benchmarks.calibration import errors, findings
+from benchmarks.calibration.lines import show
+
+PARTS = {
+    "sources": partial(show, findings.SOURCES),
+    "criteria": partial(show, findings.CRITERIA),
+    "errors": errors.show,
+}
+
+studies = [int(word) for word in sys.argv[1:] if word.isdigit()]
+for part in [word for word in sys.argv[1:] if not word.isdigit()] or PARTS:
+    PARTS[part](*studies)
