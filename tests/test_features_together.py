@@ -175,9 +175,8 @@ def test_the_export_of_answers_marks_as_counting_just_those_that_the_report_coun
     assert {(row["person"], row["key"]) for row in rows if not row["counts"]} == {
         ("Annika", "prediction"),
         ("Annika", "by_a_person"),
-        ("Bodil", "home"),
-        ("Bodil", "books"),
     }
+    assert [(row["key"], row["answer"]) for row in rows if row["person"] == "Bodil"] == [("consent", "declined")]
 
 
 def test_the_check_of_the_blind_is_in_the_json_and_follows_the_runs_exclusions(tmp_path, cli):

@@ -25,6 +25,7 @@ _out = click.option(
 def report(request: AnalysisRequest, out: Path, names: bool, bundle: bool) -> None:
     """Write a report on a study or a ratings table."""
     from surprise_annotator.operations.exchange.dataset import Dataset
+    from surprise_annotator.operations.exchange.typed_texts import withheld
     from surprise_annotator.report.export import export_report
     from surprise_annotator.report.formats import check_format
 
@@ -35,6 +36,8 @@ def report(request: AnalysisRequest, out: Path, names: bool, bundle: bool) -> No
         written = export_report(dataset, request.options, out, names=names, bundle=bundle, progress=progress)
     for path in written:
         click.echo(f"Wrote {path}", err=True)
+    for sentence in () if names else withheld(dataset.typed_texts()):
+        click.echo(sentence, err=True)
 
 
 @click.command()

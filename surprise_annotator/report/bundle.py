@@ -84,7 +84,7 @@ def bundle_files(dataset: Dataset, left_out: Collection[str], evidence: Evidence
     if codebook.criteria and rows["most"].notna().any():
         contents[SCRIPT.name] = ("refits the stem and ballot models: run Rscript refit.R here", SCRIPT.read_bytes())
     readme = [
-        dataset.name,
+        evidence.name,
         f"Ratings of story endings, written by Surprise Annotator {__version__}. The CSV files are UTF-8. In them, a "
         "text that a spreadsheet would take for a formula has an apostrophe in front.",
         *outline.caveats(evidence.results),

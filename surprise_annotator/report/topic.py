@@ -47,7 +47,9 @@ class Evidence:
     def with_codes(cls, dataset: Dataset, options: Options, progress: Callable[[int, int], None] | None = None) -> Self:
         """The names are replaced before the analysis, so that no result can hold one."""
         results = analyze_ratings(dataset.ratings, options, progress, dataset.aliases())
-        return cls(results, dataset.name, dataset.path.name, dataset.study is not None, codes=None)
+        passed = dataset.screen.passed
+        name = passed(dataset.name, passed(dataset.path.stem, "Ratings of story endings"))
+        return cls(results, name, passed(dataset.path.name), dataset.study is not None, codes=None)
 
     @property
     def names_shown(self) -> bool:

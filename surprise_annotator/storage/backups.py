@@ -51,6 +51,15 @@ def backups_of_packets() -> list[Path]:
     return [backup for backup in _all_backups() if kind_of(backup) is not FileKind.STUDY]
 
 
+def unfinished_backups() -> list[Path]:
+    """What an interrupted backup left behind, and any that is being written now."""
+    return sorted((data_folder() / "backups").glob("*/.*.part"))
+
+
+def is_backup_of(backup: Path, path: Path) -> bool:
+    return backup.parent == _folder(path)
+
+
 def delete(path: Path) -> None:
     """Delete a file. With the last backup of a place goes the note of that place, which may name a person."""
     files.delete(path)

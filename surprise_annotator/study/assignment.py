@@ -27,7 +27,7 @@ def plan(study: Study) -> list[Pairing]:
 
 
 def _plan(study: Study) -> tuple[Pairing, ...]:
-    active = [annotator.name for annotator in study.annotators if annotator.active]
+    active = study.taking_part
     teams: dict[str, list[str]] = defaultdict(list)
     know: dict[str, set[str]] = defaultdict(set)
     for assignment in study.assignments:

@@ -53,3 +53,4 @@ class Erasure:
     owners: tuple[str, ...]  # see `Packet.owner`
     rounds: tuple[int, ...] = ()  # the numbers of those in which they had answered
     code: str = ""
+    game_task: str = ""  # A player is known by this, as two copies of the study may give one number to two people.

@@ -211,6 +211,11 @@ class Study:
         found = (each for each in self.discussions if each.ending == (stem_id, source))
         return next(found, Discussion(stem_id, source))
 
+    @property
+    def taking_part(self) -> list[str]:
+        """The annotators who get stems and packets: all who are active and not excluded."""
+        return [person.name for person in self.annotators if person.active and not self.exclusion_of(person.name, "")]
+
     @cached_property
     def retired(self) -> frozenset[str]:
         """The stems that are excluded for everybody, and so enter no more packets."""

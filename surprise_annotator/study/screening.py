@@ -68,6 +68,8 @@ def _parts_of(name: str) -> Iterator[str]:
             yield word[:_LONGEST_PART]
         elif not _SHORT_NUMBER.fullmatch(word):
             yield from (word, word.capitalize())  # Somebody who is listed as “ann” is “Ann” in a sentence.
+            if len(word) > 2:
+                yield word.upper()
 
 
 def _words_of(text: str) -> Iterator[str]:

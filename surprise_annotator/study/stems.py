@@ -1,8 +1,10 @@
 """Stems and their endings, as the lead knows them."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from pathlib import PureWindowsPath
 
 from surprise_annotator.study.mentions import SourceName, TypedText
 from surprise_annotator.study.passages import PassagePlan, Question, usable_breaks
@@ -34,6 +36,16 @@ class Generation:
     max_tokens: int | None
     date: str  # ISO 8601, in UTC
 
+    def without_folders(self) -> "Generation":
+        """The record as it may leave the study. The path of a local model often holds a user's name."""
+        return replace(self, model=_without_folders(self.model), served_model=_without_folders(self.served_model))
+
+
+def _without_folders(model: str) -> str:
+    """An id such as `meta-llama/Llama-3.2-1B` is no path, and stays whole."""
+    is_path = re.search(r"^([/~.]|[a-z]:|file:)|\\|\.(gguf|bin|safetensors|llamafile)$", model, re.IGNORECASE)
+    return PureWindowsPath(model).name if is_path else model  # It takes both kinds of slash.
+
 
 @dataclass(frozen=True)
 class Cut:
@@ -49,7 +61,7 @@ class Ending:
     text: str
     reference: tuple[int, ...] = ()  # the lead's rating per criterion, shown after a practice ballot
     reason: TypedText = ""  # why the lead rated it so
-    note: TypedText = ""  # the lead's own; never leaves the study
+    note: TypedText = ""  # the lead's own; it is in no packet or report
     generation: Generation | None = None
     # Ratings by the lead that make no whole reference under this codebook, each under its criterion's key and scale.
     kept_ratings: tuple[tuple[str, int], ...] = ()

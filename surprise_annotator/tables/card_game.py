@@ -12,7 +12,7 @@ import pandas as pd
 from surprise_annotator.errors import LeaveUnread, Refused
 from surprise_annotator.files import whole_file
 from surprise_annotator.study.answers import Log
-from surprise_annotator.study.card_experiment import CardExperiment, GamePart
+from surprise_annotator.study.card_experiment import GamePart
 from surprise_annotator.study.cards import MAX_DRAWS, SUSPENSE, Game, Level
 from surprise_annotator.study.codebook import fold
 from surprise_annotator.study.codec import decode, encode
@@ -25,6 +25,7 @@ from surprise_annotator.tables.input_table import as_id, quoted
 from surprise_annotator.tables.reader import is_database, read_table
 from surprise_annotator.tasks.card_game.answers import AGAIN, ATTEMPTS, SUSPENSE_RATING
 from surprise_annotator.tasks.card_game.sitting import CardSitting
+from surprise_annotator.tasks.questions.answers import who_declined
 from surprise_annotator.tasks.questions.presets import AFTER_THE_GAME
 from surprise_annotator.tasks.questions.replies import about_themselves, people
 
@@ -124,18 +125,21 @@ def read_card_ratings(path: Path, games: Sequence[Game], columns: Mapping[str, s
     return _counted(rows, games, {})
 
 
-def study_card_ratings(experiment: CardExperiment, log: Log) -> CardRatings:
-    rows, left_out = card_rating_rows(experiment, log)
-    return _counted(rows, experiment.games, left_out)
+def study_card_ratings(study: Study, log: Log) -> CardRatings:
+    assert study.card_game is not None
+    rows, left_out = card_rating_rows(study, log)
+    return _counted(rows, study.card_game.games, left_out)
 
 
-def card_rating_rows(experiment: CardExperiment, log: Log) -> tuple[pd.DataFrame, dict[str, int]]:
+def card_rating_rows(study: Study, log: Log) -> tuple[pd.DataFrame, dict[str, int]]:
     """Every rating, as `read_card_ratings` reads it, and the number left out for each reason.
 
     A session with two answers to one question was played twice, by two people or by one who knew the cards.
     """
     rows = []
     left_out: Counter[str] = Counter()
+    experiment, declined = study.card_game, who_declined(study, log)
+    assert experiment is not None
     for player in experiment.players:
         session, live = player.session, log.live(player.session.task)
         given = {answer.field: json.loads(answer.value) for answer in live}
@@ -149,6 +153,8 @@ def card_rating_rows(experiment: CardExperiment, log: Log) -> tuple[pd.DataFrame
         asked = [answer.field for answer in live if answer.field in SUSPENSE_RATING or answer.field == AGAIN]
         if player.withdrawn:
             left_out["by withdrawn players"] += len(own)
+        elif player.name in declined:
+            left_out["by players who declined consent"] += len(own)
         elif len(set(asked)) < len(asked):
             left_out["from sessions played on two computers"] += len(own)
         else:
@@ -160,13 +166,15 @@ def card_rating_rows(experiment: CardExperiment, log: Log) -> tuple[pd.DataFrame
 def player_rows(study: Study, log: Log) -> pd.DataFrame:
     """A row per player: the condition, how far they are, what they have won, and their closing answers."""
     person_named = {person.name: person for person in people(study)}
+    declined = who_declined(study, log)
     rows = []
     for player in study.players:
-        play = CardSitting(player.session, Log() if player.withdrawn else log)
-        status = "withdrawn" if player.withdrawn else play.status
+        absence = "withdrawn" if player.withdrawn else "declined" if player.name in declined else ""
+        play = CardSitting(player.session, Log() if absence else log)
+        status = absence or play.status
         row: list[object] = [player.name, player.condition, str(player.session.offer or ""), status]
         row += [play.value(ATTEMPTS), play.value(AGAIN), play.winnings, int(player.simulated)]
-        said = [] if player.withdrawn else about_themselves(study, log, person_named[player.name])
+        said = [] if absence else about_themselves(study, log, person_named[player.name])
         replies = {each.item.key: each.text if isinstance(each.reply, tuple) else each.reply for each in said}
         row += [replies.get(item.key) for item in AFTER_THE_GAME]
         rows.append(row)

@@ -19,6 +19,7 @@ from surprise_annotator.tables.input_table import InputTable, quoted
 from surprise_annotator.tables.reader import read_table
 from surprise_annotator.tasks.ballot.known import is_known
 from surprise_annotator.tasks.passages.answers import in_leads_order, reactions
+from surprise_annotator.tasks.questions.answers import who_declined
 
 _KEYS = ["stem_id", "annotator", "passage"]
 _ANSWERS = [f"answer_{option}" for option in range(1, MAX_OPTIONS + 1)]
@@ -115,6 +116,7 @@ def study_passage_ratings(study: Study, log: Log) -> PassageRatings:
     """The passage ratings of everybody who read a rated stem to its last passage."""
     rows = []
     left_out: Counter[str] = Counter()
+    declined = who_declined(study, log)
     for assignment in study.assignments:
         given = reactions(log, assignment.task) if assignment.in_passages else {}
         final = {}
@@ -124,7 +126,9 @@ def study_passage_ratings(study: Study, log: Log) -> PassageRatings:
         if not final:
             continue
         stem = study.stem_by_id[assignment.stem_id]
-        if is_known(log, assignment.task):
+        if assignment.annotator in declined:
+            left_out["by readers who declined consent"] += len(final)
+        elif is_known(log, assignment.task):
             left_out["of stories that the reader knew"] += len(final)
         elif study.exclusion_of(assignment.annotator, stem.id):
             left_out["from readings excluded by decision"] += len(final)

@@ -88,9 +88,9 @@ def test_no_group_of_fewer_than_five_can_be_read_or_worked_out(counts, shown):
     if shown:
         assert [(row[1], row[2].value) for row in summary.rows] == shown
     else:
-        assert summary == "Answers are withheld, as they would describe groups of fewer than 5 people."
+        assert summary == "Answers are not shown, as they would describe groups of fewer than 5 people."
 
 
 def test_a_rare_one_of_several_choices_is_withheld():
     said = [tally(GENRES, [("Crime",)] * 5 + [("Crime", "Verse")])]
-    assert [row[1] for row in summary_table("", "", said, 5).rows] == ["Crime", "Answered; rare options are withheld"]
+    assert [row[1] for row in summary_table("", "", said, 5).rows] == ["Crime", "Answered; rare options are not shown"]

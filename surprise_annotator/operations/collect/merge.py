@@ -8,11 +8,13 @@ from pathlib import Path
 from surprise_annotator.errors import Refused
 from surprise_annotator.operations.collect.other_copies.adoption import Adoption, MergeInput
 from surprise_annotator.operations.collect.other_copies.attributes import with_attributes_of_copy
+from surprise_annotator.operations.collect.other_copies.decisions import exclusions_only_in
 from surprise_annotator.operations.collect.other_copies.meetings import with_meetings_of
 from surprise_annotator.operations.collect.other_copies.stems import Recogniser, Remarks, adopt_stems, arrivals_from
 from surprise_annotator.operations.collect.returned import SECOND_COPY, Returned, read_returned
+from surprise_annotator.operations.decide.erasing import erase_as_in
 from surprise_annotator.storage.backups import back_up, check_backups_can_be_made
-from surprise_annotator.storage.study_file import StudyFile, editing
+from surprise_annotator.storage.study_file import StudyFile, editing, read_study
 from surprise_annotator.study.answers import Answer, Log
 from surprise_annotator.study.fields import PLACE
 from surprise_annotator.study.model import Study
@@ -23,7 +25,7 @@ from surprise_annotator.tasks.ballot.answers import BALLOT, Ballot, submissions
 from surprise_annotator.tasks.ballot.doubles import rated_twice, with_chosen, with_first_counting
 from surprise_annotator.tasks.kind import Dealt, second_name
 from surprise_annotator.tasks.kinds import KINDS, dealt_tasks, is_allowed
-from surprise_annotator.text.words import counted
+from surprise_annotator.text.words import counted, listed
 
 _WAY_IN = (
     "To bring them in, merge this file together with the copy of the study that handed them out, or with a packet "
@@ -46,6 +48,8 @@ class Merged:
     news: tuple[str, ...] = ()  # sentences, such as that consent was declined
 
     def __str__(self) -> str:
+        if not self.annotator:  # It tells of another copy as a whole.
+            return f"{self.path.name}: {' '.join(self.news)}"
         parts = []
         if self.ballots:
             parts.append(counted(self.ballots, "new ballot"))
@@ -67,24 +71,42 @@ class Merged:
 def merge(study_path: Path, packet_paths: Sequence[Path]) -> list[Merged]:
     """Take in packets, or other copies of the study. If any file is refused, the study is untouched."""
     with editing(study_path) as file:
-        merged, refused = _take_in(study_path, file, packet_paths)
+        merged, refused, copies = _take_in(study_path, file, packet_paths)
         if refused:
             raise Refused("Nothing was merged:", [refusal.message for refusal in refused.values()])
-    return merged
+    return merged + _follow(copies, study_path)
 
 
 def merge_what_fits(study_path: Path, packet_paths: Sequence[Path]) -> tuple[list[Merged], dict[Path, Refused]]:
     """Merge the sound packets and return the refusals of the rest, so that one bad file holds up no others."""
     with editing(study_path) as file:
-        return _take_in(study_path, file, packet_paths)
+        merged, refused, copies = _take_in(study_path, file, packet_paths)
+    return merged + _follow(copies, study_path), refused
 
 
-def _take_in(study_path: Path, file: StudyFile, paths: Sequence[Path]) -> tuple[list[Merged], dict[Path, Refused]]:
+def _follow(copies: Mapping[Path, Study], study_path: Path) -> list[Merged]:
+    """Make the copies' erasures, which reach beyond the study file, and tell of their exclusions."""
+    told = []
+    for path, copy in copies.items():
+        news = [f"{erased.name} was erased in that copy. {erased}" for erased in erase_as_in(copy, study_path)]
+        if lacking := exclusions_only_in(copy, read_study(study_path)[0]):
+            news.append(f"That copy excludes {listed(lacking)}. They still count here, unless you exclude them too.")
+        told += [Merged(path, "", 0, 0, 0, 0, 0, 0, (sentence,)) for sentence in news]
+    return told
+
+
+def _take_in(
+    study_path: Path, file: StudyFile, paths: Sequence[Path]
+) -> tuple[list[Merged], dict[Path, Refused], dict[Path, Study]]:
     merged, refused, returns = [], {}, []
+    copies: dict[Path, Study] = {}
     evidence = MergeInput(file.study.id)
     for path in paths:
+        copies_before = len(evidence.copies)
         try:
             returns += read_returned(path, file.study, study_path, evidence)
+            if len(evidence.copies) > copies_before:
+                copies[path] = evidence.copies[-1]
         except Refused as refusal:
             refused[path] = refusal
     intake = _Intake(file.study, file.log, evidence)
@@ -102,7 +124,7 @@ def _take_in(study_path: Path, file: StudyFile, paths: Sequence[Path]) -> tuple[
         check_backups_can_be_made()
         back_up(study_path)
         file.study = without_taken_seats(intake.study, file.log)
-    return merged, refused
+    return merged, refused, copies
 
 
 class _Intake:

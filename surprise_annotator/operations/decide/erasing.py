@@ -8,23 +8,25 @@ from pathlib import Path
 
 from surprise_annotator.errors import Damaged, Refused
 from surprise_annotator.operations.decide.renaming import without_people
-from surprise_annotator.operations.hand_out.annotate_here import packets_here
+from surprise_annotator.operations.exchange.typed_texts import Typed, all_texts
 from surprise_annotator.storage import backups, second_copy
 from surprise_annotator.storage.database import Busy, FileKind, drop_journal, kind_of
+from surprise_annotator.storage.here import folder_here, packets_here
 from surprise_annotator.storage.packet_file import read_packet
+from surprise_annotator.storage.recent import forget_recent
 from surprise_annotator.storage.study_file import erasing, read_study
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.decisions import Erasure
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.packet import owner_id
-from surprise_annotator.study.roster import roster_of
-from surprise_annotator.study.screening import still_withholding
+from surprise_annotator.study.roster import Member, Standing, roster_of
+from surprise_annotator.study.screening import Screen, still_withholding
 from surprise_annotator.tasks.kinds import SOLO_KINDS, dealt_tasks
 from surprise_annotator.text.words import counted, listed
 
 OUT_OF_REACH = (
-    "Delete by hand what lies elsewhere: their packets in your folders and mail, other copies of the study, and "
-    "earlier exports and reports."
+    "Delete by hand what lies elsewhere: their packets in your folders and mail, and earlier exports and reports. "
+    "Merge this study into any other copy of it, which erases them there too."
 )
 
 
@@ -33,7 +35,8 @@ class Erased:
     name: str
     answers: int
     backups: int
-    unreadable: list[Path]  # damaged copies beside the study, which may hold their answers
+    unreadable: list[Path]  # files that may hold their answers, and could not be cleaned
+    texts: list[Typed]  # what the lead typed about other things, and may name them
 
     def __str__(self) -> str:
         text = (
@@ -41,7 +44,10 @@ class Erased:
             f"{counted(self.backups, 'backup')}. Their packets will no longer merge. {OUT_OF_REACH}"
         )
         if self.unreadable:
-            text += f" Also delete {listed([path.name for path in self.unreadable])}, too damaged to clean."
+            text += f" Also delete {listed([str(path) for path in self.unreadable])}, which could not be cleaned."
+        if self.texts:
+            text += "\nThese texts may name them. They are withheld from all that goes out; reword or delete them:"
+            text += "".join(f"\n  In {typed.place}: “{typed.text}”" for typed in self.texts)
         return text
 
 
@@ -51,15 +57,63 @@ def erase_person(study_path: Path, name: str) -> Erased:
     people = roster_of(study).people
     if name not in people:
         raise Refused(f"The study has nobody called “{name}”. It has:", sorted(people))
-    owners = _owners(study, name)
+    return _erase(study_path, study, people[name], _owners(study, name))
+
+
+def erase_as_in(copy: Study, study_path: Path) -> list[Erased]:
+    """Make the erasures that another copy has made. Returns those of people whom this study held."""
+    erased = []
+    for erasure in copy.erased:
+        study, _ = read_study(study_path)
+        people = roster_of(study).people.values()
+        person = next((person for person in people if _is_of(erasure, person, study)), None)
+        of_others = {other.owner for other in people if other is not person}
+        owners = [owner for owner in erasure.owners if owner not in of_others | study.erased_owners]
+        if person:
+            erased.append(
+                _erase(study_path, study, person, tuple(dict.fromkeys([*_owners(study, person.name), *owners])))
+            )
+        elif owners:  # Their packets must be turned away here too, and an older backup may know them.
+            _erase(study_path, study, None, tuple(owners), erasure.game_task)
+    return erased
+
+
+def _is_of(erasure: Erasure, person: Member, study: Study) -> bool:
+    """Each copy numbers its own seats and players, so a number alone does not say who somebody is."""
+    if person.standing is Standing.PLAYER:
+        return erasure.game_task == _game_task(study, [person.name])
+    if person.annotator and person.annotator.seat:
+        reader = person.annotator.reader
+        in_older_format = {person.owner, owner_id(study.id, reader)}.issubset(erasure.owners)
+        return in_older_format or roster_of(study).new_reader(reader) in erasure.owners
+    return person.owner in erasure.owners
+
+
+def _erase(
+    study_path: Path, study: Study, person: Member | None, owners: tuple[str, ...], game_task: str = ""
+) -> Erased:
+    name = person.name if person else "An erased person"
+    tasks = _tasks(study, [name] if person else [])
+    screen = Screen((name, *person.former_names) if person else ())
     _check_not_at_work(name, owners)
-    _delete_packets(study, owners, _tasks(study, [name]))
+    _delete_packets(study, owners, tasks)
     for owner in owners:
         second_copy.forget(owner)
+    forget_recent(lambda path: path.suffix.lower() == ".packet" and _is_theirs(path, owners, tasks))
+    _delete_unfinished(study_path, study, tasks)
     cleaned = _clean_backups(study_path, study.id, owners)
     beside = [path for path in study_path.parent.iterdir() if path.name.startswith(f"{study_path.name}.damaged-")]
     unreadable = [path for path in sorted(beside) if not _clean_copy(path, study.id, owners)]
-    return Erased(name, _erase_in(study_path, owners), cleaned, unreadable)
+    answers = _erase_in(study_path, owners, game_task)
+    # Another window may have handed out or backed up meanwhile. Whatever it read before now is on disk by now.
+    try:
+        _delete_unfinished(study_path, study, tasks)
+        _delete_packets(study, owners, tasks)
+        cleaned |= _clean_backups(study_path, study.id, owners, but_for=cleaned)
+    except Refused:
+        unreadable += [path for path in backups.backups(study_path) if path not in cleaned]
+    texts = [typed for typed in all_texts(read_study(study_path)[0]) if screen.names_in(typed.text)]
+    return Erased(name, answers, len(cleaned), unreadable, texts)
 
 
 def _owners(study: Study, name: str) -> tuple[str, ...]:
@@ -85,24 +139,37 @@ def _check_not_at_work(name: str, owners: Collection[str]) -> None:
 
 def _delete_packets(study: Study, owners: Collection[str], tasks: set[str]) -> None:
     for path in (*packets_here(study.id), *backups.backups_of_packets()):
-        try:
-            is_theirs = read_packet(path).packet.owner in owners
-        except Busy:  # nothing can be read of it, so it may be theirs, or a backup of this study
-            raise
-        except Refused:
-            is_theirs = not tasks.isdisjoint(backups.ids_in_bytes(path))
-        if is_theirs:
+        if _is_theirs(path, owners, tasks):
             _delete(path)
 
 
-def _clean_backups(study_path: Path, study_id: str, owners: tuple[str, ...]) -> int:
-    """A backup that is too damaged to clean is deleted."""
+def _is_theirs(packet: Path, owners: Collection[str], tasks: set[str]) -> bool:
+    try:
+        return read_packet(packet).packet.owner in owners
+    except Busy:  # Nothing can be read of it, so it may be theirs, or a backup of this study.
+        raise
+    except Refused:
+        return not tasks.isdisjoint(backups.ids_in_bytes(packet))
+
+
+def _delete_unfinished(study_path: Path, study: Study, tasks: set[str]) -> None:
+    """Delete the scratch files of backups, restores and hand-outs that were cut short. One that is under way fails."""
+    nearby = [path for folder in (study_path.parent, folder_here(study.id)) for path in folder.glob(".*.part")]
+    for path in (*backups.unfinished_backups(), *nearby):
+        if backups.is_backup_of(path, study_path) or backups.ids_in_bytes(path) & {study.id, *tasks}:
+            _delete(path)
+
+
+def _clean_backups(
+    study_path: Path, study_id: str, owners: tuple[str, ...], but_for: Collection[Path] = ()
+) -> set[Path]:
+    """Returns those that it found. A backup that is too damaged to clean is deleted."""
     here = [path for path in backups.backups(study_path) if kind_of(path) is not FileKind.PACKET]
-    found = dict.fromkeys((*backups.backups_of_study(study_id), *here))
-    for path in found:
+    found = {*backups.backups_of_study(study_id), *here}.difference(but_for)
+    for path in sorted(found):
         if not _clean_copy(path, study_id, owners):
             _delete(path)
-    return len(found)
+    return found
 
 
 def _clean_copy(path: Path, study_id: str, owners: tuple[str, ...]) -> bool:
@@ -126,16 +193,20 @@ def _delete(path: Path) -> None:
         raise Refused(f"Cannot delete {path}: {error.strerror}.") from error
 
 
-def _erase_in(path: Path, owners: tuple[str, ...]) -> int:
+def _erase_in(path: Path, owners: tuple[str, ...], game_task: str = "") -> int:
     """Returns the number of answers. An older copy may know the person under an earlier name, or not yet at all."""
     with erasing(path) as file:
         names = {name for owner, name in roster_of(file.study).name_by_owner.items() if owner in owners}
         tasks = _tasks(file.study, names)
-        file.study = _without(file.study, file.log, names, owners)
+        file.study = _without(file.study, file.log, names, owners, _game_task(file.study, names) or game_task)
         return file.remove_answers(tasks)
 
 
-def _without(study: Study, log: Log, names: set[str], owners: tuple[str, ...]) -> Study:
+def _game_task(study: Study, names: Collection[str]) -> str:
+    return next((player.session.task for player in study.players if player.name in names), "")
+
+
+def _without(study: Study, log: Log, names: set[str], owners: tuple[str, ...], game_task: str) -> Study:
     if study.erased_owners.issuperset(owners):
         return study
     begun = [dealt for task, dealt in dealt_tasks(study).items() if dealt.person in names and log.started(task)]
@@ -145,5 +216,7 @@ def _without(study: Study, log: Log, names: set[str], owners: tuple[str, ...]) -
     left = study
     for kind in SOLO_KINDS:
         left = kind.without(left, names)
-    left = replace(without_people(left, names), erased=(*study.erased, Erasure(owners, tuple(sorted(answered)), code)))
+    left = replace(
+        without_people(left, names), erased=(*study.erased, Erasure(owners, tuple(sorted(answered)), code, game_task))
+    )
     return still_withholding(left, study)

@@ -8,10 +8,12 @@ from typing import Self
 
 import pandas as pd
 
+from surprise_annotator.operations.exchange.typed_texts import Typed, texts_in_report
 from surprise_annotator.ratings import VOTES, Ratings
 from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.model import Study
+from surprise_annotator.study.screening import Screen
 from surprise_annotator.tables.reader import is_database
 
 
@@ -36,6 +38,16 @@ class Dataset:
     @property
     def name(self) -> str:
         return self.study.name if self.study else self.path.stem
+
+    @property
+    def screen(self) -> Screen:
+        return self.ratings.screen if self.study else Screen(self.ratings.of_people.annotators)
+
+    def typed_texts(self) -> list[Typed]:
+        """What the lead typed, of all that a report prints."""
+        if self.study:
+            return texts_in_report(self.whole_study or self.study, self.study)
+        return [Typed("the file’s name", self.path.name, tuple(sorted(self.screen.names_in(self.path.name))))]
 
     def rows(self, exclude: Collection[str]) -> pd.DataFrame:
         """The ratings of every annotator who is not left out."""
@@ -71,7 +83,7 @@ class Dataset:
         """What everybody is called in an output without names."""
         study = self.whole_study or self.study
         rounds = study.rounds if study else ()
-        # Somebody who joined in a later round has no code yet, and a note or a reason may still name them.
+        # Somebody who joined in a later round has no code yet, and is in the table of hours.
         later = {person.name: "[an annotator]" for held in rounds for person in held.annotators}
         # A model needs no privacy, and a player is known by a number alone.
         unchanged = {*self.model_names, *(player.name for held in rounds[-1:] for player in held.players)}

@@ -1,7 +1,7 @@
 """A study's ratings, stories, clues, history, hours or answers to questions, as a table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -11,12 +11,17 @@ from surprise_annotator.errors import Refused
 from surprise_annotator.operations.collect.hours import hours_table
 from surprise_annotator.operations.collect.import_round import names_rounds
 from surprise_annotator.operations.exchange.export_questions import QUESTION_HEADINGS, question_rows
+from surprise_annotator.operations.exchange.typed_texts import texts_in_stories, withheld
 from surprise_annotator.operations.setup.clues import CLUE_HEADINGS, clue_rows
 from surprise_annotator.ratings import Ratings
 from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.study.answers import Log
+from surprise_annotator.study.codec import encode
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.references import for_export
+from surprise_annotator.study.roster import roster_of
+from surprise_annotator.study.screening import screen_of
+from surprise_annotator.study.stems import Stem
 from surprise_annotator.tables.attributes import with_attribute_columns
 from surprise_annotator.tables.formats.writer import write_table
 from surprise_annotator.tables.ratings.attributes import attribute_columns
@@ -27,6 +32,7 @@ from surprise_annotator.tasks.ballot.kind import BALLOTS
 from surprise_annotator.tasks.ballot.models import ASKED, as_models
 from surprise_annotator.tasks.kind import Wording
 from surprise_annotator.tasks.kinds import dealt_tasks, wording
+from surprise_annotator.tasks.questions.answers import has_declined, is_consent
 from surprise_annotator.text.words import counted
 
 Contents = Literal["ratings", "stories", "history", "questions", "clues", "hours"]
@@ -53,10 +59,12 @@ class Exported:
     path: Path
     holds: str
     left_out: dict[str, int]  # ballots, by reason
+    withheld: Sequence[str] = ()  # a sentence on each text that may name somebody
 
     def __str__(self) -> str:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in self.left_out.items())
-        return f"Wrote {self.holds} to {self.path}." + (f" Ballots left out: {reasons}." if reasons else "")
+        wrote = f"Wrote {self.holds} to {self.path}." + (f" Ballots left out: {reasons}." if reasons else "")
+        return "\n".join([wrote, *self.withheld])
 
 
 def export_study(
@@ -69,9 +77,10 @@ def export_study(
     study, log = read_study(study_path)
     named = None if round_name is None else study.round_named(round_name)
     if contents == "stories":
-        stems = [for_export(stem, (named or study).codebook) for stem in (named or study).stems]
+        shown = named or study
+        stems = [_screened(for_export(stem, shown.codebook), study) for stem in shown.stems]
         write_table(target, *with_attribute_columns(*story_rows(stems), study.attributes), inputs=[study_path])
-        return Exported(target, counted(len(stems), "stem"), {})
+        return Exported(target, counted(len(stems), "stem"), {}, withheld(texts_in_stories(study, shown)))
     if contents == "history":
         rows = _history_rows(study, log, named)
         headings = [*_HISTORY, "round"] if study.earlier else [*_HISTORY]
@@ -107,6 +116,21 @@ def export_study(
     return Exported(target, counted(len(ballots), "ballot") + of_round + labelled, ratings.left_out)
 
 
+def _screened(stem: Stem, study: Study) -> Stem:
+    """The stem without any reason or note that may name somebody, and without the folder of a local model."""
+    screen = screen_of(study)
+    endings = (
+        replace(
+            ending,
+            reason=screen.passed(ending.reason, ""),
+            note=screen.passed(ending.note, ""),
+            generation=ending.generation and ending.generation.without_folders(),
+        )
+        for ending in stem.endings
+    )
+    return replace(stem, endings=tuple(endings))
+
+
 def ratings_table(ratings: Ratings) -> pd.DataFrame:
     """A table that `load_ratings` turns into the same ratings."""
     table = ratings.with_model_rows().table
@@ -116,12 +140,17 @@ def ratings_table(ratings: Ratings) -> pd.DataFrame:
 
 
 def _history_rows(study: Study, log: Log, only: Study | None) -> list[Sequence[object]]:
-    """Each person's answers, in the order in which they were given. Somebody who has withdrawn stays out."""
+    """Each person's answers, in the order in which they were given. Somebody who has withdrawn stays out.
+
+    Of somebody who has declined, there is only their word on consent.
+    """
     tasks = {task: dealt for task, dealt in dealt_tasks(study).items() if not dealt.withdrawn}
     if only:
         tasks = {task: dealt for task, dealt in tasks.items() if dealt.round == only.number}
     current = {answer.id for task in tasks for answer in log.live(task)}
+    declined = {name for name, person in roster_of(study).people.items() if has_declined(log, person.owner)}
     answers = [answer for answer in log if answer.task in tasks]
+    answers = [answer for answer in answers if tasks[answer.task].person not in declined or is_consent(answer.field)]
     answers.sort(key=lambda answer: (tasks[answer.task].person, answer.step, answer.id))
     rows: list[Sequence[object]] = []
     for answer in answers:
@@ -141,7 +170,10 @@ def _models_history_rows(study: Study, log: Log, only: Study | None) -> list[Seq
         for given in each.assignments:
             current = {answer.id for answer in log.live(given.task)}
             for answer in log.history(given.task):
-                said = Wording("ask", ASKED, answer.value) if answer.field == ASKED else BALLOTS.wording(each, answer)
+                if answer.field == ASKED:
+                    said = Wording("ask", ASKED, encode(ASKED.read(answer).without_folders()))
+                else:
+                    said = BALLOTS.wording(each, answer)
                 when = answer.step, answer.at, answer.milliseconds / 1000
                 what = said.action, said.source, said.field, said.value
                 standing = int(answer.id in current), answer.id, answer.replaces

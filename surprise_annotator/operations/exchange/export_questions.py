@@ -6,33 +6,40 @@ from collections.abc import Iterator
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.questions import Moment
-from surprise_annotator.tasks.questions.answers import consent_field, last_consent
+from surprise_annotator.tasks.questions.answers import consent_field, last_consent, who_declined
 from surprise_annotator.tasks.questions.counting import counted_on_stems, people_who_count
 from surprise_annotator.tasks.questions.presets import questionnaire_of
-from surprise_annotator.tasks.questions.replies import Said, about_stems, about_themselves, known_stories, people
+from surprise_annotator.tasks.questions.replies import about_stems, about_themselves, known_stories, people
 
 QUESTION_HEADINGS = ("person", "stem_id", "when", "key", "question", "answer", "correct", "counts", "simulated")
 
 
 def question_rows(study: Study, log: Log) -> list[tuple[object, ...]]:
-    """A row per answer, and per option where several were chosen. A player who has withdrawn stays out."""
-    return sorted(_rows(study, log), key=lambda row: (str(row[0]), str(row[1])))
+    """A row per answer, and per option where several were chosen.
+
+    A player who has withdrawn stays out, and of somebody who has declined there is only that decision.
+    """
+    declined = who_declined(study, log)
+    rows = [*_consent_rows(study, log), *(row for row in _answer_rows(study, log) if row[0] not in declined)]
+    return sorted(rows, key=lambda row: (str(row[0]), str(row[1])))
 
 
-def _rows(study: Study, log: Log) -> Iterator[tuple[object, ...]]:
+def _consent_rows(study: Study, log: Log) -> Iterator[tuple[object, ...]]:
     questionnaire = questionnaire_of(study)
     wording: dict[str, str] = {
         consent_field(text): text for text in (*questionnaire.former_consents, questionnaire.consent)
     }
-    counting = {given.task for given in study.assignments_that_count}
-    everybody = {person.name: person for person in people(study) if not person.withdrawn}
-    said: list[Said] = []
-    for person in everybody.values():
-        if consent := last_consent(log, person.owner):
+    for person in people(study):
+        if not person.withdrawn and (consent := last_consent(log, person.owner)):
             answer = "agreed" if json.loads(consent.value) else "declined"
             text = wording.get(consent.field, "")
             yield person.name, "", str(Moment.BEFORE_STUDY), "consent", text, answer, None, 1, int(person.simulated)
-        said += about_themselves(study, log, person)
+
+
+def _answer_rows(study: Study, log: Log) -> Iterator[tuple[object, ...]]:
+    counting = {assignment.task for assignment in study.assignments_that_count}
+    everybody = {person.name: person for person in people(study) if not person.withdrawn}
+    said = [answer for person in everybody.values() for answer in about_themselves(study, log, person)]
     for given in known_stories(study, log):
         flags = int(given.task in counting), int(everybody[given.annotator].simulated)
         yield given.annotator, given.stem_id, "", "known", "I know this story", "yes", None, *flags

@@ -16,7 +16,7 @@ def export_suspense(study_path: Path, folder: Path, round_name: str | None = Non
     passage_ratings, experiment = study_passage_ratings(results_round(study, log, round_name), log), study.card_game
     tables = {"readings": passage_rating_rows(passage_ratings), "passages": passage_rows(passage_ratings)}
     if experiment:
-        tables |= {"card-ratings": card_rating_rows(experiment, log)[0], "players": player_rows(study, log)}
+        tables |= {"card-ratings": card_rating_rows(study, log)[0], "players": player_rows(study, log)}
     written = []
     for name, table in tables.items():
         if len(table):

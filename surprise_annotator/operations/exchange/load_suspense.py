@@ -27,7 +27,7 @@ def load_card_ratings(path: Path, games: Path | None = None, columns: Mapping[st
         study, log = read_study(path)
         if study.card_game is None:
             raise Refused(f"{path} has no card game.")
-        return study_card_ratings(study.card_game, log)
+        return study_card_ratings(study, log)
     if games is None:
         raise Refused("A table of ratings does not say what its games were.", advice=[NameGames()])
     return read_card_ratings(path, read_games(games), columns)

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from surprise_annotator.errors import Damaged, Refused
-from surprise_annotator.files import data_folder, delete
+from surprise_annotator.files import delete
 from surprise_annotator.operations.collect.merge import Merged, merge_what_fits
 from surprise_annotator.operations.collect.other_copies.adoption import MergeInput
 from surprise_annotator.operations.collect.returned import OfAnotherStudy, read_returned
 from surprise_annotator.operations.hand_out.packets import write_packets
 from surprise_annotator.storage.database import Busy
+from surprise_annotator.storage.here import folder_here, packets_here
 from surprise_annotator.storage.open_packet import OpenPacket
 from surprise_annotator.storage.packet_file import packet_name, read_packet
 from surprise_annotator.storage.second_copy import SecondCopy, second_copies
@@ -49,13 +50,8 @@ def write_packet_here(
 ) -> Path:
     """Write one person's packet in the data folder, after taking in whatever was left there."""
     take_in_here(study_path, study_id)
-    (packet,) = write_packets(study_path, _folder(study_id), [name], progress, as_is=as_is)
+    (packet,) = write_packets(study_path, folder_here(study_id), [name], progress, as_is=as_is)
     return packet
-
-
-def packets_here(study_id: str) -> list[Path]:
-    """The packets that have not been taken in: somebody is at work in them, or was when the program ended."""
-    return sorted(_folder(study_id).glob("*.packet"))
 
 
 def take_in_here(study_path: Path, study_id: str) -> list[Merged]:
@@ -75,7 +71,7 @@ def take_in_here(study_path: Path, study_id: str) -> list[Merged]:
 
 def has_annotated_here(study_id: str) -> bool:
     """Whether any copy of the study has been annotated at this computer."""
-    return _folder(study_id).is_dir()
+    return folder_here(study_id).is_dir()
 
 
 def held_here(study_path: Path, study: Study, log: Log) -> list[HeldHere]:
@@ -97,10 +93,6 @@ def set_aside_here(held: list[HeldHere]) -> None:
     for each in held:
         with closing(SecondCopy(each.owner)) as second_copy:
             second_copy.set_aside(each.answers)
-
-
-def _folder(study_id: str) -> Path:
-    return data_folder() / "here" / study_id.encode().hex()[:40]
 
 
 def _save_if_free(packet: Path, study_path: Path) -> bool:

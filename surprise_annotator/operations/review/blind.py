@@ -9,7 +9,12 @@ from statistics import median
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.llm import cleanups
-from surprise_annotator.operations.review.practice import named_in_reasons, practice_stems, unfinished_references
+from surprise_annotator.operations.review.practice import (
+    named_in_reasons,
+    people_in_reasons,
+    practice_stems,
+    unfinished_references,
+)
 from surprise_annotator.operations.review.questions import named_in_questions
 from surprise_annotator.operations.setup.cutting import cut_in_speech
 from surprise_annotator.operations.setup.stems import put_stems, reworded
@@ -46,6 +51,7 @@ class GiveawayKind(Enum):
     DASHES = "Dashes"
     NAME = "Names its source"
     REASON = "Reason names a source"
+    PERSON = "Reason may name a person"
     ABOUT = "Talks about the story"
     UNFINISHED = "Stops mid-sentence"
     CUT = "Cut inside a quotation"
@@ -110,6 +116,7 @@ def review(
     found += [Giveaway(GiveawayKind.NAME, "", source, detail) for source, detail in named_in_questions(study, log)]
     practice = practice_stems(study, outgoing)
     found += [Giveaway(GiveawayKind.REASON, *each, blatant=True) for each in named_in_reasons(study, practice)]
+    found += [Giveaway(GiveawayKind.PERSON, *remark) for remark in people_in_reasons(study, practice)]
     found += [Giveaway(GiveawayKind.REFERENCE, *each) for each in unfinished_references(practice)]
     return found + list(_in_lengths(stems))
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from surprise_annotator.operations.review.questions import source_names, spelt_alike
 from surprise_annotator.study.model import Study
+from surprise_annotator.study.screening import screen_of
 from surprise_annotator.study.stems import Role, Stem
 
 _KINDS_OF_WRITER = re.compile(
@@ -36,6 +37,14 @@ def named_in_reasons(study: Study, stems: list[Stem]) -> Iterator[Remark]:
         found = [name for name in telling if spelt_alike(name) in words] + _KINDS_OF_WRITER.findall(ending.reason)
         if found:
             yield Remark(stem.id, ending.source, f"Its practice reason says “{found[0]}”. Reword it {_WHERE}.")
+
+
+def people_in_reasons(study: Study, stems: list[Stem]) -> Iterator[Remark]:
+    for stem in stems:
+        for ending in stem.endings:
+            if names := screen_of(study).names_in(ending.reason):
+                detail = f"Its practice reason is withheld, as “{min(names)}” may name somebody. Reword it {_WHERE}."
+                yield Remark(stem.id, ending.source, detail)
 
 
 def unfinished_references(stems: list[Stem]) -> Iterator[Remark]:

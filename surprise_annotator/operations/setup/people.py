@@ -8,6 +8,7 @@ from surprise_annotator.errors import Refused
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.model import Annotator, Study
 from surprise_annotator.study.roster import roster_of
+from surprise_annotator.study.screening import still_withholding
 from surprise_annotator.tasks.ballot.answers import is_submitted
 
 
@@ -53,12 +54,13 @@ def without_annotators(study: Study, names: Collection[str]) -> Study:
         replace(attribute, entries=tuple(entry for entry in attribute.entries if entry.annotator not in gone))
         for attribute in study.attributes
     )
-    return replace(
+    left = replace(
         study,
         attributes=tuple(attributes),
         annotators=tuple(person for person in study.annotators if person.name not in names),
         exclusions=tuple(each for each in study.exclusions if each.annotator not in names),
     )
+    return still_withholding(left, study)
 
 
 def set_per_stem(study: Study, per_stem: int | None) -> Study:

@@ -39,6 +39,7 @@ from surprise_annotator.tasks.ballot.counting import (
 from surprise_annotator.tasks.ballot.markings import markings_in
 from surprise_annotator.tasks.ballot.models import as_models, how_asked, written_by
 from surprise_annotator.tasks.ballot.reading import readings
+from surprise_annotator.tasks.questions.answers import who_declined
 from surprise_annotator.tasks.questions.counting import counted_on_stems
 from surprise_annotator.tasks.questions.replies import sources_by_people
 
@@ -51,14 +52,16 @@ def round_ratings(study: Study, log: Log, name: str | None = None) -> Ratings:
     if chosen.model_assignments:
         models = study_ratings(as_models(chosen), log)
         asked, wrote = how_asked(chosen, log), written_by(chosen, log)
-        readers = [(name, 0, tuple(asked[name]), wrote[name]) for name in asked]
+        readers = [(name, 0, tuple(how.without_folders() for how in asked[name]), wrote[name]) for name in asked]
         models = replace(models, readers=indexed(READER_COLUMNS, readers), screen=screen)
         ratings = ratings.with_models(with_attributes(models, attributes))
     if chosen.read_in_passages:
         ratings = replace(ratings, passages=cache(partial(study_passage_ratings, chosen, log)))
     if chosen.card_game:
-        ratings = replace(ratings, cards=cache(partial(study_card_ratings, chosen.card_game, log)))
+        ratings = replace(ratings, cards=cache(partial(study_card_ratings, chosen, log)))
     ratings = replace(ratings, fieldwork=fieldwork(chosen, study, log), screen=screen)
+    # Their ballots are out already, but the rest of their work is not.
+    ratings = ratings.without(who_declined(chosen, log))
     if not study.earlier:
         return ratings
     before = (
@@ -113,9 +116,8 @@ def _stems_and_endings(study: Study) -> tuple[pd.DataFrame, pd.DataFrame]:
         for ending in stem.endings:
             words = word_count(ending.text)
             words_to_read += words
-            endings.append(
-                (stem.id, ending.source, words, ending.generation, bool(ending.raw), ending.source in by_people)
-            )
+            generation = ending.generation and ending.generation.without_folders()
+            endings.append((stem.id, ending.source, words, generation, bool(ending.raw), ending.source in by_people))
         stems.append((stem.id, stem.text, stem.words, words_to_read, stem.cut.source if stem.cut else ""))
     return indexed(STEM_COLUMNS, stems), indexed(ENDING_COLUMNS, endings)
 

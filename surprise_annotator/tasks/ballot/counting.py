@@ -9,8 +9,10 @@ from surprise_annotator.study.model import Assignment, Study
 from surprise_annotator.study.stems import Role
 from surprise_annotator.tasks.ballot.answers import BALLOT, Ballot, has_answers, is_submitted, submissions
 from surprise_annotator.tasks.ballot.known import is_known
+from surprise_annotator.tasks.questions.answers import who_declined
 
 EXCLUDED = "excluded by decision"
+DECLINED = "the annotator declined consent"
 KNEW_THE_STORY = "the annotator knew the story"
 RATED_TWICE = "the same annotator’s other ballot on the stem counts"
 
@@ -38,6 +40,9 @@ def results_round(study: Study, log: Log, name: str | None = None) -> Study:
         rated = (given for given in each.assignments if each.stem_by_id[given.stem_id].role is Role.RATED)
         if any(given.pinned or is_submitted(log, given.task) for given in rated):
             return each
+    for held in reversed(study.rounds):  # Passages can be rated long before a first ballot is in.
+        if any(assignment.in_passages and log.started(assignment.task) for assignment in held.assignments):
+            return held
     return next((each for each in reversed(study.rounds) if each.model_assignments), study)
 
 
@@ -49,12 +54,15 @@ def count_ballots(study: Study, log: Log) -> Count:
     ballots: list[CountedBallot] = []
     excluded: list[CountedBallot] = []
     left_out: Counter[str] = Counter()
+    declined = who_declined(study, log)
     for assignment in started:
         standing = submissions(log, assignment.task)
         forms = _pinned_forms(log, assignment) or standing
         if not forms and not has_answers(log, assignment.task):
             continue
-        if study.stem_by_id[assignment.stem_id].role is Role.PRACTICE:
+        if assignment.annotator in declined:
+            left_out[DECLINED] += 1
+        elif study.stem_by_id[assignment.stem_id].role is Role.PRACTICE:
             left_out["practice"] += 1
         elif is_known(log, assignment.task):  # a pin keeps a rating independent, but cannot make it a first reading
             left_out[KNEW_THE_STORY] += 1

@@ -47,7 +47,7 @@ class Ballots(Kind):
             yield Dealt(given.task, given.annotator, given.stem_id, given.annotator in simulated)
 
     def recipients(self, study: Study) -> list[str]:
-        return [person.name for person in study.annotators if person.active and study.assignments_of(person.name)]
+        return [name for name in study.taking_part if study.assignments_of(name)]
 
     def pack(self, study: Study, parcel: Parcel) -> Parcel:
         own = [(given, study.stem_by_id[given.stem_id]) for given in study.assignments_of(parcel.packet.annotator)]

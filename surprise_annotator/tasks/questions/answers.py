@@ -10,6 +10,7 @@ from typing import Any
 
 from surprise_annotator.study.answers import Answer, Log
 from surprise_annotator.study.fields import Field, is_cleared
+from surprise_annotator.study.model import Study
 from surprise_annotator.study.questions import Form, Item, Moment, fingerprint
 from surprise_annotator.study.stems import MAX_TEXT
 
@@ -60,6 +61,12 @@ def last_consent(log: Log, owner: str) -> Answer | None:
 def has_declined(log: Log, owner: str) -> bool:
     answer = last_consent(log, owner)
     return answer is not None and json.loads(answer.value) is False
+
+
+def who_declined(study: Study, log: Log) -> set[str]:
+    """The round's annotators and the players whose latest word is no. Nothing of theirs enters a result or export."""
+    names = [*(person.name for person in study.annotators), *(player.name for player in study.players)]
+    return {name for name in names if has_declined(log, study.owner(name))}
 
 
 def fits(item: Item, field: Field[Any], answer: Answer, endings: int = 0) -> bool:

@@ -3,7 +3,7 @@
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.model import Study
 from surprise_annotator.tasks.ballot.known import is_known
-from surprise_annotator.tasks.questions.answers import has_declined
+from surprise_annotator.tasks.questions.answers import has_declined, who_declined
 from surprise_annotator.tasks.questions.replies import Person, Said, about_stems, people
 
 
@@ -17,8 +17,9 @@ def people_who_count(study: Study, log: Log) -> list[Person]:
 
 
 def counted_on_stems(study: Study, log: Log) -> list[Said]:
-    """The answers on rated stems, less those that are excluded or are on a story that the annotator knew."""
-    tasks = {given.task for given in study.assignments_that_count}
+    """The answers on rated stems, less the excluded, those on a known story, and those of people who declined."""
+    declined = who_declined(study, log)
+    tasks = {assignment.task for assignment in study.assignments_that_count if assignment.annotator not in declined}
     return [
         said
         for said in about_stems(study, log)

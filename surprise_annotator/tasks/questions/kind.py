@@ -111,7 +111,7 @@ class Questions(Kind):
         sentences = []
         standing = [answer for answer in new if is_consent(answer.field) and answer in log.live(answer.task)]
         if any(not json.loads(answer.value) for answer in standing):
-            sentences.append("They declined consent, and will do no more.")
+            sentences.append("They declined consent, and will do no more. Nothing that they answered counts.")
         if known := {answer.task for answer in new if answer.field == KNOWN and is_known(log, answer.task)}:
             sentences.append(f"They skipped {counted(len(known), 'stem')}, as they knew the story.")
         return sentences

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from surprise_annotator.errors import Damaged, Refused
 from surprise_annotator.operations.opening import Backup, restore_backup
-from surprise_annotator.ui.kit import app, dialogs, settings
+from surprise_annotator.storage.recent import note_recent
+from surprise_annotator.ui.kit import app, dialogs
 
 
 def show_file(path: Path, make_window: Callable[[Path], QWidget], parent: QWidget | None = None) -> QWidget | None:
@@ -22,7 +23,7 @@ def show_file(path: Path, make_window: Callable[[Path], QWidget], parent: QWidge
     except Refused as refusal:
         dialogs.tell(parent, refusal)
         return None
-    settings.note_recent(path)
+    note_recent(path)
     return app.show(window)
 
 

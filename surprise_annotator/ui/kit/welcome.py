@@ -9,7 +9,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QWidget
 
-from surprise_annotator.ui.kit import dialogs, settings, theme
+from surprise_annotator.storage.recent import recent_files
+from surprise_annotator.ui.kit import dialogs, theme
 from surprise_annotator.ui.kit.grid import Grid
 from surprise_annotator.ui.kit.recovery import show_file
 from surprise_annotator.ui.kit.widgets import STRETCH, boxed, button, column, label, row
@@ -48,7 +49,7 @@ class WelcomeWindow(QWidget):
             choice.setFixedWidth(180)
             line = label(way.explanation, "muted", wrap=True)
             choices.addLayout(row(choice, line, spacing=14, grow=line))
-        files = settings.recent_files()
+        files = recent_files()
         self.recent = Grid("Recent files")
         self.recent.show_rows(("Recent", "Folder"), [(path.name, str(path.parent)) for path in files])
         self.recent.opened.connect(lambda index: self.open(files[index]))

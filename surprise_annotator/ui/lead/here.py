@@ -12,11 +12,11 @@ from surprise_annotator.operations.hand_out.annotate_here import (
     HeldHere,
     has_annotated_here,
     held_here,
-    packets_here,
     set_aside_here,
     take_in_here,
     write_packet_here,
 )
+from surprise_annotator.storage.here import packets_here
 from surprise_annotator.text.words import listed
 from surprise_annotator.ui.annotate.start import packet_window
 from surprise_annotator.ui.kit import app, dialogs

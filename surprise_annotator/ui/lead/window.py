@@ -12,8 +12,9 @@ from surprise_annotator.demo import USER
 from surprise_annotator.errors import Refused
 from surprise_annotator.operations.overview import Advice, Place
 from surprise_annotator.operations.study import back_up_study
+from surprise_annotator.storage.recent import note_recent
 from surprise_annotator.study.model import Study
-from surprise_annotator.ui.kit import dialogs, settings
+from surprise_annotator.ui.kit import dialogs
 from surprise_annotator.ui.kit.recovery import offer_restore
 from surprise_annotator.ui.kit.welcome import dropped_files
 from surprise_annotator.ui.kit.widgets import Banner
@@ -148,7 +149,7 @@ class StudyWindow(PagesWindow):
     def _find(self) -> None:
         if path := dialogs.choose_file(self, "Find the study", "Studies (*.study)", self.workspace.path.parent):
             self.workspace.move_to(path)
-            settings.note_recent(path)
+            note_recent(path)
 
     def _restore(self, cause: Refused) -> None:
         try:

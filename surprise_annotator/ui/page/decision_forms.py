@@ -3,14 +3,15 @@
 from PySide6.QtWidgets import QComboBox
 
 from surprise_annotator.operations.decide.decisions import exclude
-from surprise_annotator.operations.decide.erasing import erase_person
+from surprise_annotator.operations.decide.erasing import Erased, erase_person
 from surprise_annotator.operations.decide.renaming import rename_annotator, rename_source, sources_of
-from surprise_annotator.study.decisions import Exclusion
+from surprise_annotator.study.decisions import REASONS_FOR_PEOPLE, REASONS_FOR_STEMS, Exclusion
 from surprise_annotator.ui.kit import dialogs
 from surprise_annotator.ui.kit.forms import line_edit
 from surprise_annotator.ui.kit.widgets import label
 from surprise_annotator.ui.page.base import StudyPage
 from surprise_annotator.ui.page.edit_dialog import EditDialog
+from surprise_annotator.ui.page.reason_box import ReasonBox
 
 
 def ask_annotators_name(page: StudyPage, old: str) -> None:
@@ -32,12 +33,12 @@ def ask_sources_name(page: StudyPage, shown: str) -> None:
 
 
 def ask_why_excluded(page: StudyPage, annotator: str = "", stem_id: str = "") -> None:
-    reason = line_edit(hint="Why, as the report should say it")
-    effect = "It is left out of the results and of new packets." if stem_id else "They are left out of the results."
+    reason = ReasonBox(REASONS_FOR_PEOPLE if annotator else REASONS_FOR_STEMS)
+    effect = f"{'It is' if stem_id else 'They are'} left out of the results and of new packets."
     about = label(f"{effect} The answers are kept, and this can be taken back.", "muted", wrap=True)
     dialog = EditDialog(page, f"Exclude {Exclusion(annotator, stem_id).subject}", {"Reason": reason}, extra=about)
     round_name = page.workspace.study.round
-    dialog.ask(lambda: dialog.edit(exclude, Exclusion(annotator, stem_id, reason.text()), round_name))
+    dialog.ask(lambda: dialog.edit(exclude, Exclusion(annotator, stem_id, reason.currentText()), round_name))
 
 
 def confirm_erasure(page: StudyPage, name: str) -> None:
@@ -48,4 +49,11 @@ def confirm_erasure(page: StudyPage, name: str) -> None:
     )
     if dialogs.confirm(page, question, "Erase for good"):
         workspace, path = page.workspace, page.workspace.path
-        workspace.run(lambda _: erase_person(path, name), lambda erased: workspace.noticed.emit(str(erased)))
+
+        def tell(erased: Erased) -> None:
+            if erased.texts:  # The lead has to act on these.
+                dialogs.tell(page, erased)
+            else:
+                workspace.noticed.emit(str(erased))
+
+        workspace.run(lambda _: erase_person(path, name), tell)

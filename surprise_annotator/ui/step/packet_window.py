@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLayout, QMainWindow, QStackedWidget, QWidget
 
 from surprise_annotator.errors import Damaged, Refused
 from surprise_annotator.storage.open_packet import OpenPacket
+from surprise_annotator.storage.recent import note_recent
 from surprise_annotator.study.fields import PLACE
 from surprise_annotator.study.stopwatch import Stopwatch
 from surprise_annotator.tasks.questions.answers import has_declined
@@ -184,7 +185,7 @@ class PacketWindow(QMainWindow):
             except Refused as refusal:
                 dialogs.tell(self, refusal)
                 return
-            settings.note_recent(target)
+            note_recent(target)
             if self.save():
                 self.notice.say(f"All your answers are now in {target}. Open that file from now on.")
 

@@ -87,7 +87,7 @@ def test_answers_merge_once_and_only_main_games_count(tmp_path):
     assert all(merged.answers for merged in merge(path, [first, second]))
     assert not any(merged.answers for merged in merge(path, [second, first]))
     study, log = read_study(path)
-    ratings = study_card_ratings(study.card_game, log)
+    ratings = study_card_ratings(study, log)
     rounds = study.players[0].session.rounds
     assert list(ratings.table["suspense"]) == [5] * sum(len(each.rated) for each in rounds[1:4])
     assert ratings.left_out == {"from practice or the extra game": 6 + len(rounds[4].rated)}
@@ -104,7 +104,7 @@ def test_a_session_played_on_two_computers_is_left_out(tmp_path, monkeypatch):
     play_packet(twin)
     merge(path, [packet, twin])
     study, log = read_study(path)
-    ratings = study_card_ratings(study.card_game, log)
+    ratings = study_card_ratings(study, log)
     assert ratings.table.empty
     assert list(ratings.left_out) == ["from sessions played on two computers"]
 

@@ -80,7 +80,7 @@ def test_a_whole_session_from_the_rules_to_the_copy_that_is_sent_back(files, tmp
     expected = {"check_attempts": 2, "play_again": 0, "felt_fair": 4, "how_judged": "By my pulse", "age": None}
     assert {key: player[key] for key in expected} == expected
     rated = sum(len(each.rated) for each in study.players[0].session.rounds[1:4])
-    assert list(study_card_ratings(study.card_game, log).table["suspense"]) == [4] * rated
+    assert list(study_card_ratings(study, log).table["suspense"]) == [4] * rated
 
 
 def test_the_wheel_waits_for_a_rating_with_all_five_on_offer(files):

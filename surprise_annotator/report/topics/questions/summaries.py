@@ -11,7 +11,7 @@ from surprise_annotator.text.words import counted, decimal
 SMALLEST_GROUP = 5
 MAX_TEXTS = 2000
 _RARE = "Other answers"
-_WITHHELD = "Withheld"
+_WITHHELD = "Answered, but not shown, to keep people unrecognisable"
 _IN_WORDS = "In their own words"
 
 
@@ -25,8 +25,8 @@ def summary_table(name: str, caption: str, tallies: Sequence[Tally], smallest: i
     if not answers_shown:
         return None
     if answers_shown == {_WITHHELD}:
-        return f"{caption[:-1]} are withheld, as they would describe groups of fewer than {smallest} people."
-    note = f"To keep people unrecognisable, answers given by fewer than {smallest} are pooled or withheld."
+        return f"{caption[:-1]} are not shown, as they would describe groups of fewer than {smallest} people."
+    note = f"To keep people unrecognisable, answers given by fewer than {smallest} are pooled or not shown."
     heads = columns("Question", "Answer", "Number", "Share")
     return tabulate(name, caption, heads, rows, "Shares are of those who answered.", note if smallest > 1 else "")
 
@@ -43,9 +43,9 @@ def _rows(tally: Tally, smallest: int) -> Iterator[list[Entry]]:
         yield [f"Mean {decimal(tally.mean)}{spread}{scale}", count(total), ""]
     else:
         for option, number in _groups(tally, smallest).items():
-            yield [option, count(number), percent(number / total)]
+            yield [option, count(number), "" if option == _WITHHELD else percent(number / total)]
         if item.form is Form.SEVERAL and smallest > 1:
-            yield ["Answered; rare options are withheld", count(total), ""]
+            yield ["Answered; rare options are not shown", count(total), ""]
 
 
 def _groups(tally: Tally, smallest: int) -> dict[str, int]:

@@ -40,8 +40,8 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
     yield " ".join(_counts(heard))
     if output is Output.DASHBOARD and heard.declined:
         yield (
-            f"Declined: {listed(heard.declined)}. Anything that they submitted earlier still counts, until you "
-            "exclude or erase it."
+            f"Declined: {listed(heard.declined)}. Anything that they answered earlier is out of all results and "
+            "exports. To delete it from the study too, erase them."
         )
     yield _guesses_table(heard)
     if output is not Output.REPORT:

@@ -116,7 +116,7 @@ class Dashboard(Page):
         dialog.deleteLater()
 
     def _export_report(self) -> None:
-        dialog, analysis = ExportDialog(self), self.analysis
+        dialog, analysis = ExportDialog(self, self.analysis.typed_texts()), self.analysis
         accepted = dialog.exec()
         suffix, names, bundle = dialog.suffix, dialog.names.isChecked(), dialog.bundle.isChecked()
         dialog.deleteLater()

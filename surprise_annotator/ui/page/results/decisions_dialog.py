@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLayout, QWidget
 
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.errors import Refused
 from surprise_annotator.operations.decide.decisions import decide, exclude
-from surprise_annotator.study.decisions import Exclusion
+from surprise_annotator.study.decisions import USUAL_REASONS, Exclusion
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.stems import Role
 from surprise_annotator.ui.kit.grid import Grid
 from surprise_annotator.ui.kit.widgets import STRETCH, button, column, label, named, row
+from surprise_annotator.ui.page.reason_box import ReasonBox
 from surprise_annotator.ui.page.results.options_dialog import OptionsDialog
 from surprise_annotator.ui.page.results.study_analysis import StudyAnalysis
 
@@ -49,7 +50,7 @@ class DecisionsDialog(OptionsDialog):
         self.annotator = _choice("Annotator to exclude", "Everybody", annotators)
         rated = [stem.id for stem in self._study.stems if stem.role is Role.RATED]
         self.stem = _choice("Stem to exclude", "Every stem", rated)
-        self.reason = named(QLineEdit(placeholderText="Why, as the report should say it"), "Reason")
+        self.reason = ReasonBox(USUAL_REASONS)
         self._take_back = button("Take back", self._remove, tip="Count the selected ones again")
         self.listed.selectionModel().selectionChanged.connect(self._offer_taking_back)
         form = QFormLayout()
@@ -76,13 +77,14 @@ class DecisionsDialog(OptionsDialog):
         return ()
 
     def _typed(self) -> Exclusion:
-        return Exclusion(self.annotator.currentData(), self.stem.currentData(), self.reason.text().strip())
+        return Exclusion(self.annotator.currentData(), self.stem.currentData(), self.reason.currentText().strip())
 
     def _take_typed(self) -> None:
         self._study = exclude(self._study, self._typed(), self._study.round)
         self.annotator.setCurrentIndex(0)
         self.stem.setCurrentIndex(0)
-        self.reason.clear()
+        self.reason.setCurrentIndex(-1)
+        self.reason.clearEditText()
         self._list()
 
     def _add(self) -> None:

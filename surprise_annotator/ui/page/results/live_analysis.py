@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Signal
 
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.errors import Refused
+from surprise_annotator.operations.exchange.typed_texts import Typed
 from surprise_annotator.ui.kit.work import Progress, Worker
 from surprise_annotator.ui.page.results.libraries import load_libraries
 
@@ -74,6 +75,10 @@ class LiveAnalysis(QObject):
     def resample(self) -> None:
         if self.dataset and self.results and not self.complete and not self.worker.busy:
             self.worker.start(partial(_analyse, self.options, self.dataset), self._analysed, self._withdraw)
+
+    def typed_texts(self) -> list[Typed]:
+        """What the lead typed, of all that a report would print."""
+        return self.dataset.typed_texts() if self.dataset else []
 
     def snapshot(self) -> Callable[[], Dataset]:
         """A job that gives the data as it is now."""

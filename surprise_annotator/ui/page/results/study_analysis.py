@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 from surprise_annotator.errors import Refused
 from surprise_annotator.files import is_read_only
 from surprise_annotator.operations.decide.decisions import keep_codes
+from surprise_annotator.operations.exchange.typed_texts import Typed, texts_in_report
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.model import Assignment, Study
 from surprise_annotator.tasks.ballot.counting import results_round
@@ -50,6 +51,9 @@ class StudyAnalysis(LiveAnalysis):
         if contents is None:
             return super().snapshot()
         return lambda: self._with_codes(contents.dataset())
+
+    def typed_texts(self) -> list[Typed]:
+        return texts_in_report(self.workspace.study, self.round)
 
     def _with_codes(self, dataset: Dataset) -> Dataset:
         """The report would store the codes itself, but the window would take that for a change from outside."""

@@ -1,0 +1,22 @@
+"""What another copy has decided about its results. A merge tells of it, and leaves the choice to the lead."""
+
+from surprise_annotator.study.decisions import Exclusion
+from surprise_annotator.study.model import Study
+from surprise_annotator.study.roster import roster_of
+
+
+def exclusions_only_in(copy: Study, study: Study) -> list[str]:
+    """Each one's subject, under this study's names, and its reason."""
+    names = roster_of(study).name_by_owner
+    lacking = []
+    for theirs in copy.rounds:
+        # A round is known by its tasks, as its name and its number may differ between copies.
+        same = [own for own in study.rounds if not own.assignment_by_task.keys().isdisjoint(theirs.assignment_by_task)]
+        for exclusion in theirs.exclusions:
+            owner = copy.owner(exclusion.annotator)
+            name = exclusion.annotator and names.get(owner, exclusion.annotator)
+            is_made = any(own.exclusion_of(name, exclusion.stem_id) for own in same or study.rounds)
+            if not is_made and owner not in study.erased_owners:
+                where = f" from round “{theirs.round}”" if copy.earlier else ""
+                lacking.append(f"{Exclusion(name, exclusion.stem_id).subject}{where} (“{exclusion.reason}”)")
+    return lacking

@@ -1,0 +1,102 @@
+"""An erasure reaches the study's other copies, and whatever was being written at the time."""
+
+import shutil
+
+from surprise_annotator.operations.decide import erasing
+from surprise_annotator.operations.decide.erasing import erase_person
+from surprise_annotator.operations.hand_out.packets import write_packets
+from surprise_annotator.storage.backups import back_up, backups
+from surprise_annotator.storage.recent import note_recent, recent_files
+from surprise_annotator.storage.study_file import create_study, read_study
+from tests.outputs import holding
+from tests.rated import answered
+from tests.studies import handed_out, make_study, rate_stems
+from tests.suspense_studies import game_study, play_packet
+
+NAME = "Zuleika"
+
+
+def two_copies(tmp_path, monkeypatch):
+    """The first is this computer's. The second is changed on another, until `monkeypatch` is undone."""
+    (tmp_path / "ours").mkdir()
+    ours = answered(tmp_path / "ours" / "a.study", make_study(annotators=(NAME, "bo", "cy")))
+    back_up(ours)
+    monkeypatch.setenv("SURPRISE_ANNOTATOR_HOME", str(tmp_path / "elsewhere"))
+    return ours, shutil.copy(ours, tmp_path / "theirs.study")
+
+
+def test_an_erasure_in_another_copy_is_made_here_by_a_merge(cli, tmp_path, home, monkeypatch):
+    with monkeypatch.context() as elsewhere:
+        ours, theirs = two_copies(tmp_path, elsewhere)
+        erase_person(theirs, NAME)
+    cli("rename", ours, "--annotator", NAME, "--to", "Zed Z")
+    assert holding(home, NAME)
+    assert "Zed Z was erased in that copy" in cli("merge", ours, theirs).stdout
+    assert holding(ours.parent, NAME, "Zed Z") == holding(home, NAME, "Zed Z") == []
+    before = ours.read_bytes()
+    assert "erased" not in cli("merge", ours, theirs).stdout
+    assert ours.read_bytes() == before
+
+
+def test_a_merge_tells_of_exclusions_that_this_copy_lacks(cli, tmp_path, monkeypatch):
+    ours, theirs = two_copies(tmp_path, monkeypatch)
+    for path, name in ((theirs, "bo"), (theirs, "cy"), (ours, "cy")):
+        cli("exclude", path, "--annotator", name, "--reason", "Too fast")
+    cli("rename", ours, "--annotator", "bo", "--to", "Robert")
+    assert "That copy excludes annotator Robert (“Too fast”). They still" in cli("merge", ours, theirs).stdout
+    assert len(read_study(ours)[0].exclusions) == 1
+
+
+def test_somebody_whom_only_the_other_copy_had_is_turned_away_here(cli, tmp_path):
+    study = make_study(annotators=(NAME, "bo"))
+    theirs, packet, _ = handed_out(tmp_path, study)
+    create_study(ours := tmp_path / "ours.study", erasing.without_people(study, [NAME]))
+    rate_stems(packet, 3)
+    erase_person(theirs, NAME)
+    cli("merge", ours, theirs)
+    assert "was erased" in cli("merge", ours, packet).stdout
+
+
+def test_a_player_is_erased_by_a_merge_only_if_it_is_the_same_person(cli, tmp_path):
+    study = game_study()
+    theirs, *_ = handed_out(tmp_path, study)
+    later_copy = shutil.copy(theirs, tmp_path / "later.study")
+    (tmp_path / "ours").mkdir()
+    ours, packet, *_ = handed_out(tmp_path / "ours", study)
+    play_packet(packet)
+    cli("merge", ours, packet)
+    answers = len(list(read_study(ours)[1]))
+    erase_person(theirs, "player-001")
+    assert "erased" not in cli("merge", ours, theirs).stdout
+    assert len(list(read_study(ours)[1])) == answers > 0
+    assert "player-001 was erased in that copy" in cli("merge", later_copy, theirs).stdout
+
+
+def test_unfinished_backups_and_the_list_of_recent_files_keep_nothing(tmp_path, home):
+    path, own, other = handed_out(tmp_path, make_study(annotators=(NAME, "bo")))
+    shutil.copy(path, backups(path)[0].with_name(".0123456789ab.part"))
+    restoring = shutil.copy(path, tmp_path / ".ba9876543210.part")
+    (unrelated := tmp_path / ".aaaaaaaaaaaa.part").write_text("Another program’s")
+    (home / "settings.ini").write_text(f"[General]\nrecent={own}\ntheme=dark\n")
+    for opened in (path, own, other):
+        note_recent(opened)
+    erase_person(path, NAME)
+    assert holding(home, NAME) == []
+    assert (restoring.exists(), unrelated.exists()) == (False, True)
+    assert recent_files() == [other, path]
+    assert (home / "settings.ini").read_text() == "[General]\ntheme=dark\n"
+
+
+def test_a_hand_out_during_the_erasure_leaves_no_backup_with_the_person(tmp_path, home, monkeypatch):
+    create_study(path := tmp_path / "a.study", make_study(annotators=(NAME, "bo")))
+    begin = erasing.erasing
+
+    def after_a_hand_out(target):
+        if target == path:
+            write_packets(path, tmp_path / "out", as_is=True)
+            assert holding(home, NAME)
+        return begin(target)
+
+    monkeypatch.setattr(erasing, "erasing", after_a_hand_out)
+    erase_person(path, NAME)
+    assert holding(home, NAME) == []

@@ -1,0 +1,162 @@
+"""No way out of a study gives away a name, or the answers of somebody who has declined."""
+
+import json
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+from surprise_annotator import analyze
+from surprise_annotator.operations.decide.decisions import exclude
+from surprise_annotator.operations.decide.meeting import keep_for_practice, record_discussion
+from surprise_annotator.operations.decide.renaming import rename_annotator
+from surprise_annotator.operations.study import change_study
+from surprise_annotator.report import export
+from surprise_annotator.storage.study_file import create_study, editing, read_study
+from surprise_annotator.study.codebook import default_codebook
+from surprise_annotator.study.decisions import Discussion, Exclusion
+from surprise_annotator.study.model import Annotator, Assignment
+from surprise_annotator.study.stems import Generation
+from surprise_annotator.tasks.ballot.answers import Ballot, submit
+from surprise_annotator.tasks.ballot.models import ASKED
+from surprise_annotator.tasks.questions.answers import consent_field
+from tests.asking import HOME, asking_study, say
+from tests.outputs import holding
+from tests.rated import answered
+from tests.report.test_anonymous import without_figures
+from tests.studies import handed_out, make_study
+from tests.suspense_studies import game_study, play_packet
+
+PROLIFIC_ID = "5f3a9c0de1b24c7788aa0123"
+INNOCENT = "Ending 2 is cut off after 1 line; we will rerun it"
+AGREED = dict.fromkeys(default_codebook().keys, 3)
+LOCAL = Generation("tiny", "/home/hmarlowe/tiny.gguf", "localhost", "{stem}", "Stem.", (), None, None, "2026-01-01")
+
+
+@pytest.fixture
+def reports(cli, monkeypatch):
+    """It writes every format and the bundle, and returns what the lead is told. Figures are slow, and hold no note."""
+    compose = export.compose
+    monkeypatch.setattr(export, "compose", lambda evidence: without_figures(compose(evidence)))
+
+    def write(path, out, suffixes=("html", "tex", "pdf", "docx", "xlsx")):
+        for suffix in suffixes:
+            bundle = ["--bundle"] if suffix == "html" else []
+            told = cli("report", path, "--out", out / f"r.{suffix}", "--bootstrap", 0, *bundle).stderr
+        return told
+
+    return write
+
+
+@pytest.fixture
+def path(tmp_path):
+    study = replace(make_study(4, ("Zuleika Dobson", PROLIFIC_ID, "1", "2", "Will")), name="Dobson’s study")
+    stems = [
+        replace(stem, endings=(*stem.endings[:3], replace(stem.endings[3], generation=LOCAL))) for stem in study.stems
+    ]
+    path = answered(tmp_path / "a.study", replace(study, stems=tuple(stems)))
+    with editing(path) as file:
+        task = Assignment("bot", "by-saki-0", stems[0].sources)
+        study = replace(file.study, models=(Annotator("bot"),), model_assignments=(task,))
+        file.log.record(task.task, ASKED, LOCAL)
+        submit(file.log, task.task, Ballot(((3,) * 6,) * 4, ("",) * 4, 0, 1))
+        study = exclude(study, Exclusion("Zuleika Dobson", "by-saki-1", "Zuleika was ill"))
+        study = exclude(study, Exclusion(PROLIFIC_ID, "by-saki-1", f"{PROLIFIC_ID} rushed"))
+        study = exclude(study, Exclusion("", "by-saki-2", INNOCENT))
+        study = record_discussion(study, "first", Discussion("by-saki-0", "human", AGREED, "Zuleika saw it coming"))
+        study = record_discussion(study, "first", Discussion("by-saki-0", "phi3", AGREED, "Nothing was planted"))
+        file.study = rename_annotator(keep_for_practice(study, "first", "by-saki-0", True), PROLIFIC_ID, "P7")
+    return path
+
+
+def test_a_text_that_may_name_somebody_is_in_no_report_and_the_lead_is_told_which(path, reports, tmp_path):
+    told = reports(path, tmp_path / "out")
+    assert holding(tmp_path / "out", "Zuleika", "Dobson", PROLIFIC_ID, "hmarlowe") == []
+    for kept in (INNOCENT, "Nothing was planted", "served as tiny.gguf"):
+        assert ("r.html", kept) in holding(tmp_path / "out", kept)
+    assert "the meeting’s note on by-saki-0, human, as “Zuleika” may name somebody" in told
+    assert told.count("Withheld") == 4
+
+
+@pytest.mark.parametrize("erased", [False, True])
+def test_a_note_that_may_name_somebody_reaches_no_practice_page(path, reports, cli, tmp_path, erased):
+    out = tmp_path / "out"
+    cli("round", path, "main", "--stems", "by-saki-3", "--annotators", "1,2")
+    if erased:
+        told = cli("erase", path, "--annotator", "Zuleika Dobson", "--yes").stdout
+        assert "In the meeting’s note on by-saki-0, human in round “first”: “Zuleika saw it coming”" in told
+        assert b"was ill" not in path.read_bytes()
+        change_study(path, record_discussion, "first", Discussion("by-saki-0", "human", AGREED, "Zuleika saw it!"))
+        reports(path, out, ["html"])
+    assert "“Zuleika” may name somebody" in cli("review", path).stdout
+    cli("packets", path, "--out", out, "--as-is")
+    cli("packets", path, "--for", "potato", "--seats", 1, "--out", out / "crowd", "--as-is")
+    assert "Withheld: the practice reason" in cli("export", path, "--what", "stories", "--out", out / "s.csv").output
+    assert holding(out, "Zuleika", "Dobson", "hmarlowe") == []
+    assert len(holding(out, "Nothing was planted")) >= 4
+    assert INNOCENT in [exclusion.reason for exclusion in read_study(path)[0].rounds[0].exclusions]
+
+
+def test_a_local_models_folder_is_not_in_the_history_or_the_results(path, cli, tmp_path):
+    cli("export", path, "--what", "history", "--out", tmp_path / "out" / "history.csv")
+    (tmp_path / "out" / "results.json").write_text(cli("analyze", path, "--json", "--bootstrap", 0).stdout, "utf-8")
+    assert holding(tmp_path / "out", "hmarlowe", "tiny.gguf") == [
+        ("history.csv", "tiny.gguf"),
+        ("results.json", "tiny.gguf"),
+    ]
+
+
+def test_a_table_that_is_named_after_its_annotator_does_not_give_the_report_its_title(path, reports, cli, tmp_path):
+    cli("export", path, "--out", tmp_path / "Dobson_ratings.csv")
+    assert "Withheld: the file’s name" in reports(tmp_path / "Dobson_ratings.csv", tmp_path / "out", ["html"])
+    assert holding(tmp_path / "out", "Dobson") == []
+
+
+def answer_consent(path, name, text, agrees):
+    with editing(path) as file:
+        file.log.record(file.study.owner(name), consent_field(text), agrees)
+
+
+def test_somebody_who_rates_and_then_declines_is_out_of_everything_and_is_counted(cli, tmp_path):
+    path, out = (
+        answered(tmp_path / "a.study", asking_study([HOME], annotators=("ann", "bo", "Zuleika"))),
+        tmp_path / "o",
+    )
+    with editing(path) as file:
+        say(file.log, file.study.owner("Zuleika"), HOME, "Country & coast")
+    answer_consent(path, "Zuleika", "An earlier text", True)
+    answer_consent(path, "Zuleika", "Your ratings will be published.", False)
+    for what in ("ratings", "clues", "questions", "history"):
+        cli("export", path, "--what", what, "--out", out / f"{what}.csv")
+    cli("report", path, "--out", out / "r.xlsx", "--names", "--bundle", "--bootstrap", 0)
+    assert holding(out, "Remark by Zuleika") == []
+    assert {name for name, _ in holding(out, "Zuleika") if name.endswith(".csv")} == {"history.csv", "questions.csv"}
+    assert pd.read_csv(out / "questions.csv")["answer"].tolist() == ["declined"]
+    assert pd.read_csv(out / "history.csv").query("annotator == 'Zuleika'")["action"].tolist() == ["consent", "decline"]
+    assert holding(out, "2 ballots (the annotator declined consent)")
+    results = json.loads(cli("analyze", path, "--json", "--bootstrap", 0).stdout)
+    assert (results["counts"]["ballots"], results["counts"]["annotators"]) == (4, 2)
+    assert "Zuleika" not in str(results["progress"])
+    answer_consent(path, "Zuleika", "Your ratings will be published.", True)
+    assert analyze(path, bootstrap=0).counts.ballots == 6
+
+
+def test_a_player_who_declines_is_out_of_the_games_results_and_exports(cli, tmp_path):
+    path, *packets = handed_out(tmp_path, game_study())
+    for packet in packets[:2]:
+        play_packet(packet)
+    cli("merge", path, *packets[:2])
+    answer_consent(path, "player-001", "A new text", False)
+    cli("suspense", "export", path, "--out", tmp_path / "o")
+    assert set(pd.read_csv(tmp_path / "o" / "trial-card-ratings.csv")["participant"]) == {"player-002"}
+    assert pd.read_csv(tmp_path / "o" / "trial-players.csv")["status"][0] == "declined"
+
+
+def test_an_excluded_annotator_gets_no_packet_until_they_count_again(cli, tmp_path):
+    create_study(path := tmp_path / "a.study", make_study())
+    cli("packets", path, "--out", tmp_path / "first", "--as-is")
+    cli("exclude", path, "--annotator", "bo", "--reason", "Misunderstood the instructions")
+    cli("packets", path, "--out", tmp_path / "second", "--as-is")
+    cli("exclude", path, "--annotator", "bo", "--undo")
+    cli("packets", path, "--out", tmp_path / "third", "--as-is")
+    assert [len(list((tmp_path / name).iterdir())) for name in ("first", "second", "third")] == [2, 1, 2]
