@@ -21,6 +21,7 @@ from surprise_annotator.analysis.options import Options
 from surprise_annotator.ui.kit import theme
 from surprise_annotator.ui.lead.dashboards.pages import study_dashboards
 from surprise_annotator.ui.lead.pages_window import PagesWindow
+from surprise_annotator.ui.page.results.study_analysis import StudyAnalysis
 from surprise_annotator.ui.page.workspace import Workspace
 
 STEMS, ANNOTATORS, LIMIT_MS = 300, 8, 200
@@ -30,7 +31,7 @@ def measure(path: Path) -> bool:
     app = QApplication([])
     theme.start()
     workspace, window = Workspace(path), PagesWindow("Benchmark")
-    pages = {page.title: page for page in study_dashboards(workspace)}
+    pages = {page.title: page for page in study_dashboards(StudyAnalysis(workspace))}
     for page in pages.values():
         window.add_page(page)
     analysis = pages["Agreement"].analysis

@@ -19,7 +19,7 @@ from surprise_annotator.ui.kit import theme
 from surprise_annotator.ui.lead.new_study import NewStudyDialog
 from surprise_annotator.ui.lead.starts import Start
 from surprise_annotator.ui.opening import open_file
-from tests.hands import answering, click, drop, press, read_to_the_end, turn_to, type_keys, wait_for
+from tests.hands import answering, click, click_row, drop, press, read_to_the_end, turn_to, type_keys, wait_for
 from tests.ui.lead.dashboards.watching import open_dispute
 
 IMAGES = Path(__file__).with_name("images")
@@ -62,9 +62,10 @@ def main(folder):
         page = turn_to(lead, title)
         wait_for(lambda page=page: page.analysis.complete and not page.view.worker.busy)
         save(lead, title.lower())
-    clues = turn_to(lead, "Clues")
-    clues.tabs.setCurrentIndex(1)
-    save(lead, "clues")
+    endings = turn_to(lead, "Endings")
+    wait_for(lambda: endings.catalogue)
+    click_row(endings.listing.table, 0)
+    save(lead, "endings")
     turn_to(lead, "Annotators")
     save(lead, "annotators")
     for count in (1, 2):

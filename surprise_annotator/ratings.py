@@ -17,8 +17,8 @@ from surprise_annotator.suspense_ratings import CardRatings, PassageRatings
 
 IDS = ("stem_id", "source", "annotator")
 VOTES = ("most", "least")
-STEM_COLUMNS = ("stem_id", "text", "words", "words_to_read", "cut_source")
-ENDING_COLUMNS = ("stem_id", "source", "words", "generation", "edited", "by_a_person")
+STEM_COLUMNS = ("stem_id", "text", "words", "words_to_read", "cut_source", "title")
+ENDING_COLUMNS = ("stem_id", "source", "words", "generation", "edited", "by_a_person", "text")
 READER_COLUMNS = ("annotator", "seat", "asked", "wrote")
 CLUE_COLUMNS = (*IDS, "clues")
 
@@ -97,6 +97,15 @@ class Fieldwork:
 
 
 @dataclass(frozen=True, eq=False)
+class Remarks:
+    """What the lead has starred or tagged. Each frame has `stem_id` and `source`."""
+
+    endings: pd.DataFrame = field(default_factory=pd.DataFrame)  # those that are starred
+    comments: pd.DataFrame = field(default_factory=pd.DataFrame)  # starred ones, with their `annotator`, as a `note`
+    tags: pd.DataFrame = field(default_factory=pd.DataFrame)  # the lead's own, each named in a `note`
+
+
+@dataclass(frozen=True, eq=False)
 class Ratings:
     """Checked ratings, a row per annotator and ending.
 
@@ -116,10 +125,10 @@ class Ratings:
 
     Three small frames stand beside it. A ratings table says nothing of texts or people, and leaves them empty.
 
-    - `stems` has each rated stem's `text` and `words`, the `words_to_read` with its endings, and `cut_source`, which
-      is the source of its own ending if it was cut from a whole story;
-    - `endings` has each ending's `words`, its `generation` if a model wrote it here, whether it was then `edited`,
-      and whether it counts as written `by_a_person`;
+    - `stems` has each rated stem's `title`, `text` and `words`, the `words_to_read` with its endings, and
+      `cut_source`, which is the source of its own ending if it was cut from a whole story;
+    - `endings` has each ending's `text` and `words`, its `generation` if a model wrote it here, whether it was then
+      `edited`, and whether it counts as written `by_a_person`;
     - `readers` has each annotator's `seat` in a crowd, or 0. For a language model it has how each ballot was `asked`
       for, and the sources that the same model `wrote`.
 
@@ -143,6 +152,7 @@ class Ratings:
     cards: Callable[[], CardRatings] | None = None
     # By name, and without their entries. The values are in whichever frame has the attribute's `column`.
     attributes: dict[str, Attribute] = field(default_factory=dict)
+    remarks: Remarks = field(default_factory=Remarks)
     fieldwork: Fieldwork | None = None  # A ratings table has none.
     # Language models' ratings are kept apart, so that whatever reads `table` sees people alone. See `with_models`.
     models: "Ratings | None" = None

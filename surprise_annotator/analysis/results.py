@@ -101,6 +101,7 @@ from surprise_annotator.study.decisions import Exclusion
 if TYPE_CHECKING:  # These modules compute too, with the help of others that import this one.
     from surprise_annotator.analysis.card_game.comparison import ModelComparison
     from surprise_annotator.analysis.clues import ClueResults
+    from surprise_annotator.analysis.endings import Example, OwnTags
     from surprise_annotator.analysis.passages.curves import Curves
 
 __all__ = [
@@ -271,7 +272,10 @@ class Results:
     hours: OnDemand[Hours | Missing] = OnDemand()
     ballot_states: OnDemand[dict[tuple[str, str], Status]] = OnDemand()  # per annotator and stem
     own_words: OnDemand[OwnWords] = OnDemand()
+    endings: OnDemand[dict[tuple[str, str], dict[str, float]]] = OnDemand()  # per stem and source
+    examples: OnDemand["tuple[Example, ...]"] = OnDemand()
+    own_tags: OnDemand["OwnTags | Missing"] = OnDemand()
 
 
 # These fields list single answers and are no statistics, so they have no place in the JSON and no frame.
-LISTINGS = ("ballot_states", "own_words")
+LISTINGS = ("ballot_states", "own_words", "endings", "examples")

@@ -11,6 +11,7 @@ from surprise_annotator.analysis.agreement import annotators, criteria, disputes
 from surprise_annotator.analysis.card_game.comparison import study_comparison
 from surprise_annotator.analysis.clues import clue_results
 from surprise_annotator.analysis.decisions import as_decided, earlier_agreement, with_excluded
+from surprise_annotator.analysis.endings import by_ending, examples, own_tags
 from surprise_annotator.analysis.fieldwork import materials, procedure, questions, work
 from surprise_annotator.analysis.guesses import check_of_the_blind
 from surprise_annotator.analysis.models.judge import judge_models
@@ -149,6 +150,9 @@ def analyze_ratings(
         practice=lambda: work.practice(ratings),
         hours=lambda: work.hours(ratings),
         ballot_states=lambda: work.ballot_states(ratings),
+        endings=lambda: by_ending(ratings),
+        examples=lambda: examples(ratings),
+        own_tags=lambda: own_tags(ratings, options),
         own_words=lambda: questions.own_words(ratings),
     )
     reached(STEPS)

@@ -112,20 +112,21 @@ def import_(
 )
 @click.option(
     "--what",
-    type=click.Choice(["ratings", "stories", "history", "questions", "clues", "hours"]),
+    type=click.Choice(["ratings", "endings", "stories", "history", "questions", "clues", "hours"]),
     default="ratings",
     show_default=True,
-    help="The submitted ballots, the stems and endings, every answer ever given, the answers on consent and "
+    help="The submitted ballots, each ending with its results, the stems and endings, "
+    "every answer ever given, the answers on consent and "
     "questions, the clues that were marked, or each person's hours.",
 )
 @round_option("for ratings the latest that has ballots, for stories the latest, and for the history all")
 def export(
     study: Path,
     out: Path,
-    what: Literal["ratings", "stories", "history", "questions", "clues", "hours"],
+    what: Literal["ratings", "endings", "stories", "history", "questions", "clues", "hours"],
     round_name: str | None,
 ) -> None:
-    """Write a study's ratings, stories, answer history, questions, clues or hours as a table."""
+    """Write a study's ratings, endings, stories, answer history, questions, clues or hours as a table."""
     from surprise_annotator.operations.exchange.export import export_study
 
     click.echo(export_study(study, out, what, round_name), err=True)

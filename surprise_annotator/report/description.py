@@ -147,6 +147,20 @@ class Chart:
 
 
 @dataclass(frozen=True)
+class Area:
+    """The part of a drawn figure that stands for a name, in shares of its width and height from the top left."""
+
+    name: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
+
+
+@dataclass(frozen=True)
 class Quotation:
     """Text that is set apart with its line breaks, such as a prompt."""
 

@@ -18,7 +18,8 @@ from matplotlib.textpath import TextPath
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.files import whole_file
-from surprise_annotator.report.description import TEXT_WIDTH, Chart
+from surprise_annotator.report.areas import areas_of
+from surprise_annotator.report.description import TEXT_WIDTH, Area, Chart
 from surprise_annotator.report.palette import LIGHT, Palette
 
 # With no date in it, the same data gives the same file.
@@ -35,11 +36,24 @@ _style_in_use = threading.Lock()  # matplotlib's settings are global
 def render(chart: Chart, kind: str, palette: Palette = LIGHT, width: float = TEXT_WIDTH, dpi: float = 300) -> bytes:
     """The chart as a file of that kind, `width` inches wide. Any thread may call this."""
     with _styled(palette):
-        figure = Figure(figsize=(width, chart.height), layout="constrained")
-        chart.draw(figure, palette)
-        image = io.BytesIO()
-        figure.savefig(image, format=kind, dpi=dpi, metadata=FORMATS[kind])
-    return image.getvalue()
+        return _drawn(chart, kind, palette, width, dpi)[0]
+
+
+def render_with_areas(
+    chart: Chart, names: Sequence[str], palette: Palette, width: float, dpi: float
+) -> tuple[bytes, list[Area]]:
+    """The chart as a PNG, and the places in it that stand for these names."""
+    with _styled(palette):
+        image, figure = _drawn(chart, "png", palette, width, dpi)
+        return image, areas_of(figure, names)
+
+
+def _drawn(chart: Chart, kind: str, palette: Palette, width: float, dpi: float) -> tuple[bytes, Figure]:
+    figure = Figure(figsize=(width, chart.height), layout="constrained")
+    chart.draw(figure, palette)
+    image = io.BytesIO()
+    figure.savefig(image, format=kind, dpi=dpi, metadata=FORMATS[kind])
+    return image.getvalue(), figure
 
 
 def save_chart(chart: Chart, target: Path) -> None:

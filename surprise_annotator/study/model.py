@@ -20,6 +20,7 @@ from surprise_annotator.study.decisions import Discussion, Erasure, Exclusion
 from surprise_annotator.study.mentions import PersonName, SourceName
 from surprise_annotator.study.packet import owner_id
 from surprise_annotator.study.questions import Questionnaire
+from surprise_annotator.study.remarks import OwnTag, Star
 from surprise_annotator.study.stems import Role, Stem
 from surprise_annotator.text.words import listed
 
@@ -120,6 +121,8 @@ class Study:
     clues_required: Carried[bool] = False  # whether each ending needs clues marked, or the answer that it has none
     questionnaire: Carried[Questionnaire | None] = None  # None until the lead sets one; read it with `questionnaire_of`
     discussions: Reset[tuple[Discussion, ...]] = ()
+    stars: Reset[tuple[Star, ...]] = ()
+    own_tags: Reset[tuple[OwnTag, ...]] = ()
     for_practice: Reset[tuple[str, ...]] = ()  # the ids of the discussed stems that the next round takes for practice
     seats_aside: Reset[tuple[Seat, ...]] = ()  # Those that are spare or taken. An open one is among the annotators.
     crowd_size: Reset[int] = 0  # how many readers each stem is to get from crowds, where everybody reads every stem

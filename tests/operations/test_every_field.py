@@ -19,6 +19,7 @@ from surprise_annotator.study.codec import decode, encode
 from surprise_annotator.study.decisions import Discussion, Erasure, Exclusion
 from surprise_annotator.study.model import Annotator, Assignment, Scope, Seat, Study, fields_in
 from surprise_annotator.study.questions import Questionnaire
+from surprise_annotator.study.remarks import OwnTag, Star
 from surprise_annotator.study.stems import Cut
 from surprise_annotator.tasks.kinds import deal
 from tests.rated import answered
@@ -35,7 +36,7 @@ ADOPTED |= {"card_game"}
 STAYS_IN_ITS_COPY = {"per_stem", "in_passages", "clues_required", "questionnaire", "models", "model_assignments"}
 STAYS_IN_ITS_COPY |= {"exclusions", "groups", "reference", "codes", "for_practice", "former_names"}
 STAYS_IN_ITS_COPY |= {"withheld_words"}  # A merge takes only those of the words that are in the texts that it brings.
-STAYS_IN_ITS_COPY |= {"compare_by", "order", "seats_aside", "crowd_size"}
+STAYS_IN_ITS_COPY |= {"stars", "own_tags", "compare_by", "order", "seats_aside", "crowd_size"}
 
 
 def full_study():
@@ -70,6 +71,8 @@ def full_study():
         clues_required=True,
         questionnaire=Questionnaire(by_people=(SOURCE,)),
         discussions=(Discussion(STEM, SOURCE, note="A note"),),
+        stars=(Star(STEM, SOURCE, GONE, "A comment"),),
+        own_tags=(OwnTag(STEM, SOURCE, "Twin"),),
         for_practice=(STEM,),
         seats_aside=(Seat(1, (Assignment("", STEM, order),)),),
         crowd_size=20,

@@ -1,4 +1,4 @@
-"""A study's ratings, stories, clues, history, hours or answers to questions, as a table."""
+"""A study's ratings, endings, stories, clues, history, hours or answers to questions, as a table."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +10,7 @@ import pandas as pd
 from surprise_annotator.errors import Refused
 from surprise_annotator.operations.collect.hours import hours_table
 from surprise_annotator.operations.collect.import_round import names_rounds
+from surprise_annotator.operations.exchange.export_endings import endings_table
 from surprise_annotator.operations.exchange.export_questions import QUESTION_HEADINGS, question_rows
 from surprise_annotator.operations.exchange.typed_texts import texts_in_stories, withheld
 from surprise_annotator.operations.setup.clues import CLUE_HEADINGS, clue_rows
@@ -35,7 +36,7 @@ from surprise_annotator.tasks.kinds import dealt_tasks, wording
 from surprise_annotator.tasks.questions.answers import has_declined, is_consent
 from surprise_annotator.text.words import counted
 
-Contents = Literal["ratings", "stories", "history", "questions", "clues", "hours"]
+Contents = Literal["ratings", "endings", "stories", "history", "questions", "clues", "hours"]
 
 _HISTORY = (
     "stem_id",
@@ -104,6 +105,10 @@ def export_study(
         write_table(target, CLUE_HEADINGS, clues, inputs=[study_path])
         return Exported(target, counted(sum(bool(row[CLUE_HEADINGS.index("text")]) for row in clues), "clue"), {})
     ratings = round_ratings(study, log, round_name)
+    if contents == "endings":
+        endings = endings_table(ratings)
+        write_table(target, list(endings.columns), endings.itertuples(index=False, name=None), inputs=[study_path])
+        return Exported(target, counted(len(endings), "ending"), ratings.left_out)
     table = with_reading(ratings_table(ratings), rated, log)
     table = table.join(attribute_columns(ratings, table, ratings.attributes.values()))
     if names_rounds(study) and "round" not in table:  # A criterion may have that key.

@@ -27,6 +27,7 @@ from surprise_annotator.tables.card_game import study_card_ratings
 from surprise_annotator.tables.passages import study_passage_ratings
 from surprise_annotator.tables.ratings.attributes import with_attributes
 from surprise_annotator.tables.ratings.fieldwork import fieldwork
+from surprise_annotator.tables.ratings.remarks import remarks
 from surprise_annotator.tasks.attributes import attributes_of
 from surprise_annotator.tasks.ballot.answers import Ballot
 from surprise_annotator.tasks.ballot.counting import (
@@ -103,6 +104,7 @@ def study_ratings(study: Study, log: Log) -> Ratings:
         endings=endings,
         readers=readers,
         clues=clues,
+        remarks=remarks(study, table),
     )
 
 
@@ -116,9 +118,10 @@ def _stems_and_endings(study: Study) -> tuple[pd.DataFrame, pd.DataFrame]:
         for ending in stem.endings:
             words = word_count(ending.text)
             words_to_read += words
+            edited, by_a_person = bool(ending.raw), ending.source in by_people
             generation = ending.generation and ending.generation.without_folders()
-            endings.append((stem.id, ending.source, words, generation, bool(ending.raw), ending.source in by_people))
-        stems.append((stem.id, stem.text, stem.words, words_to_read, stem.cut.source if stem.cut else ""))
+            endings.append((stem.id, ending.source, words, generation, edited, by_a_person, ending.text))
+        stems.append((stem.id, stem.text, stem.words, words_to_read, stem.cut.source if stem.cut else "", stem.title))
     return indexed(STEM_COLUMNS, stems), indexed(ENDING_COLUMNS, endings)
 
 

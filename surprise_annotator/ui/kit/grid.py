@@ -50,6 +50,8 @@ class _Rows(QAbstractTableModel):
         if role == _ALIGNMENT:
             return self._alignment(section)
         heading = self.headings[section]
+        if role == _TOOLTIP and hasattr(heading, "heading"):
+            return tooltip(str(heading))
         return getattr(heading, "heading", heading) if role == _DISPLAY else None
 
     def data(self, index: Index, role: int = 0) -> object:
@@ -75,6 +77,7 @@ class _Rows(QAbstractTableModel):
         self.order = list(range(len(self.rows)))
         if 0 <= column < len(self.headings):
             self.order.sort(key=key, reverse=order is Qt.SortOrder.DescendingOrder)
+            self.order.sort(key=lambda row: self.number(self.rows[row][column]) is None)  # Blanks come last either way.
         place = {row: shown for shown, row in enumerate(self.order)}
         self.changePersistentIndexList(
             held, [self.index(place[r], i.column()) for r, i in zip(rows, held, strict=True)]
@@ -118,6 +121,11 @@ class Grid(QTableView):
     @property
     def rows(self) -> Sequence[Row]:
         return self._rows.rows
+
+    @property
+    def order(self) -> Sequence[int]:
+        """The numbers of the rows, from the top."""
+        return self._rows.order
 
     def show_rows(self, headings: Sequence[object], rows: Sequence[Row]) -> None:
         """A heading is copied as `str(heading)`, and shown so too unless it has a shorter `heading` of its own."""

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 
 EXPORTS: "dict[Contents, str]" = {
     "ratings": "Ratings…",
+    "endings": "Endings, with their results…",
     "stories": "Stories…",
     "clues": "Clues…",
     "questions": "Consent and questions…",

@@ -31,7 +31,7 @@ PURPOSES = {
     "Sources": "Which source wins the votes, and how each is rated",
     "Regression": "Which criteria go with being voted most surprising",
     "Models": "How models’ ratings compare with people’s",
-    "Clues": "The passages that annotators marked as clues to each ending",
+    "Endings": "Every ending with its results, clues and comments. Star those that the report should quote",
     "Answers": "Consent, attention checks and the answers to your questions",
     "Passages": "Have stems read passage by passage, with ratings of suspense",
     "Suspense curves": "Suspense and beliefs, passage by passage",

@@ -36,6 +36,7 @@ from surprise_annotator.ui.lead.stories.cut_page import CutPage
 from surprise_annotator.ui.lead.stories.generate_page import GeneratePage
 from surprise_annotator.ui.lead.stories.review_page import ReviewPage
 from surprise_annotator.ui.page.results.libraries import load_ahead
+from surprise_annotator.ui.page.results.study_analysis import StudyAnalysis
 from surprise_annotator.ui.page.workspace import Workspace
 from surprise_annotator.ui.questions.results_page import AnswersPage
 from surprise_annotator.ui.questions.setup_page import QuestionsPage
@@ -74,10 +75,10 @@ class StudyWindow(PagesWindow):
 
         hand_out = HandOutPage(workspace)
         hand_out.annotate_here.connect(self.here.start)
-        dashboards = study_dashboards(workspace)
-        plan = PlanPage(dashboards[0].analysis)
+        analysis = StudyAnalysis(workspace)
+        plan = PlanPage(analysis)
         plan.start_from(workspace.study)
-        overview = OverviewPage(workspace, dashboards[0].analysis, DEMO_STEP if _is_demo(workspace.study) else None)
+        overview = OverviewPage(workspace, analysis, DEMO_STEP if _is_demo(workspace.study) else None)
         overview.page_wanted.connect(self.go_to)
         collect = CollectPage(workspace, self.inbox)
         for page in (
@@ -94,11 +95,12 @@ class StudyWindow(PagesWindow):
             hand_out,
             collect,
             RatePage(workspace),
-            *dashboards,
-            AnswersPage(dashboards[0].analysis, workspace),
+            *study_dashboards(analysis),
+            AnswersPage(analysis, workspace),
         ):
             self.add_page(page)
-        add_task_pages(self, workspace, dashboards[0].analysis, self.here.start)
+        add_task_pages(self, workspace, analysis, self.here.start)
+        analysis.source_chosen.connect(lambda: self.go_to("Endings"))
         self.add_file_action("&Take in packets…", partial(self._take_packets, collect), "Ctrl+I")
         self.add_file_action("&Show the study’s folder", lambda: dialogs.show_folder(workspace.path.parent))
 

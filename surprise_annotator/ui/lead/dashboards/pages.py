@@ -5,9 +5,9 @@ from __future__ import annotations
 from surprise_annotator.ui.kit import dialogs
 from surprise_annotator.ui.kit.widgets import button
 from surprise_annotator.ui.lead.collect_page import FORMATS
-from surprise_annotator.ui.lead.dashboards.clues_page import CluesPage
 from surprise_annotator.ui.lead.dashboards.disagreements import DisagreementsPage
 from surprise_annotator.ui.lead.dashboards.models_page import ModelsPage
+from surprise_annotator.ui.lead.endings.page import EndingsPage
 from surprise_annotator.ui.page.results.dashboard import Dashboard
 from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
 from surprise_annotator.ui.page.results.study_analysis import StudyAnalysis
@@ -62,6 +62,5 @@ def dashboards(analysis: LiveAnalysis, workspace: Workspace | None = None) -> li
     ]
 
 
-def study_dashboards(workspace: Workspace) -> list[Dashboard]:
-    analysis = StudyAnalysis(workspace)
-    return [*dashboards(analysis, workspace), CluesPage(analysis, workspace)]
+def study_dashboards(analysis: StudyAnalysis) -> list[Dashboard]:
+    return [*dashboards(analysis, analysis.workspace), EndingsPage(analysis)]

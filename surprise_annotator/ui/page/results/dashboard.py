@@ -54,6 +54,7 @@ class Dashboard(Page):
         self.tools.addWidget(self._resampling)
         if isinstance(analysis, StudyAnalysis):
             self.tools.addWidget(RoundPicker(analysis, self))
+            self.view.source_chosen.connect(analysis.source_chosen)
         for tool in (self._options, self._export):
             self.tools.addWidget(tool)
         for part in (self.banner, self._notice):
@@ -87,6 +88,7 @@ class Dashboard(Page):
         elif self.needs_ballots and not rated:
             self.view.withdraw(NO_BALLOTS)
         else:
+            self.view.sources = results.sources if dataset.study else ()
             self.view.load(partial(self.sections, dataset, results), same_data=self._revision == analysis.revision)
             self._revision = analysis.revision
 

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QWidget
 from surprise_annotator.errors import Refused
 from surprise_annotator.files import safe_name
 from surprise_annotator.report import palette
-from surprise_annotator.report.description import Block, Bullets, Chart, Section, Table
+from surprise_annotator.report.description import Area, Block, Bullets, Chart, Section, Table
 from surprise_annotator.ui.kit import dialogs, grid, theme
 from surprise_annotator.ui.kit.widgets import STRETCH, boxed, column, label
 from surprise_annotator.ui.kit.work import Progress, Worker
@@ -27,11 +27,13 @@ class SectionsView(QStackedWidget):
     """Builds sections and draws their figures in the background. Its page calls `stop`."""
 
     drawn = Signal()  # all that was loaded is now on screen, figures too
+    source_chosen = Signal(str)  # by a click in a figure
     row_opened = Signal(str, int)  # a table's name and one of its rows, by a plain click or Enter
 
     def __init__(self) -> None:
         super().__init__()
         self.sections: Sequence[Section] = ()
+        self.sources: Sequence[str] = ()  # those that can be clicked where a figure names them
         self._tables: dict[str, TableView] = {}
         self._charts: dict[str, ChartView] = {}
         self._cards: list[QFrame] = []
@@ -131,6 +133,7 @@ class SectionsView(QStackedWidget):
         if isinstance(block, Chart):
             if block.name not in self._charts:
                 self._charts[block.name] = ChartView(block.name, self._save)
+                self._charts[block.name].picture.chosen.connect(self.source_chosen)
             drawing = self._charts[block.name]
             drawing.show_chart(block, keep_picture=bool(self.sections))
             return drawing
@@ -161,17 +164,19 @@ class SectionsView(QStackedWidget):
                 self._draw()
 
     def _draw(self) -> None:
-        self._drawn_at, ratio = self._inches(), self.devicePixelRatio()
+        self._drawn_at, ratio, sources = self._inches(), self.devicePixelRatio(), self.sources
         colours = replace(palette.DARK if theme.is_dark() else palette.LIGHT, paper=theme.colours().paper)
 
-        def draw(chart: Chart, width: float, _: Progress) -> QImage:
-            from surprise_annotator.report.drawing import render
+        def draw(chart: Chart, width: float, _: Progress) -> tuple[QImage, list[Area]]:
+            from surprise_annotator.report.drawing import render_with_areas
 
-            image = QImage.fromData(render(chart, "png", colours, width, PIXELS_PER_INCH * ratio))
+            picture, areas = render_with_areas(chart, sources, colours, width, PIXELS_PER_INCH * ratio)
+            image = QImage.fromData(picture)
             image.setDevicePixelRatio(ratio)
-            return image
+            return image, areas
 
-        def put(view: ChartView, image: QImage) -> None:
+        def put(view: ChartView, drawn: tuple[QImage, list[Area]]) -> None:
+            image, view.picture.areas = drawn
             view.picture.setPixmap(QPixmap.fromImage(image))
 
         for view in self.charts.values():

@@ -8,6 +8,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from PySide6.QtCore import Signal
+
 from surprise_annotator.errors import Refused
 from surprise_annotator.files import is_read_only
 from surprise_annotator.operations.decide.decisions import keep_codes
@@ -25,6 +27,8 @@ T = TypeVar("T")
 
 
 class StudyAnalysis(LiveAnalysis):
+    source_chosen = Signal(str)  # by a click in a dashboard's figure
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace.path, workspace)
         self.workspace = workspace
@@ -94,7 +98,7 @@ class _Contents:
         return results_round(self.study, self.log, self.round_name)
 
     def gives_same_results(self, other: _Contents) -> bool:
-        """A note or a pin made in a meeting changes no result, and must not clear the screen."""
+        """A star, or a note or a pin made in a meeting, changes no result, and must not clear the screen."""
         if (self.path, self.round_name, self.study.number) != (other.path, other.round_name, other.study.number):
             return False
         return self.log is other.log and all(map(_rounds_alike, self.study.rounds, other.study.rounds))
@@ -121,7 +125,8 @@ def _alike(one: Sequence[T], other: Sequence[T], essence: Callable[[T], T]) -> b
 
 
 def _settings(study: Study) -> Study:
-    return replace(study, stems=(), assignments=(), earlier=(), codes={}, discussions=(), for_practice=())
+    without_notes = replace(study, discussions=(), for_practice=(), stars=(), own_tags=())
+    return replace(without_notes, stems=(), assignments=(), earlier=(), codes={})
 
 
 def _without_pin(assignment: Assignment) -> Assignment:

@@ -1,0 +1,42 @@
+"""Where a drawn figure names a source, so that a window can let it be clicked."""
+
+from collections.abc import Iterator, Sequence
+
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+from matplotlib.transforms import Bbox
+
+from surprise_annotator.report.description import Area
+
+
+def areas_of(figure: Figure, names: Sequence[str]) -> list[Area]:
+    """Each label that is one of these names, and then each row of a plot that such a label heads."""
+    labels = [text for text in figure.findobj(Text) if isinstance(text, Text) and text.get_visible()]
+    boxes = [(name, text.get_window_extent().padded(3)) for text in labels if (name := _name_in(text, names))]
+    areas = []
+    for name, box in [*boxes, *_rows(figure, names)]:
+        shares = box.transformed(figure.transFigure.inverted())
+        areas.append(Area(name, shares.xmin, 1 - shares.ymax, shares.xmax, 1 - shares.ymin))
+    return areas
+
+
+def _rows(figure: Figure, names: Sequence[str]) -> Iterator[tuple[str, Bbox]]:
+    for axes in figure.axes:
+        for text in axes.get_yticklabels():
+            if name := _name_in(text, names):
+                at = text.get_position()[1]
+                row = Bbox([[0, at - 0.5], [1, at + 0.5]])
+                for panel in axes.get_shared_y_axes().get_siblings(axes):
+                    yield name, row.transformed(panel.get_yaxis_transform())
+
+
+def _name_in(text: Text, names: Sequence[str]) -> str:
+    """A label may have been wrapped, or have lost its middle. One that could be two names is neither."""
+    shown = "".join(text.get_text().split())
+    start, cut, end = shown.partition("…")
+    matches = []
+    for name in names if shown else ():
+        whole = "".join(name.split())
+        if whole == shown or (cut and whole.startswith(start) and whole.endswith(end)):
+            matches.append(name)
+    return matches[0] if len(matches) == 1 else ""

@@ -1,0 +1,1 @@
+"""The Endings page: every ending in one list, and the endings of one stem side by side."""

@@ -1,0 +1,61 @@
+"""The endings as rows of the list."""
+
+from typing import NamedTuple
+
+from surprise_annotator.report.description import MISSING
+from surprise_annotator.study.attributes import as_number
+from surprise_annotator.text.words import percent, rounded
+from surprise_annotator.ui.lead.endings.catalogue import Catalogue, Entry
+
+STAR, STEM, SOURCE, TEXT = range(4)  # the first columns. The lead's own tags are in the last
+EXCERPT, SHORT_HEADING = 240, 7  # characters
+
+
+class Heading(NamedTuple):
+    heading: str
+    in_full: str
+
+    def __str__(self) -> str:
+        return self.in_full
+
+
+class Figure(NamedTuple):
+    """A cell that sorts by its value. Its text is made beforehand, so that sorting is quick."""
+
+    value: float
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def value_of(cell: object) -> float | None:
+    return cell.value if isinstance(cell, Figure) else None
+
+
+def headings(catalogue: Catalogue) -> list[object]:
+    votes = [Heading(vote, f"Votes for {vote.lower()} surprising, out of its ballots") for vote in ("Most", "Least")]
+    names = [criterion.name for criterion in catalogue.codebook.criteria]
+    short = [name if len(name) <= SHORT_HEADING else f"{name[: SHORT_HEADING - 2]}." for name in names]
+    criteria = map(Heading, short if len(set(short)) == len(short) else names, names)
+    tags = ["Readers’ tags"] if catalogue.tags else []
+    own = Heading("Your tags", "Your own tags, which are not blind")
+    return [Heading("★", "Starred"), "Stem", "Source", "Ending", *votes, *criteria, *tags, *catalogue.levels, own]
+
+
+def cells(entry: Entry, catalogue: Catalogue) -> list[object]:
+    """The star and the lead's tags are left empty, as they change while the results stay."""
+    votes = [
+        MISSING if count is None else Figure(count / entry.ballots, f"{count}/{entry.ballots}")
+        for count in (entry.most, entry.least)
+    ]
+    means = [MISSING if mean is None else Figure(mean, rounded(mean, ".1f")) for mean in entry.means]
+    tags = [tags_text(entry)] if catalogue.tags else []
+    values = [text if (number := as_number(text)) is None else Figure(number, text) for text in entry.values.values()]
+    excerpt = " ".join(entry.text[:EXCERPT].split()) + ("…" if len(entry.text) > EXCERPT else "")
+    return ["", entry.stem.title or entry.stem.id, entry.source, excerpt, *votes, *means, *tags, *values, ""]
+
+
+def tags_text(entry: Entry) -> str:
+    commonest_first = sorted(entry.tags.items(), key=lambda tag: -tag[1])
+    return ", ".join(f"{name} {percent(share)}" for name, share in commonest_first)
