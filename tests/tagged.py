@@ -1,6 +1,9 @@
 """A small study with tags and foresight, and an annotator who answers both without a window."""
 
 from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
 
 from surprise_annotator.study.codebook import Tag, default_codebook
 from surprise_annotator.tasks.questions.presets import PREDICTION
@@ -33,3 +36,8 @@ def fill_with_tags(sitting, tags, foreseen=None):
             sitting.toggle(ending)
         sitting.finish_ticking()
     assert sitting.submit()
+
+
+def tagged_table():
+    """Simulated ratings with tags and foresight. tests/reference/tags.R says what is planted in them."""
+    return pd.read_csv(Path(__file__).with_name("reference") / "tags.csv")

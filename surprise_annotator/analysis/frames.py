@@ -73,6 +73,8 @@ def _frames_with_own_columns(results: Results) -> dict[str, pd.DataFrame]:
         "model_criteria": _frame(_of_models(results, attrgetter("criteria")), ["model", "criterion"]),
         "model_votes": _frame(_of_models(results, attrgetter("vote")), ["model"]),
         "model_leniency": _frame(_of_models(results, attrgetter("leniency")), ["model", "criterion"]),
+        "tags": _frame(results.tags, ["tag"]),
+        "tag_shares": _frame(_tag_shares(results), ["tag", "source"]),
         "earlier_agreement": _frame(results.earlier_agreement, ["round", "criterion"]),
         "with_excluded": _frame(_field(results.with_excluded, "agreement"), ["criterion"]),
         "with_excluded_source_choice_model": _frame(_terms(results.with_excluded, "source_choice_model"), ["source"]),
@@ -109,6 +111,12 @@ def _flags(results: Results) -> pd.DataFrame:
     if isinstance(results.annotators, Missing):
         return _frame(results.annotators)
     return _frame({name: one.flags for name, one in results.annotators.items()}, ["annotator"])
+
+
+def _tag_shares(results: Results) -> object:
+    if isinstance(results.tags, Missing):
+        return results.tags
+    return {key: tag.sources for key, tag in results.tags.items()}
 
 
 def _of_models(results: Results, part: Callable[[ModelAnnotator], object]) -> object:

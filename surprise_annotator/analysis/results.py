@@ -82,6 +82,7 @@ from surprise_annotator.analysis.sources.results import (
     SourceRatings,
     Votes,
 )
+from surprise_annotator.analysis.tags.results import Foresight, TagResult
 from surprise_annotator.analysis.winners.results import (
     ABOUT_EQUAL,
     Check,
@@ -253,6 +254,8 @@ class Results:
     decisions: Decisions
     with_excluded: WithExcluded | Missing
     earlier_agreement: dict[str, dict[str, Agreement]] | Missing  # per earlier round, then criterion
+    tags: OnDemand[dict[str, TagResult] | Missing] = OnDemand()  # per tag, with "foreseen" last
+    foresight: OnDemand[Foresight | Missing] = OnDemand()
     clues: OnDemand["ClueResults | Missing"] = OnDemand()
     suspense_curves: OnDemand["Curves | Missing"] = OnDemand()
     card_game: OnDemand["ModelComparison | Missing"] = OnDemand()

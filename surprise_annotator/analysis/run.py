@@ -23,6 +23,7 @@ from surprise_annotator.analysis.plumbing.values import Missing
 from surprise_annotator.analysis.regression import ballots, conditional, mixed, shapes
 from surprise_annotator.analysis.results import Decisions, LeftOut, Results
 from surprise_annotator.analysis.sources import profiles, votes
+from surprise_annotator.analysis.tags.run import foresight, tag_results
 from surprise_annotator.analysis.winners import checks, choice
 from surprise_annotator.ratings import Ratings, known_values
 
@@ -133,6 +134,8 @@ def analyze_ratings(
         ),
         with_excluded=with_excluded(ratings, options, design.sources[0] if design.sources else None),
         earlier_agreement=earlier_agreement(ratings, options),
+        tags=lambda: tag_results(ratings, options),
+        foresight=lambda: foresight(ratings, options),
         clues=lambda: clue_results(ratings, options),
         suspense_curves=lambda: study_curves(ratings, options),
         card_game=lambda: study_comparison(ratings, options),

@@ -23,6 +23,8 @@ from surprise_annotator.tasks.kinds import deal
 
 USER = "You"
 SIMULATED = 6
+GUESSES = 0.5  # the share of simulated ballots that have a guess at the ending
+FORESEEN: dict[int | None, float] = {1: 0.02, 2: 0.05, 3: 0.2, 4: 0.5, 5: 0.8}  # its chance, by rating on Predictable
 SEED = 2025
 # Simulated votes follow the ratings with the coefficients of Bissell, Paulin & Piper (2025), Table 5.
 EFFECTS = (0.352, 0.053, -0.496, 0.283, 0.256, -0.263)
@@ -68,7 +70,11 @@ def _record(study: Study, log: Log, given: Assignment, ballot: Ballot, seconds: 
     }
     for field, marked in clues.items():
         log.record(given.task, field, marked)
-    submit(log, given.task, ballot.with_fields(clues), seconds - reading)
+    ballot = ballot.with_fields(clues)
+    if rng.random() < GUESSES:
+        predictable = study.codebook.keys.index("predictable")
+        ballot = replace(ballot, foreseen=tuple(rng.random() < FORESEEN[row[predictable]] for row in ballot.ratings))
+    submit(log, given.task, ballot, seconds - reading)
 
 
 def _stem(stem_id: str, story: dict[str, Any]) -> Stem:

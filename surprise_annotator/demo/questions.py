@@ -7,6 +7,7 @@ from surprise_annotator.demo.suspense import ORIGINAL
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.model import Annotator, Assignment, Study
 from surprise_annotator.study.questions import Form, Item, Moment, Questionnaire
+from surprise_annotator.tasks.ballot.answers import last_submission
 from surprise_annotator.tasks.ballot.known import KNOWN
 from surprise_annotator.tasks.questions.answers import Reply, consent_field
 from surprise_annotator.tasks.questions.presets import (
@@ -75,7 +76,8 @@ def _about_themselves(item: Item, rng: Random) -> Reply | None:
 
 def _answer_on_stem(log: Log, given: Assignment, rng: Random, attentive: bool) -> None:
     stem_number = int(given.stem_id[:2])
-    before: dict[Item, Reply | None] = {PREDICTION: "A simulated prediction." if rng.random() < 0.1 else None}
+    ballot = last_submission(log, given.task)
+    before: dict[Item, Reply | None] = {PREDICTION: "A simulated prediction." if ballot and ballot.foreseen else None}
     for check in ITEMS:
         if check.stem_id == given.stem_id:
             before[check] = check.right if attentive or stem_number > 1 else check.options[-1]

@@ -49,6 +49,8 @@ def bundle_files(dataset: Dataset, left_out: Collection[str], evidence: Evidence
         "seconds": ("Active time on the whole ballot, repeated in each of its rows.", "seconds; blank if unknown"),
         "simulated": ("The annotator is simulated, not a person.", "1 or 0"),
     }
+    for tag in dataset.ratings.with_excluded().tags:
+        dictionary[tag.column] = (f"The tag “{tag.name}”. {tag.definition}".strip(), "1 or 0; blank if not asked")
     if "read_first" in rows:
         dictionary |= {
             "read_first": ("No ending was shown until the stem had been read to its end.", "1; blank if unknown"),

@@ -1,0 +1,36 @@
+"""What the analysis of tags and foresight finds."""
+
+from dataclasses import dataclass
+
+from surprise_annotator.analysis.plumbing.values import Difference, GradedCriterionTerm, Interval, Missing, Number
+
+
+@dataclass(frozen=True)
+class TagShare:
+    """How often one source's endings get a tag. Each stem weighs the same."""
+
+    share: Number
+    share_ci: Interval | Missing
+    gap: Difference | Missing  # this share less the reference's, paired by stem
+
+
+@dataclass(frozen=True)
+class TagResult:
+    name: str
+    ballots: int  # with an answer on this tag
+    times_given: int
+    sources: dict[str, TagShare]
+    alpha: Number  # Krippendorff's, nominal
+    vote: GradedCriterionTerm  # the odds of the most vote with the tag, against those without it
+    held_equal: tuple[str, ...]  # in the refit that can lower its grade, among "source", "position" and "length"
+    vote_ballots: int  # with a most vote, and an answer on every tag of that model
+    most: int  # the most votes that tagged endings won on those ballots
+    most_expected: float  # the number that they would win by chance
+
+
+@dataclass(frozen=True)
+class Foresight:
+    """How foresight goes with hindsight. Its shares by source and its link with the vote are those of a tag."""
+
+    foresaw_any: float  # the share of the guesses that foresaw an ending
+    predictable: Difference | Missing  # a foreseen ending's rating, less that of the others on its ballot
