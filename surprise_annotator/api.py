@@ -84,7 +84,7 @@ def analyze(
             round_name=round,
             points=_names(points),
             missing=_names(missing),
-            by=options.by,
+            by=options.attributes,
         )
     except Refused as refusal:
         for advice in refusal.advice:

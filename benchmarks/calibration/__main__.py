@@ -8,12 +8,13 @@ With no part named, all of them run. Every study is simulated.
 import sys
 from functools import partial
 
-from benchmarks.calibration import errors, findings
+from benchmarks.calibration import errors, findings, levels
 from benchmarks.calibration.lines import show
 
 PARTS = {
     "sources": partial(show, findings.SOURCES),
     "criteria": partial(show, findings.CRITERIA),
+    "levels": levels.show,
     "errors": errors.show,
 }
 

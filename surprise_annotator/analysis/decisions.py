@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from surprise_annotator.analysis.agreement import criteria
 from surprise_annotator.analysis.agreement.flags import flags, hurried
+from surprise_annotator.analysis.comparing.choices import compared_by, source_order
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.plumbing.arrays import arrange, count, require, select
 from surprise_annotator.analysis.plumbing.resampling import Resampler
@@ -35,7 +36,7 @@ def as_decided(ratings: Ratings, options: Options) -> tuple[Ratings, Options]:
 
 
 def following(ratings: Ratings, options: Options) -> Options:
-    """The stored groups and reference, with the options of this run added. Where the two differ, the run's hold."""
+    """The stored decisions, with the options of this run added. Where the two differ, the run's hold."""
     record, table = ratings.record, ratings.table
     sources = set(table["source"])
     regrouped = {source for members in options.groups.values() for source in members} | {options.reference}
@@ -50,7 +51,8 @@ def following(ratings: Ratings, options: Options) -> Options:
     reference = options.reference
     if reference is None and record.reference in sources | groups.keys():
         reference = next((name for name, members in groups.items() if record.reference in members), record.reference)
-    return replace(options, groups=groups, reference=reference)
+    by, order = compared_by(ratings, options.by), source_order(ratings, options.order, groups)
+    return replace(options, groups=groups, reference=reference, by=by, order=order)
 
 
 def with_excluded(ratings: Ratings, options: Options, reference: str | None) -> WithExcluded | Missing:

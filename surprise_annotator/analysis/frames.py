@@ -57,6 +57,9 @@ def _frames_with_own_columns(results: Results) -> dict[str, pd.DataFrame]:
         "adjusted_model": _frame(_field(results.adjusted_model, "terms"), ["criterion"]),
         "shapes": _frame(results.shapes, ["criterion"]),
         "others_model": _frame(_field(results.others_model, "terms"), ["criterion"]),
+        "closing_gap": _frame(_field(results.closing_gap, "gaps"), ["source"]),
+        "closing_gap_change": _frame(_field(results.closing_gap, "change")),
+        **_by_attributes(results),
         "spearman": _frame(results.spearman, ["source", "criterion"], "rho"),
         "spearman_ci": _frame(results.spearman_ci, ["source", "criterion"], "ci"),
         "source_ratings": _frame(results.source_ratings, ["source", "criterion"]),
@@ -80,6 +83,25 @@ def _frames_with_own_columns(results: Results) -> dict[str, pd.DataFrame]:
         "with_excluded_source_choice_model": _frame(_terms(results.with_excluded, "source_choice_model"), ["source"]),
         "with_excluded_ballot_model": _frame(_terms(results.with_excluded, "ballot_model"), ["criterion"]),
     }
+
+
+def _by_attributes(results: Results) -> dict[str, pd.DataFrame]:
+    tests: list[Row] = []
+    estimates: list[Row] = []
+    for name, found in results.by.items():
+        if isinstance(found, Missing):
+            tests.append({"attribute": name, "difference": found})
+            continue
+        for contrast in found.contrasts():
+            pair = {"attribute": name, "first": contrast.first, "second": contrast.second}
+            tests.append(pair | vars(contrast.measure) | vars(contrast.test))
+        for level, measures in found.estimates.items():
+            for measure, estimate in measures.by_measure().items():
+                estimates.append({"attribute": name, "level": level} | vars(measure) | vars(estimate))
+    if not results.by:
+        nothing = Missing("The results are not compared by any attribute.")
+        return {"by": _frame(nothing), "by_estimates": _frame(nothing)}
+    return {"by": _table(tests), "by_estimates": _table(estimates)}
 
 
 def _distributions(results: Results) -> pd.DataFrame:

@@ -25,6 +25,11 @@ class Options:
     by: tuple[str, ...] = ()  # the attributes by which results are compared
     order: tuple[str, ...] = ()  # of the sources and groups, or the name of a numeric attribute that gives it
 
+    @property
+    def attributes(self) -> tuple[str, ...]:
+        """The names of the attributes that these options use, which for a ratings table are columns to read."""
+        return (*self.by, *self.order) if len(self.order) == 1 else self.by
+
     def __post_init__(self) -> None:
         if self.bootstrap and not MIN_RESAMPLES <= self.bootstrap <= MAX_RESAMPLES:
             raise Refused(f"Resamples must number {MIN_RESAMPLES} to {MAX_RESAMPLES:,}, or 0 for no resampling.")

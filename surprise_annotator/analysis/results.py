@@ -22,6 +22,7 @@ from surprise_annotator.analysis.agreement.results import (
     TimeCurve,
     Verdict,
 )
+from surprise_annotator.analysis.comparing.results import ByAttribute, ClosingGap
 from surprise_annotator.analysis.fieldwork.results import (
     Generated,
     Hours,
@@ -111,8 +112,10 @@ __all__ = [
     "Agreement",
     "AnnotatorCheck",
     "Bootstrap",
+    "ByAttribute",
     "Check",
     "ChoiceModel",
+    "ClosingGap",
     "Coefficient",
     "Collinearity",
     "Comparison",
@@ -218,7 +221,7 @@ class Results:
     options: Options  # `options.exclude` names those left out
     fingerprint: str  # SHA-256 of the ids, ratings and votes before any exclusion, whatever the order of the rows
     codebook: Codebook
-    sources: tuple[str, ...]  # the reference first
+    sources: tuple[str, ...]  # the reference first, and then in `options.order`
     reference: str | Missing
     simulated: tuple[str, ...]  # the simulated annotators among those analysed
     only_models: tuple[str, ...]  # where no person has rated, the language models that are analysed in their place
@@ -230,6 +233,7 @@ class Results:
     source_choice_model: SourceChoiceModel | Missing
     length_model: LengthModel | Missing
     position_model: PositionModel | Missing
+    closing_gap: ClosingGap | Missing
     source_model: SourceModel | Missing
     spearman: dict[str, dict[str, Number]] | Missing  # per source but the reference: "overall", then each criterion
     spearman_ci: dict[str, dict[str, Interval | Missing]] | Missing  # under the same keys
@@ -252,6 +256,7 @@ class Results:
     models: dict[str, ModelAnnotator] | Missing  # per language model; their answers are in no other field
     blind: Guesses | Missing  # how often annotators could tell which ending a person wrote
     decisions: Decisions
+    by: dict[str, ByAttribute | Missing]  # per attribute that is compared
     with_excluded: WithExcluded | Missing
     earlier_agreement: dict[str, dict[str, Agreement]] | Missing  # per earlier round, then criterion
     tags: OnDemand[dict[str, TagResult] | Missing] = OnDemand()  # per tag, with "foreseen" last

@@ -1,5 +1,6 @@
 """The whole analysis."""
 
+import copy
 import hashlib
 import json
 from collections.abc import Callable, Mapping
@@ -10,6 +11,8 @@ import numpy as np
 from surprise_annotator.analysis.agreement import annotators, criteria, disputes
 from surprise_annotator.analysis.card_game.comparison import study_comparison
 from surprise_annotator.analysis.clues import clue_results
+from surprise_annotator.analysis.comparing.closing import closing_gap
+from surprise_annotator.analysis.comparing.levels import by_attribute
 from surprise_annotator.analysis.decisions import as_decided, earlier_agreement, with_excluded
 from surprise_annotator.analysis.endings import by_ending, examples, own_tags
 from surprise_annotator.analysis.fieldwork import materials, procedure, questions, work
@@ -108,6 +111,7 @@ def analyze_ratings(
         source_choice_model=source_choice_model,
         length_model=checks.length_model(connected, source_choice_model),
         position_model=checks.position_model(connected, source_choice_model),
+        closing_gap=closing_gap(connected, source_choice_model, options.order),
         source_model=votes.source_model(selection),
         spearman=spearman,
         spearman_ci=spearman_ci,
@@ -132,6 +136,7 @@ def analyze_ratings(
         decisions=Decisions(
             record.round, record.exclusions, record.revised, record.late, record.erased, record.discussed_stems
         ),
+        by={name: by_attribute(ratings, options, name, analyze_ratings, codes is not None) for name in options.by},
         with_excluded=with_excluded(ratings, options, design.sources[0] if design.sources else None),
         earlier_agreement=earlier_agreement(ratings, options),
         tags=lambda: tag_results(ratings, options),
@@ -160,6 +165,15 @@ def analyze_ratings(
     )
     reached(STEPS)
     return results
+
+
+def compared_anew(results: Results, ratings: Ratings, options: Options) -> Results:
+    """The results, with names, once nothing has changed but the attributes that they are compared by."""
+    ratings, options = as_decided(ratings, options)
+    by = {name: by_attribute(ratings, options, name, analyze_ratings) for name in options.by}
+    changed = copy.copy(results)  # `replace` would work out every field that is on demand.
+    vars(changed).update(options=replace(results.options, by=options.by), by=by)
+    return changed
 
 
 def _fingerprint(design: Design) -> str:

@@ -53,7 +53,7 @@ class AnalysisRequest:
             round_name=self.round_name,
             points=self.points,
             missing=self.missing,
-            by=self.options.by,
+            by=self.options.attributes,
         )
         tell(ratings.notices)
         return ratings

@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from surprise_annotator.demo.attributes import VALENCE, add_attributes
 from surprise_annotator.demo.clues import simulate_clues
 from surprise_annotator.demo.questions import add_questions
 from surprise_annotator.demo.suspense import add_suspense
@@ -27,6 +28,7 @@ GUESSES = 0.5  # the share of simulated ballots that have a guess at the ending
 FORESEEN: dict[int | None, float] = {1: 0.02, 2: 0.05, 3: 0.2, 4: 0.5, 5: 0.8}  # its chance, by rating on Predictable
 SEED = 2025
 # Simulated votes follow the ratings with the coefficients of Bissell, Paulin & Piper (2025), Table 5.
+# The last, that of Valence, is replaced by the genre's own.
 EFFECTS = (0.352, 0.053, -0.496, 0.283, 0.256, -0.263)
 
 
@@ -50,9 +52,12 @@ def build_demo() -> tuple[Study, Log]:
     leniency = {annotator.name: [rng.gauss(0, 0.2) for _ in EFFECTS] for annotator in simulated}
     for assignment in study.assignments:
         if assignment.annotator in leniency:
-            profiles = {ending["source"]: ending["profile"] for ending in stories[assignment.stem_id]["endings"]}
-            ballot = _simulate([profiles[source] for source in assignment.order], leniency[assignment.annotator], rng)
+            story = stories[assignment.stem_id]
+            profiles = {ending["source"]: ending["profile"] for ending in story["endings"]}
+            shown, effects = [profiles[source] for source in assignment.order], (*EFFECTS[:-1], VALENCE[story["genre"]])
+            ballot = _simulate(shown, leniency[assignment.annotator], effects, rng)
             _record(study, log, assignment, ballot, seconds=rng.lognormvariate(math.log(420), 0.25))
+    study = add_attributes(study, {stem_id: story["genre"] for stem_id, story in stories.items()})
     study = add_suspense(study, log, stories, SEED)
     return add_questions(study, log, SEED), log
 
@@ -82,13 +87,13 @@ def _stem(stem_id: str, story: dict[str, Any]) -> Stem:
     return Stem(stem_id, story["stem"].strip(), endings, story["title"])
 
 
-def _simulate(profiles: list[list[int]], leniency: list[float], rng: Random) -> Ballot:
+def _simulate(profiles: list[list[int]], leniency: list[float], effects: tuple[float, ...], rng: Random) -> Ballot:
     """Ratings scattered around each ending's model-labelled profile, and votes that follow them."""
     ratings = tuple(
         tuple(min(5, max(1, round(rng.gauss(mean + lean, 0.65)))) for mean, lean in zip(profile, leniency, strict=True))
         for profile in profiles
     )
-    odds = [math.exp(sum(effect * rating for effect, rating in zip(EFFECTS, row, strict=True))) for row in ratings]
+    odds = [math.exp(sum(effect * rating for effect, rating in zip(effects, row, strict=True))) for row in ratings]
     places = range(len(ratings))
     (most,) = rng.choices(places, odds)
     (least,) = rng.choices(places, [0 if place == most else 1 / odds[place] for place in places])

@@ -4,8 +4,9 @@ from dataclasses import fields
 from typing import Any
 
 from surprise_annotator import __version__
+from surprise_annotator.analysis.plumbing.on_demand import OnDemand
 from surprise_annotator.analysis.plumbing.plain import record
-from surprise_annotator.analysis.results import LISTINGS, Results
+from surprise_annotator.analysis.results import LISTINGS, ByAttribute, Missing, Results
 from surprise_annotator.report import outline
 
 
@@ -15,4 +16,18 @@ def as_dict(results: Results) -> dict[str, Any]:
     criteria = {"name": codebook.name, "criteria": codebook.keys, "low": codebook.scale[0], "high": codebook.scale[-1]}
     written = {"caveats": outline.caveats(results), "findings": outline.summary(results)}
     found = {field.name: getattr(results, field.name) for field in fields(results) if field.name not in LISTINGS}
-    return record({"version": __version__} | written | found | {"codebook": criteria})
+    by = {name: _with_levels(compared) for name, compared in results.by.items()}
+    return record({"version": __version__} | written | found | {"codebook": criteria, "by": by})
+
+
+def _with_levels(found: ByAttribute | Missing) -> dict[str, Any] | Missing:
+    """A level has every statistic of its ballots. The fields that are on demand describe the study as a whole."""
+    if isinstance(found, Missing):
+        return found
+    on_demand = {name for name, field in vars(Results).items() if isinstance(field, OnDemand)}
+    of_the_whole = {"fingerprint", "codebook", "by", *on_demand}
+    levels = {
+        level: {name: value for name, value in vars(results).items() if name not in of_the_whole}
+        for level, results in found.levels.items()
+    }
+    return vars(found) | {"levels": levels}

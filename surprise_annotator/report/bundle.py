@@ -9,6 +9,7 @@ import pandas as pd
 from surprise_annotator import __version__
 from surprise_annotator.operations.exchange.dataset import Dataset
 from surprise_annotator.report import outline
+from surprise_annotator.report.bundle_attributes import compared_columns
 from surprise_annotator.report.drawing import render
 from surprise_annotator.report.formats import pdf
 from surprise_annotator.report.handout import handout
@@ -30,7 +31,8 @@ def bundle_files(dataset: Dataset, left_out: Collection[str], evidence: Evidence
     kept = dataset.ratings.without(left_out).with_model_rows().table
     if dataset.study:
         rows = with_reading(rows, dataset.study, dataset.log)
-    rows = rows.assign(
+    compared, held_back = compared_columns(dataset.ratings, rows, evidence.results.by)
+    rows = rows.join(compared).assign(
         excluded=(~_keys(rows).isin(_keys(kept))).astype(int),
         simulated=rows["annotator"].isin(dataset.ratings.simulated).astype(int),
         annotator=rows["annotator"].map(called),
@@ -66,6 +68,8 @@ def bundle_files(dataset: Dataset, left_out: Collection[str], evidence: Evidence
         dictionary["excluded"] = ("The ballot is left out of the results. README.txt says why.", "1 or 0")
     if evidence.names_shown:
         dictionary["comment"] = ("The annotator's comment on the ending.", "text")
+    for heading in compared:
+        dictionary[str(heading)] = ("An attribute by which the results were compared.", "text; blank if unknown")
     headings = list(dictionary)
     contents = {
         "ratings.csv": ("a row per annotator and ending", _csv(headings, rows[headings].itertuples(index=False))),
@@ -91,6 +95,7 @@ def bundle_files(dataset: Dataset, left_out: Collection[str], evidence: Evidence
         "text that a spreadsheet would take for a formula has an apostrophe in front.",
         *outline.caveats(evidence.results),
         *decisions.reasons(evidence.results),
+        *held_back,
         "\n".join(f"{name}: {about}" for name, (about, _) in contents.items()),
     ]
     files = {folder / name: content for name, (_, content) in contents.items()}

@@ -53,6 +53,16 @@ def name_rows(axes: Axes, names: Sequence[str], lines: int = 2) -> None:
     axes.spines["left"].set_visible(False)
 
 
+def row_notes(axes: Axes, heading: str, notes: Sequence[tuple[str, bool]], palette: Palette) -> None:
+    """A note to the right of each row, such as its verdict. Those marked True stand out."""
+    axes.text(1.03, 1.02, heading, transform=axes.transAxes, color=palette.muted)
+    for row, (note, stands_out) in enumerate(notes):
+        colour, weight = (palette.ink, "bold") if stands_out else (palette.muted, "normal")
+        axes.text(
+            1.03, row, note, transform=axes.get_yaxis_transform(), va="center", color=colour, weight=weight, size=8
+        )
+
+
 def dots(axes: Axes, series: Mapping[str, Sequence[PlottedEstimate]], palette: Palette, weight: float = THIN) -> None:
     """A row per estimate, with each series' dot and intervals at its own height in the row."""
     for at, (name, estimates) in enumerate(series.items()):

@@ -33,12 +33,16 @@ from surprise_annotator.report.topics import (
     work,
 )
 from surprise_annotator.report.topics.card_game import topic as card_game
+from surprise_annotator.report.topics.comparing import closing
+from surprise_annotator.report.topics.comparing import topic as comparing
 from surprise_annotator.report.topics.models import topic as models
 from surprise_annotator.report.topics.passages import topic as passages
 from surprise_annotator.report.topics.questions import topic as questions
 
 # From Design to Regression, the order gives a report's tables and figures their numbers in Bissell et al. (2025).
 TOPICS = (
+    *comparing.ON_PAGES,
+    closing.ON_PAGE,
     design.TOPIC,
     rounds.HISTORY,
     progress.TOPIC,
@@ -57,6 +61,8 @@ TOPICS = (
     decisions.TOPIC,
     checks.TOPIC,
     head_to_head.TOPIC,
+    closing.TOPIC,
+    comparing.TOPIC,
     annotators.TOPIC,
     pairs.TOPIC,
     disputes.TOPIC,

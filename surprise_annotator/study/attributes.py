@@ -14,6 +14,7 @@ from surprise_annotator.study.mentions import PersonName, SourceName
 from surprise_annotator.study.stems import Stem
 
 MAX_LEVELS = 8  # in a comparison
+SMALLEST_GROUP = 5  # An output without names says nothing of fewer people, who might be recognised.
 MAX_VALUE = 200  # characters
 MAX_ATTRIBUTES = 100
 MAX_CHECKED = 50  # An attribute with more different values is free text, and is not looked at for slips.

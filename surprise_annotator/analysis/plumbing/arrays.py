@@ -303,4 +303,5 @@ def _reference_first(sources: set[str], options: Options, group_of: dict[str, st
         raise Refused(f"“{reference}” is pooled in the group “{group_of[reference]}”. Make that the reference instead.")
     else:
         require("source or group", [reference], sources)
-    return tuple(sorted(ordered, key=lambda name: name != reference))
+    place = {name: number for number, name in enumerate(options.order)}
+    return tuple(sorted(ordered, key=lambda name: (name != reference, place.get(name, len(place)))))

@@ -12,6 +12,7 @@ from surprise_annotator.operations.exchange.load_ratings import answered
 from surprise_annotator.ratings import IDS, Ratings
 from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.tables.input_table import InputTable
+from surprise_annotator.tables.ratings.attributes import with_columns_read
 from surprise_annotator.tables.ratings.headings import VOTE_COLUMNS, side_by_side, without_prefix
 from surprise_annotator.tables.ratings.options import TableOptions
 from surprise_annotator.tables.ratings.tidy import lay_out, open_ratings, ratings_in, unfolded
@@ -72,6 +73,7 @@ def preview_ratings(
     outcome: Ratings | Refused
     try:
         ratings, table = ratings_in(opened, codebook, options)
+        ratings = with_columns_read(ratings, table, options.by)
         check(ratings, table)
         outcome = answered(ratings)
         tidy = _checked_rows(outcome.with_model_rows())

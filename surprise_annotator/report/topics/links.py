@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from surprise_annotator.analysis.comparing.results import Family
 from surprise_annotator.analysis.results import (
     Curve,
     Grade,
@@ -16,6 +17,7 @@ from surprise_annotator.analysis.results import (
 from surprise_annotator.report.cells import criterion_names
 from surprise_annotator.report.phrases import by_grade, for_whom, number_word, reasons
 from surprise_annotator.report.terms import odds_phrase
+from surprise_annotator.report.topics.comparing.findings import differing, overall_notes
 from surprise_annotator.text.words import listed, rounded
 
 Terms = Mapping[str, GradedCriterionTerm]  # by the criterion's key
@@ -46,6 +48,7 @@ def finding(results: Results) -> str:
         *_links(results, straight, in_full=True),
         *_by_others(results, straight, in_full=True),
         *_curved(results),
+        *overall_notes(results, Family.CRITERIA),
         *_lowered(results, straight),
         *_unclear(results, straight, in_full=True),
         *reasons(term.p for term in model.terms.values()),
@@ -152,7 +155,8 @@ def _lowered(results: Results, terms: Terms) -> Iterator[str]:
 
 def _unclear(results: Results, terms: Terms, in_full: bool) -> Iterator[str]:
     names = criterion_names(results)
-    unclear = {key: term for key, term in terms.items() if term.grade is Grade.UNCLEAR}
+    by_level = {measure.criterion for measure in differing(results, Family.CRITERIA)}
+    unclear = {key: term for key, term in terms.items() if term.grade is Grade.UNCLEAR and key not in by_level}
     if not in_full:
         if unclear:
             which = "any criterion" if len(unclear) == len(names) > 1 else listed([names[key] for key in unclear])

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import TYPE_CHECKING
 
+from surprise_annotator.analysis.comparing.results import Family
 from surprise_annotator.analysis.results import (
     ConditionalModel,
     Grade,
@@ -36,6 +37,7 @@ from surprise_annotator.report.marks import PlottedEstimate
 from surprise_annotator.report.palette import Palette
 from surprise_annotator.report.terms import BOTH_TESTS, CAMERON_MILLER, ONE_INTERVAL, coefficient, differences, estimate
 from surprise_annotator.report.topic import DETAIL, MAIN, Citation, Evidence, Output, Part, Topic
+from surprise_annotator.report.topics.comparing.findings import differing
 from surprise_annotator.report.topics.design import PAPER_CITATION
 from surprise_annotator.report.topics.links import curves, finding, summary
 from surprise_annotator.report.topics.shapes import curves_chart
@@ -203,12 +205,14 @@ def regression_table(results: Results) -> Table | Missing:
 
     ballot, stem = results.ballot_model, results.stem_model
 
+    by_level = {measure.criterion: f"differs {way}" for measure, way in differing(results, Family.CRITERIA).items()}
+
     def within(key: str) -> tuple[Entry, ...]:
         if isinstance(ballot, Missing):
             return (ballot,) * 4
         term = ballot.terms[key]
         p = term.reader_p_fdr if term.grade is Grade.READERS else term.p_fdr
-        verdict = "a curve" if key in curves(results) else holds_for(term.grade)
+        verdict = "a curve" if key in curves(results) else holds_for(term.grade, by_level.get(key, Grade.UNCLEAR.value))
         return ratio(term.odds_ratio), ratio_interval(term.interval), p_value(p), verdict
 
     def pooled(key: str) -> tuple[Entry, ...]:

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from surprise_annotator.analysis.comparing.results import Family
 from surprise_annotator.analysis.results import (
     Grade,
     Missing,
@@ -32,6 +33,7 @@ from surprise_annotator.report.palette import Palette
 from surprise_annotator.report.phrases import FOR_WHOM, HOLDS, NO_PROOF, by_grade, reasons
 from surprise_annotator.report.terms import ONE_INTERVAL
 from surprise_annotator.report.topic import DETAIL, MAIN, Evidence, Output, Part, Topic
+from surprise_annotator.report.topics.comparing.findings import differing, overall_notes
 from surprise_annotator.text.words import decimal, listed, rounded
 
 if TYPE_CHECKING:
@@ -54,7 +56,7 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
 
 
 def finding(results: Results) -> str:
-    return " ".join([_differences(results), *_blanks(results)])
+    return " ".join([_differences(results), *overall_notes(results, Family.RATINGS), *_blanks(results)]).strip()
 
 
 def _blanks(results: Results) -> Iterator[str]:
@@ -81,7 +83,8 @@ def _differences(results: Results) -> str:
     if not tested:
         return " ".join(reasons(one.p_holm for one in results.contrasts))
     clear = dict(by_grade(tested, lambda one: one.grade))
-    if not clear:
+    by_level = {measure.criterion for measure in differing(results, Family.RATINGS)}
+    if not clear and not by_level:
         return f"The mean ratings show no clear link with source after Holm’s correction, {NO_PROOF}."
     sentences, named = [], set()
     for grade, contrasts in clear.items():
@@ -91,8 +94,10 @@ def _differences(results: Results) -> str:
                 f"{FOR_WHOM[grade]}, some sources differ in their ratings on {which}, after Holm’s correction."
             )
             named.update(keys)
-    if unclear := list(dict.fromkeys(names[one.criterion] for one in tested if one.criterion not in named)):
+    if unclear := list(dict.fromkeys(names[one.criterion] for one in tested if one.criterion not in named | by_level)):
         sentences.append(f"The ratings on {listed(unclear)} show no clear link with source.")
+    if not clear:
+        return " ".join(sentences)
     graded = [(grade, one) for grade, contrasts in clear.items() for one in contrasts]
     grade, widest = max(graded, key=lambda pair: abs(known(pair[1].difference)))
     return " ".join([*sentences, _widest_gap(widest, grade, names[widest.criterion])])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from surprise_annotator.analysis.comparing.results import Family
 from surprise_annotator.analysis.results import (
     ABOUT_EQUAL,
     Check,
@@ -18,6 +19,7 @@ from surprise_annotator.analysis.results import (
 )
 from surprise_annotator.report.phrases import by_grade, for_whom, reasons
 from surprise_annotator.report.terms import share_phrase
+from surprise_annotator.report.topics.comparing.findings import overall_notes
 from surprise_annotator.text.words import listed, p_text, percent
 
 MAX_COMPARISONS = 6  # that a finding goes through
@@ -29,7 +31,7 @@ def summary(results: Results) -> list[str]:
 
 
 def finding(results: Results) -> str:
-    return _finding(results, in_full=True)
+    return " ".join([_finding(results, in_full=True), *overall_notes(results, Family.SOURCES)])
 
 
 def _finding(results: Results, in_full: bool) -> str:

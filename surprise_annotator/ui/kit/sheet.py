@@ -100,7 +100,8 @@ class Sheet(QTableView):
         self.go_to(0, min(fixed, len(headings) - 1))
 
     def go_to(self, row: int, column: int) -> None:
-        self.setCurrentIndex(self._cells.index(row, column))
+        selection = self.selectionModel()
+        selection.setCurrentIndex(self._cells.index(row, column), selection.SelectionFlag.ClearAndSelect)
 
     def selected(self) -> list[tuple[int, int]]:
         return sorted((index.row(), index.column()) for index in self.selectedIndexes())

@@ -8,7 +8,6 @@ from surprise_annotator.report.description import Table
 from surprise_annotator.study.questions import Form
 from surprise_annotator.text.words import counted, decimal
 
-SMALLEST_GROUP = 5
 MAX_TEXTS = 2000
 _RARE = "Other answers"
 _WITHHELD = "Answered, but not shown, to keep people unrecognisable"

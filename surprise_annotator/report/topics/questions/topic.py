@@ -8,7 +8,8 @@ from surprise_annotator.analysis.results import Missing, Results, significant
 from surprise_annotator.report.cells import columns, count, percent, tabulate
 from surprise_annotator.report.description import Table
 from surprise_annotator.report.topic import Citation, Evidence, Output, Part, Topic
-from surprise_annotator.report.topics.questions.summaries import SMALLEST_GROUP, summary_table, texts_table
+from surprise_annotator.report.topics.questions.summaries import summary_table, texts_table
+from surprise_annotator.study.attributes import SMALLEST_GROUP
 from surprise_annotator.study.questions import Form, Moment
 from surprise_annotator.text.words import counted, listed, p_text
 from surprise_annotator.text.words import percent as percent_text

@@ -19,14 +19,15 @@ class ColumnChoices:
     high: int = 5
     codebook: str = ""  # the path of its file
     whole_folder: bool = False
+    by: tuple[str, ...] = ()  # the headings of the columns to compare by
 
     def options(self, keys: tuple[str, ...] | None) -> TableOptions:
         """`keys` are the criteria of a codebook. Those that are said not to be in the file go unread."""
         if keys is None:
-            return TableOptions(self.columns, self.criteria, self.points, self.missing)
+            return TableOptions(self.columns, self.criteria, self.points, self.missing, self.by)
         read = () if self.criteria == (NO_CRITERIA,) else tuple(key for key in keys if self.columns.get(key) != "")
         columns = {name: theirs for name, theirs in self.columns.items() if name in read or name not in keys}
-        return TableOptions(columns, () if read == keys else read or (NO_CRITERIA,), self.points, self.missing)
+        return TableOptions(columns, () if read == keys else read or (NO_CRITERIA,), self.points, self.missing, self.by)
 
 
 def recall_choices(path: Path, purpose: str) -> ColumnChoices:

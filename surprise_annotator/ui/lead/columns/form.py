@@ -70,7 +70,7 @@ _LINES = 7
 class ColumnsForm(QWidget):
     changed = Signal(object)  # the new choices
 
-    def __init__(self) -> None:
+    def __init__(self, may_compare: bool) -> None:
         super().__init__()
         self._choices = ColumnChoices()
         self._headings: Sequence[str] = ()
@@ -80,6 +80,14 @@ class ColumnsForm(QWidget):
         ours.setVerticalSpacing(4)
         for at, (name, title) in enumerate(OURS.items()):
             self._add_box(ours, name, title, at % _LINES, 2 * (at // _LINES))
+        self.by = named(QComboBox(), "Compare by")
+        self.by.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.by.setToolTip("A column such as genre, for results in each of its groups")
+        self.by.activated.connect(self._compare_by)
+        if may_compare:
+            line, side = len(OURS) % _LINES, 2 * (len(OURS) // _LINES)
+            ours.addWidget(label("Compare by"), line, side)
+            ours.addWidget(self.by, line, side + 1)
 
         # Without a codebook the lead ticks the criteria. With one, each of its criteria is pointed at a column.
         self.criteria = Checklist("Criteria")
@@ -132,6 +140,7 @@ class ColumnsForm(QWidget):
         found = preview.found if preview else {}
         for name, box in self.boxes.items():
             self._fill(box, name, preview.offered if preview else {}, found.get(name))
+        self._offer_to_compare()
         ticked = [name for name in choices.criteria if name != NO_CRITERIA]
         offered = preview.criteria if preview else []
         if not choices.criteria:
@@ -214,6 +223,24 @@ class ColumnsForm(QWidget):
             box.setCurrentIndex(max(box.findData(theirs), 0) if theirs is not None else 0)
         columns.pop(name, None)
         self._change(columns=columns if theirs is None else columns | {name: theirs})
+
+    def _offer_to_compare(self) -> None:
+        chosen = self._choices.by
+        entries = list(dict.fromkeys([(), *((heading,) for heading in self._headings), chosen]))
+        self.by.clear()
+        for headings in entries:
+            self.by.addItem(", ".join(headings) or "–", list(headings))
+        self.by.addItem(SEVERAL)
+        self.by.setCurrentIndex(entries.index(chosen))
+
+    def _compare_by(self, index: int) -> None:
+        headings = self.by.itemData(index)
+        if index == self.by.count() - 1:
+            dialog = SeveralColumns(self, "Compare by", self._headings, may_join=False)
+            headings = dialog.headings.ticked() if dialog.exec() else self._choices.by
+            dialog.deleteLater()
+        self._change(by=tuple(headings or ()))
+        self._offer_to_compare()
 
     def _add_criterion(self) -> None:
         names = _items(self.other.text())

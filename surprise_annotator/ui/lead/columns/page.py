@@ -50,7 +50,7 @@ class ColumnsPage(Page):
         self.choices = recall_choices(path, self._purpose)
         self.worker = Worker(self)
         self.banner = Banner()
-        self.form = ColumnsForm()
+        self.form = ColumnsForm(may_compare=study is None)
         self.form.changed.connect(self._choose)
         self._codebook_name = ElidedLabel(kind="muted")
         if study is None:

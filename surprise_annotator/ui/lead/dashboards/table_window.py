@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ from PySide6.QtCore import QTimer
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.files import signature
+from surprise_annotator.study.attributes import Subject
 from surprise_annotator.ui.lead.columns.page import ColumnsPage
 from surprise_annotator.ui.lead.dashboards.pages import dashboards
 from surprise_annotator.ui.lead.pages_window import PagesWindow
@@ -46,9 +48,18 @@ class TableWindow(PagesWindow):
         from surprise_annotator.operations.exchange.dataset import Dataset
 
         dataset = Dataset(self.columns.path, ratings)
+        self._follow_attributes(ratings)
         self.analysis.set_data(lambda: dataset, dataset)
         if is_first_look and not ratings.notices:
             self._show_results()
+
+    def _follow_attributes(self, ratings: Ratings) -> None:
+        """Compare by the columns that the Columns page names, and forget an order that the table no longer allows."""
+        options, attributes = self.analysis.options, ratings.attributes
+        by = tuple(name for name, attribute in attributes.items() if attribute.subject is not Subject.SOURCE)
+        known = attributes.keys() if len(options.order) == 1 else {*ratings.table["source"].unique(), *options.groups}
+        order = options.order if all(name in known for name in options.order) else ()
+        self.analysis.set_options(replace(options, by=by, order=order))
 
     def _show_results(self) -> None:
         dataset = self.analysis.dataset

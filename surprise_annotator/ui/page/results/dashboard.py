@@ -16,6 +16,7 @@ from surprise_annotator.ui.kit import dialogs
 from surprise_annotator.ui.kit.widgets import Banner, ElidedLabel, boxed, button, label, named, row
 from surprise_annotator.ui.kit.work import Progress, Worker
 from surprise_annotator.ui.page.base import Page
+from surprise_annotator.ui.page.results.compare_by import CompareBy
 from surprise_annotator.ui.page.results.decisions_dialog import ask_for_decisions
 from surprise_annotator.ui.page.results.export_dialog import KINDS, ExportDialog
 from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
     from surprise_annotator.operations.exchange.dataset import Dataset
 
 NO_BALLOTS = "No ballot has been submitted yet. Hand out the packets and collect them: results appear with the first."
+
+COMPARING = ("Agreement", "Sources", "Regression")  # the dashboards that have the control Compare by
 
 
 class Dashboard(Page):
@@ -55,6 +58,8 @@ class Dashboard(Page):
         if isinstance(analysis, StudyAnalysis):
             self.tools.addWidget(RoundPicker(analysis, self))
             self.view.source_chosen.connect(analysis.source_chosen)
+        if self.title in COMPARING:
+            self.tools.addWidget(CompareBy(analysis))
         for tool in (self._options, self._export):
             self.tools.addWidget(tool)
         for part in (self.banner, self._notice):
@@ -152,6 +157,7 @@ class Dashboard(Page):
 
 
 def _notes(results: Results, sources_shown: bool) -> list[str]:
+    from surprise_annotator.analysis.results import Missing
     from surprise_annotator.report import outline
     from surprise_annotator.report.topics import design
 
@@ -160,4 +166,5 @@ def _notes(results: Results, sources_shown: bool) -> list[str]:
         notes += design.groups(results)
         if results.options.reference:
             notes.append(f"The reference is {results.options.reference}.")
+        notes += [found.with_advice for found in results.by.values() if isinstance(found, Missing)]
     return notes + design.left_out(results)

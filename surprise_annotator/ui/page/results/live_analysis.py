@@ -28,6 +28,7 @@ class LiveAnalysis(QObject):
     """
 
     changed = Signal()
+    HOW_TO_ADD_ATTRIBUTES = "First name a column, such as genre, on the Columns page"
 
     def __init__(self, path: Path, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -38,6 +39,7 @@ class LiveAnalysis(QObject):
         self.refusal: Refused | None = None
         self.revision = 0  # of the data and the options
         self.worker = Worker(self)
+        self._reusable: Results | None = None  # the last results, while only what they are compared by has changed
         self._load: Callable[[], Dataset] = partial(_refuse, Refused("There are no ratings to analyse."))
 
     @property
@@ -45,10 +47,27 @@ class LiveAnalysis(QObject):
         """Whether the results have all the resampling that the options ask for."""
         return self.results is not None and self.results.options.bootstrap == self.options.bootstrap
 
-    def set_data(self, load: Callable[[], Dataset], loaded: Dataset | None = None) -> None:
-        """`load` will run on another thread, unless its outcome is given too."""
+    @property
+    def compared_by(self) -> tuple[str, ...]:
+        return self.options.by
+
+    @property
+    def order(self) -> tuple[str, ...]:
+        return self.options.order
+
+    def compare_by(self, attributes: tuple[str, ...]) -> None:
+        self.set_options(replace(self.options, by=attributes))
+
+    def order_sources(self, order: tuple[str, ...]) -> None:
+        self.set_options(replace(self.options, order=order))
+
+    def set_data(self, load: Callable[[], Dataset], loaded: Dataset | None = None, *, only_by: bool = False) -> None:
+        """`load` will run on another thread, unless its outcome is given too.
+
+        With `only_by`, nothing has changed but what the results are compared by.
+        """
         self._load, self.dataset = load, loaded
-        self._withdraw()
+        self._withdraw(only_by=only_by)
 
     def reload(self) -> None:
         self.set_data(self._load)
@@ -58,8 +77,9 @@ class LiveAnalysis(QObject):
 
     def set_options(self, options: Options) -> None:
         if options != self.options:
+            only_by = options == replace(self.options, by=options.by)
             self.options = options
-            self._withdraw()
+            self._withdraw(only_by=only_by)
 
     def request(self) -> None:
         """Take the next step towards first results, unless one is under way."""
@@ -68,6 +88,9 @@ class LiveAnalysis(QObject):
         if self.dataset is None:
             load = self._load
             self.worker.start(lambda _: _with_libraries(load), self._loaded, self._withdraw)
+        elif self._reusable:
+            job = partial(_compare_anew, self._reusable, self.options, self.dataset)
+            self.worker.start(job, self._analysed, self._withdraw)
         else:
             quick = replace(self.options, bootstrap=0)
             self.worker.start(partial(_analyse, quick, self.dataset), self._analysed, self._withdraw)
@@ -85,8 +108,9 @@ class LiveAnalysis(QObject):
         load, loaded = self._load, self.dataset
         return lambda: loaded or load()
 
-    def _withdraw(self, refusal: Refused | None = None) -> None:
+    def _withdraw(self, refusal: Refused | None = None, *, only_by: bool = False) -> None:
         self.worker.cancel()
+        self._reusable = (self.results or self._reusable) if only_by else None
         self.results, self.refusal = None, refusal
         self.revision += 1
         self.changed.emit()
@@ -109,6 +133,12 @@ def _analyse(options: Options, dataset: Dataset, progress: Progress) -> Results:
     from surprise_annotator.analysis.run import analyze_ratings
 
     return analyze_ratings(dataset.ratings, options, progress)
+
+
+def _compare_anew(results: Results, options: Options, dataset: Dataset, _progress: Progress) -> Results:
+    from surprise_annotator.analysis.run import compared_anew
+
+    return compared_anew(results, dataset.ratings, options)
 
 
 def _refuse(refusal: Refused) -> Dataset:

@@ -94,7 +94,7 @@ class OptionsDialog(FormDialog):
             excluded = self._left_out()
             reference = self.reference.currentData()
             numbers = self.resamples.value(), self.seed.value(), self.options.epsilon
-            self.options = Options(reference, self._pooled(), excluded, *numbers)
+            self.options = Options(reference, self._pooled(), excluded, *numbers, self.options.by, self.options.order)
         except Refused as refusal:
             self._problem.setText(str(refusal))
         else:

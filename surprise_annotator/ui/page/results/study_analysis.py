@@ -12,6 +12,7 @@ from PySide6.QtCore import Signal
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.files import is_read_only
+from surprise_annotator.operations.decide.comparing import compare_by, order_sources
 from surprise_annotator.operations.decide.decisions import keep_codes
 from surprise_annotator.operations.exchange.typed_texts import Typed, texts_in_report
 from surprise_annotator.study.answers import Log
@@ -28,6 +29,7 @@ T = TypeVar("T")
 
 class StudyAnalysis(LiveAnalysis):
     source_chosen = Signal(str)  # by a click in a dashboard's figure
+    HOW_TO_ADD_ATTRIBUTES = "First add an attribute, such as genre, under Attributes"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace.path, workspace)
@@ -44,6 +46,20 @@ class StudyAnalysis(LiveAnalysis):
         if self._followed:
             return self._followed.round
         return results_round(self.workspace.study, self.workspace.log, self._chosen)
+
+    @property
+    def compared_by(self) -> tuple[str, ...]:
+        return self.round.compare_by
+
+    @property
+    def order(self) -> tuple[str, ...]:
+        return self.round.order
+
+    def compare_by(self, attributes: tuple[str, ...]) -> None:
+        self.workspace.edit(compare_by, self.round.round, attributes)
+
+    def order_sources(self, order: tuple[str, ...]) -> None:
+        self.workspace.edit(order_sources, self.round.round, order)
 
     def show_round(self, name: str) -> None:
         self._chosen = name
@@ -77,6 +93,8 @@ class StudyAnalysis(LiveAnalysis):
         self.path = now.path
         if before is None or not before.gives_same_results(now):
             self.set_data(now.dataset)
+        elif before.round.compare_by != now.round.compare_by:
+            self.set_data(now.dataset, only_by=True)
 
     def _lose(self, refusal: Refused | None) -> None:
         self._followed = None
@@ -126,7 +144,7 @@ def _alike(one: Sequence[T], other: Sequence[T], essence: Callable[[T], T]) -> b
 
 def _settings(study: Study) -> Study:
     without_notes = replace(study, discussions=(), for_practice=(), stars=(), own_tags=())
-    return replace(without_notes, stems=(), assignments=(), earlier=(), codes={})
+    return replace(without_notes, stems=(), assignments=(), earlier=(), codes={}, compare_by=())
 
 
 def _without_pin(assignment: Assignment) -> Assignment:

@@ -1,0 +1,1 @@
+"""Results by genre or by kind of reader, and along an order of the sources."""

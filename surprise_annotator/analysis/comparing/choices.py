@@ -1,0 +1,54 @@
+"""Which attributes a run compares by, and in which order it shows the sources."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from surprise_annotator.analysis.plumbing.arrays import require
+from surprise_annotator.errors import Refused
+from surprise_annotator.ratings import Ratings
+from surprise_annotator.study.attributes import Attribute, as_number
+from surprise_annotator.study.codebook import fold
+
+
+def compared_by(ratings: Ratings, names: Sequence[str]) -> tuple[str, ...]:
+    """The stored attributes and then this run's, each under its own spelling."""
+    stored = (name for name in ratings.record.compare_by if name in ratings.attributes)
+    return tuple(dict.fromkeys([*stored, *(_attribute(ratings, name).name for name in names)]))
+
+
+def source_order(ratings: Ratings, order: Sequence[str], groups: Mapping[str, Sequence[str]]) -> tuple[str, ...]:
+    """This run's order or else the stored one, as the names of sources and groups that have ratings."""
+    group_of = {source: name for name, members in groups.items() for source in members}
+    if not (wanted := order or ratings.record.order):
+        return ()
+    known = set(ratings.table["source"]) | groups.keys()
+    if len(wanted) == 1 and not order and wanted[0] not in ratings.attributes:
+        return ()  # The stored order names one source that is left, after the others were renamed or removed.
+    if len(wanted) == 1:
+        wanted = _by_number(ratings, _attribute(ratings, wanted[0]), group_of)
+    elif order:
+        require("source or group", order, known | set(ratings.with_excluded().table["source"]))
+        name, times = Counter(order).most_common(1)[0]
+        if times > 1:
+            raise Refused(f"“{name}” stands in the order {times} times.")
+    names = tuple(dict.fromkeys(group_of.get(name, name) for name in wanted if name in known))
+    return names if len(names) > 1 else ()
+
+
+def _attribute(ratings: Ratings, name: str) -> Attribute:
+    alike = (attribute for attribute in ratings.attributes.values() if fold(attribute.name) == fold(name) != "")
+    if found := ratings.attributes.get(name) or next(alike, None):
+        return found
+    names = list(ratings.attributes)
+    raise Refused(f"The ratings have no attribute “{name}”." + (" They have:" if names else ""), names)
+
+
+def _by_number(ratings: Ratings, attribute: Attribute, group_of: Mapping[str, str]) -> list[str]:
+    """A group stands at the mean of its sources' numbers. A source with no number has no place."""
+    rows = ratings.table.assign(value=ratings.values_of(attribute, ratings.table))
+    rows = rows[rows["value"] != ""].drop_duplicates(["source", "value"])
+    numbers = rows["value"].map(as_number).astype(float)
+    if numbers.isna().any() or rows["source"].duplicated().any():
+        raise Refused(f"“{attribute.name}” cannot order the sources, as it is not one number for each source.")
+    means = numbers.groupby(rows["source"].map(lambda source: group_of.get(source, source))).mean()
+    return [str(name) for name in means.sort_values(kind="stable").index]

@@ -1,0 +1,135 @@
+"""Whether later sources close the gap to the reference."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from surprise_annotator.analysis.comparing.results import ClosingGap
+from surprise_annotator.analysis.results import ABOUT_EQUAL, Gap, Grade, Interval, Missing, Outcome, Results, known
+from surprise_annotator.report import marks
+from surprise_annotator.report.description import PAGE_HEIGHT, Chart
+from surprise_annotator.report.palette import Palette
+from surprise_annotator.report.phrases import HOLDS
+from surprise_annotator.report.terms import ONE_INTERVAL, share_phrase
+from surprise_annotator.report.topic import MAIN, Evidence, Output, Part, Topic
+from surprise_annotator.text.words import p_text
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+DOUBTS = {
+    Outcome.ENTANGLED: "cannot be told apart from {}",
+    Outcome.LOST: "is no longer clear once {} is allowed for",
+    Outcome.WEAKER: "cannot be said of other readers once {} is allowed for",
+}
+
+
+def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
+    results = evidence.results
+    if output not in MAIN or not results.options.order:
+        return
+    if isinstance(closing := results.closing_gap, Missing):
+        yield closing
+        return
+    yield finding(closing)
+    yield gap_chart(closing)
+
+
+def parts_on_page(evidence: Evidence, output: Output) -> Iterator[Part]:
+    if output is Output.DASHBOARD:
+        yield from parts(evidence, output)
+
+
+def summary(results: Results) -> list[str]:
+    return [] if isinstance(results.closing_gap, Missing) else [finding(results.closing_gap)]
+
+
+def finding(closing: ClosingGap) -> str:
+    change = closing.change
+    first, last = closing.gaps[change.second], closing.gaps[change.first]
+    course = f"from {_standing(first)} to {_standing(last)}"
+    if isinstance(change.p, Missing):
+        return f"The change in the gap to {first.second} {course} cannot be tested. {change.p.reason}"
+    evidence = f"{change.first} against {change.second}: {_with_interval(change)}"
+    if not change.is_clear:
+        return f"The gap to {first.second} did not clearly change {course} ({evidence})."
+    assert isinstance(change.grade, Grade)
+    doubts = [DOUBTS[outcome].format(what) for what, outcome in closing.checks.items() if outcome in DOUBTS]
+    ending = f"although this {', and '.join(doubts)}" if doubts else f"which {HOLDS[change.grade]}"
+    return f"The gap to {first.second} {_verb(first, last, change)} {course} ({evidence}), {ending}."
+
+
+def _verb(first: Gap, last: Gap, change: Gap) -> str:
+    """A gap has narrowed only if it was there to begin with, and has not opened on the other side."""
+    rose = change.ahead == change.first
+    began_ahead, ended_ahead = first.ahead == first.first, last.ahead == last.first
+    if not first.is_clear:
+        return f"moved in favour of {change.first if rose else first.second}"
+    if rose == began_ahead:
+        return "widened"
+    if last.is_clear and ended_ahead != began_ahead:
+        return "was reversed"
+    return "closed" if last.about_equal else "narrowed"
+
+
+def _standing(gap: Gap) -> str:
+    return gap.first if isinstance(gap.share, Missing) else f"{gap.first} ({share_phrase(gap.share)})"
+
+
+def _in_hundred(interval: Interval) -> tuple[float, float]:
+    return 100 * interval.low / (1 + interval.low), 100 * interval.high / (1 + interval.high)
+
+
+def _with_interval(gap: Gap) -> str:
+    if isinstance(gap.share, Missing) or isinstance(gap.interval, Missing):
+        return f"{gap.ahead} never lost, {p_text(known(gap.p))}"
+    low, high = _in_hundred(gap.interval)
+    return f"{share_phrase(gap.share)}, 95% CI [{low:.0f}, {high:.0f}]"
+
+
+def _verdict(gap: Gap) -> tuple[str, bool]:
+    if isinstance(gap.p, Missing):
+        return "not tested", False
+    verdict = "no clear gap"
+    if gap.about_equal:
+        verdict = "about equal"
+    elif gap.is_clear:
+        verdict = "ahead" if gap.ahead == gap.first else "behind"
+    return verdict if isinstance(gap.share, Missing) else f"{share_phrase(gap.share)}, {verdict}", gap.is_clear
+
+
+def gap_chart(closing: ClosingGap) -> Chart | Missing:
+    names, gaps = list(closing.gaps), list(closing.gaps.values())
+    if len(gaps) > marks.PAGE_ROWS:
+        return marks.CROWDED
+    reference = gaps[0].second
+    shares = [
+        marks.PlottedEstimate(
+            gap.share if isinstance(gap.share, Missing) else 100 * gap.share,
+            gap.interval if isinstance(gap.interval, Missing) else Interval(*_in_hundred(gap.interval)),
+        )
+        for gap in gaps
+    ]
+
+    def draw(figure: Figure, palette: Palette) -> None:
+        axes = figure.subplots()
+        axes.axvspan(100 * (1 - ABOUT_EQUAL), 100 * ABOUT_EQUAL, color=palette.grid, alpha=0.7, linewidth=0, zorder=0)
+        axes.text(50, 1.02, "about equal", transform=axes.get_xaxis_transform(), ha="center", color=palette.muted)
+        marks.dots(axes, {"": shares}, palette)
+        marks.reference_line(axes, 50, palette)
+        marks.name_rows(axes, names)
+        axes.set_xlim(0, 100)
+        axes.set_xlabel(f"Times in 100 placed above {marks.label(reference, lines=1)}")
+        marks.row_notes(axes, "", [_verdict(gap) for gap in gaps], palette)
+
+    caption = (
+        f"How often each source’s ending was placed above that by {reference} in surprise, with its 95% interval. "
+        f"{ONE_INTERVAL} A source is called about equal only if its 90% interval for readers in general lies within "
+        "the band."
+    )
+    return Chart("Closing the gap", caption, draw, min(PAGE_HEIGHT, 0.8 + marks.rows_height(names, 0.3)))
+
+
+TOPIC = Topic("Closing the gap", parts, summary=summary)
+ON_PAGE = Topic(TOPIC.title, parts_on_page, "Sources")  # It leads its dashboard, and comes later in a report.

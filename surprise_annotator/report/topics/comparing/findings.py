@@ -1,0 +1,178 @@
+"""The findings on how the levels of an attribute differ, in sentences."""
+
+import math
+from collections.abc import Collection, Iterator
+
+from surprise_annotator.analysis.comparing.results import ByAttribute, Contrast, Family, Measure
+from surprise_annotator.analysis.results import Grade, Interval, Missing, Results, known
+from surprise_annotator.report.cells import Entry, criterion_names, interval, number, ratio, ratio_interval
+from surprise_annotator.report.description import Number
+from surprise_annotator.report.phrases import HOLDS, NO_PROOF
+from surprise_annotator.report.terms import odds_places, share_phrase
+from surprise_annotator.study.attributes import Subject
+from surprise_annotator.text.words import counted, decimal, listed, p_text
+
+MAX_NAMED = 3  # further differences that a finding names
+SUBJECTS = {
+    Family.CRITERIA: "the criteria’s links with the vote",
+    Family.SOURCES: "how the sources were placed",
+    Family.RATINGS: "the sources’ gaps in ratings",
+    Family.AGREEMENT: "agreement",
+}
+
+
+def comparisons(results: Results) -> dict[str, ByAttribute]:
+    return {name: found for name, found in results.by.items() if not isinstance(found, Missing)}
+
+
+def by_phrase(name: str, found: ByAttribute | Missing) -> str:
+    is_of_readers = not isinstance(found, Missing) and found.subject is Subject.READER
+    return f"by kind of reader ({name})" if is_of_readers else f"by {name}"
+
+
+def differing(results: Results, family: Family) -> dict[Measure, str]:
+    """The measures that clearly differ between levels, each with words such as “by genre”."""
+    ways: dict[Measure, list[str]] = {}
+    for name, found in comparisons(results).items():
+        for contrast in _clear(found, family):
+            ways.setdefault(contrast.measure, []).append(by_phrase(name, found))
+    return {measure: listed(phrases) for measure, phrases in ways.items()}
+
+
+def overall_notes(results: Results, family: Family) -> Iterator[str]:
+    """What a finding about all the ballots together must add."""
+    ways = differing(results, family)
+    for way in dict.fromkeys(ways.values()):
+        measures = [measure for measure in ways if ways[measure] == way]
+        subject = _named(results, measures)
+        verb = "differs" if len(measures) == 1 else "differ"
+        yield f"{subject[0].upper()}{subject[1:]} {verb} {way}, which a result for all the ballots together hides."
+
+
+def summary(results: Results) -> Iterator[str]:
+    """For each attribute, the clearest difference in the links and in the sources, or else any other."""
+    for name, found in results.by.items():
+        if isinstance(found, Missing):
+            yield found.reason
+            continue
+        clearest = [contrasts[0] for family in Family if (contrasts := _clear(found, family))]
+        of_votes = [contrast for contrast in clearest if contrast.measure.family in (Family.CRITERIA, Family.SOURCES)]
+        for contrast in of_votes or clearest[:1]:
+            yield _claim(results, name, found, contrast)
+        if not clearest and tested_families(found):
+            yield f"There was no clear difference {by_phrase(name, found)}, {NO_PROOF}."
+
+
+def finding(results: Results, name: str, found: ByAttribute, families: Collection[Family]) -> str:
+    sentences, unclear = [], []
+    for family in tested_families(found):
+        if family not in families:
+            continue
+        if clear := _clear(found, family):
+            sentences.append(_claim(results, name, found, clear[0]))
+            if others := [contrast.measure for contrast in clear[1:]]:
+                sentences.append(f"So did {_named(results, others)}.")
+        else:
+            unclear.append(SUBJECTS[family])
+    if unclear:
+        which = ", or in ".join(unclear)
+        sentences.append(f"There was no clear difference {by_phrase(name, found)} in {which}, {NO_PROOF}.")
+    return " ".join([*sentences, *_untested(found, families)])
+
+
+def sizes(found: ByAttribute) -> str:
+    """How much each level rests on, and how many ballots are in none."""
+    levels = [
+        f"{level} ({counted(size.stems, 'stem')}, {counted(size.annotators, 'annotator')})"
+        for level, size in found.sizes.items()
+    ]
+    text = f"The groups are {listed(levels)}."
+    if found.ballots_left_out:
+        text += f" Left out for belonging to no single group: {counted(found.ballots_left_out, 'ballot')}."
+    return text
+
+
+def tested_families(found: ByAttribute) -> list[Family]:
+    tested = {contrast.measure.family for contrast in found.contrasts() if not isinstance(contrast.test.grade, Missing)}
+    return [family for family in Family if family in tested]
+
+
+def _clear(found: ByAttribute, family: Family) -> list[Contrast]:
+    return [contrast for contrast in found.clearest() if contrast.is_clear and contrast.measure.family is family]
+
+
+def _untested(found: ByAttribute, families: Collection[Family]) -> Iterator[str]:
+    """Why a level has no test, once for each reason. What no level could have, such as agreement, needs no word."""
+    tested = [family for family in tested_families(found) if family in families]
+    reasons: dict[str, dict[str, None]] = {}
+    for level, estimates in found.estimates.items():
+        for measure, estimate in estimates.by_measure().items():
+            p = estimate.reader_p if found.between_readers else estimate.p
+            if isinstance(p, Missing) and measure.family in (tested or families):
+                reasons.setdefault(p.reason, {})[level] = None
+    for reason, levels in list(reasons.items())[:MAX_NAMED]:
+        yield f"Not everything could be tested for {listed(list(levels))}. {reason}"
+
+
+def _named(results: Results, measures: list[Measure]) -> str:
+    """As in “the links of Valence and Important with the vote”. The measures are of one family."""
+    names, family, many = criterion_names(results), measures[0].family, len(measures) > 1
+    if family is Family.RATINGS:
+        labels = [f"{measure.source} on {names[measure.criterion]}" for measure in measures]
+    else:
+        labels = [measure.source or names[measure.criterion] for measure in measures]
+    if len(labels) > MAX_NAMED + 1:
+        labels[MAX_NAMED:] = [f"{len(labels) - MAX_NAMED} others"]
+    which, plural = listed(labels), "s" if many else ""
+    return {
+        Family.CRITERIA: f"the link{plural} of {which} with the vote",
+        Family.SOURCES: f"the standing{plural} of {which} against {results.reference}",
+        Family.RATINGS: f"the gap{plural} in ratings between {results.reference} and {which}",
+        Family.AGREEMENT: f"agreement on {which}",
+    }[family]
+
+
+def _claim(results: Results, name: str, found: ByAttribute, contrast: Contrast) -> str:
+    measure, grade = contrast.measure, contrast.test.grade
+    assert isinstance(grade, Grade)
+    first, second = (
+        value_phrase(measure.family, known(found.estimates[level].by_measure()[measure].value))
+        for level in (contrast.first, contrast.second)
+    )
+    first = {
+        Family.CRITERIA: f"OR = {first} per point",
+        Family.RATINGS: f"{first} points",
+        Family.AGREEMENT: f"α = {first}",
+    }.get(measure.family, first)
+    subject, p = _named(results, [measure]), p_text(known(found.deciding_p(contrast.test)))
+    return (
+        f"{subject[0].upper()}{subject[1:]} differed {by_phrase(name, found)}: {first} for “{contrast.first}” and "
+        f"{second} for “{contrast.second}” (corrected {p}), which {HOLDS[grade]}."
+    )
+
+
+def share(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2
+
+
+def value_phrase(family: Family, value: float) -> str:
+    """A level's estimate as it is shown: an odds ratio, a share, or the number itself."""
+    if family is Family.CRITERIA:
+        return str(Number(odds(value), odds_places(odds(value)), "ratio"))
+    return share_phrase(share(value)) if family is Family.SOURCES else decimal(value)
+
+
+def odds(log_odds: float) -> float:
+    return math.exp(min(max(log_odds, -50), 50))
+
+
+def difference_cells(found: ByAttribute, contrast: Contrast) -> tuple[Entry, Entry]:
+    """The difference and its interval. Between two odds ratios, it is their ratio."""
+    test = contrast.test
+    value, span = test.difference, test.reader_ci if found.between_readers else test.interval
+    if contrast.measure.family in (Family.CRITERIA, Family.SOURCES):
+        return (
+            ratio(value if isinstance(value, Missing) else odds(value)),
+            ratio_interval(span if isinstance(span, Missing) else Interval(odds(span.low), odds(span.high))),
+        )
+    return number(value), interval(span)
