@@ -8,13 +8,14 @@ With no part named, all of them run. Every study is simulated.
 import sys
 from functools import partial
 
-from benchmarks.calibration import errors, findings, levels
+from benchmarks.calibration import errors, findings, levels, other_tasks
 from benchmarks.calibration.lines import show
 
 PARTS = {
     "sources": partial(show, findings.SOURCES),
     "criteria": partial(show, findings.CRITERIA),
     "levels": levels.show,
+    "tasks": partial(show, other_tasks.LINES),
     "errors": errors.show,
 }
 

@@ -54,7 +54,7 @@ def about_equal(design):
     return sources(design)[0].contrasts[0].about_equal
 
 
-def gap_in_valence(design):
+def gap_in_blanks(design):
     return any(gap.grade is Grade.READERS for gaps in profiles.blanks(design).values() for gap in gaps.values())
 
 
@@ -85,6 +85,14 @@ def predictable(design):
 def peak(design):
     shape = curves(design).get("predictable")
     return shape and not isinstance(shape.curve.turn, Missing)
+
+
+def steady_slope(design):
+    """A curve takes the place of the slope in the findings, even if it holds for these annotators alone."""
+    selection = select(design)
+    model = ballots.ballot_model(selection)
+    is_straight = isinstance(shapes.shapes(selection, model)["predictable"].curve, Missing)
+    return is_straight and model.terms["predictable"].grade is Grade.READERS
 
 
 def confirmed_by_others(design):
@@ -119,8 +127,8 @@ SOURCES = [
     line(
         "More blanks for one source",
         replace(USUAL, blanks=(0.05,) * 4),
-        gap_in_valence,
-        gap_in_valence,
+        gap_in_blanks,
+        gap_in_blanks,
         blanks=(0.05, 0.05, 0.05, 0.15),
     ),
 ]
@@ -139,6 +147,7 @@ CRITERIA = [
         effects=(0,) * 6,
         peak=0.25,
     ),
+    line("A steady slope, where the odds peak", replace(USUAL, peak=0.25), steady_slope, peak),
     line(
         "Others’ ratings bear out private liking",
         replace(USUAL, private=1),
