@@ -1,16 +1,22 @@
-"""The analysis for notebooks and scripts: `from surprise_annotator import analyze`."""
+"""The analysis and the planner for notebooks and scripts: `from surprise_annotator import analyze, plan`."""
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from os import PathLike
-from typing import Any
+from pathlib import Path
+from typing import Any, Literal
 
 import pandas as pd
 
 from surprise_annotator.analysis.frames import frames
 from surprise_annotator.analysis.options import DEFAULT_EPSILON, DEFAULT_RESAMPLES, DEFAULT_SEED, Options
-from surprise_annotator.analysis.results import Results
+from surprise_annotator.analysis.planning.options import Groups, PlanOptions
+from surprise_annotator.analysis.planning.pilot import learn_from
+from surprise_annotator.analysis.planning.plan import make_plan
+from surprise_annotator.analysis.planning.results import Plan
+from surprise_annotator.analysis.results import Missing, Results
 from surprise_annotator.analysis.run import analyze_ratings
 from surprise_annotator.errors import (
     Advice,
@@ -23,9 +29,13 @@ from surprise_annotator.errors import (
     Refused,
     VotesAlone,
 )
+from surprise_annotator.operations.exchange.dataset import Dataset
 from surprise_annotator.operations.exchange.load_ratings import load_ratings
+from surprise_annotator.ratings import Ratings
 from surprise_annotator.report import outline
 from surprise_annotator.report.as_json import as_dict
+from surprise_annotator.report.planning import sections as plan_sections
+from surprise_annotator.report.planning.pilot import pilot_of
 from surprise_annotator.report.topics.design import left_out
 from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.text.words import listed
@@ -74,7 +84,7 @@ def analyze(
     """
     pooled = {name: _names(sources) for name, sources in (groups or {}).items()}
     options = Options(reference, pooled, _names(exclude), bootstrap, seed, epsilon, _names(by), _names(order))
-    try:
+    with _advice_as_arguments():
         loaded = load_ratings(
             ratings,
             columns,
@@ -86,14 +96,74 @@ def analyze(
             missing=_names(missing),
             by=options.attributes,
         )
+    _warn_of_notices(loaded)
+    return Analysis(**vars(analyze_ratings(loaded, options, progress)))
+
+
+class StudyPlan(Plan):
+    """A typed plan, which prints as its answers."""
+
+    def as_dict(self) -> dict[str, Any]:
+        """The plan as plain data, as the `plan` command prints it in JSON."""
+        return plan_sections.as_dict(self)
+
+    def __repr__(self) -> str:
+        return "\n\n".join(plan_sections.answers(self))
+
+
+def plan(
+    stems: int,
+    annotators: int,
+    *,
+    pilot: str | PathLike[str] | pd.DataFrame | None = None,
+    columns: Mapping[str, str] | None = None,
+    criteria: Iterable[str] = (),
+    codebook: Codebook | str | PathLike[str] | None = None,
+    scale: tuple[int, int] | None = None,
+    round: str | None = None,
+    targets: Iterable[str] = (),
+    groups: Literal["stems", "readers"] | None = None,
+    progress: Callable[[int, int], None] | None = None,
+    **options: Any,
+) -> StudyPlan:
+    """Plan a study: its power, its hours and cost, and the cheapest design that is large enough.
+
+    The pilot is read as by `analyze`. `options` are the other fields of `PlanOptions`, such as `per_stem`.
+    """
+    if groups and groups not in list(Groups):
+        raise Refused(f"The groups must be of “stems” or of “readers”, and not of “{groups}”.")
+    asked = PlanOptions(
+        stems, annotators, targets=_names(targets), groups=Groups(groups) if groups else None, **options
+    )
+    if pilot is None:
+        return StudyPlan(**vars(make_plan(asked, progress=progress)))
+    with _advice_as_arguments():
+        loaded = load_ratings(pilot, columns, _names(criteria), codebook, scale, round_name=round)
+    _warn_of_notices(loaded)
+    if isinstance(pilot, pd.DataFrame):
+        learnt = learn_from(loaded.of_people, Options())
+    else:
+        learnt = pilot_of(Dataset.of_file(Path(pilot), loaded), Options())
+    if isinstance(learnt.estimates, Missing):
+        reason = learnt.estimates.reason
+        warnings.warn(f"The pilot gives no effects, so Bissell et al.’s are used. {reason}", stacklevel=2)
+    return StudyPlan(**vars(make_plan(asked, learnt, progress)))
+
+
+@contextmanager
+def _advice_as_arguments() -> Iterator[None]:
+    try:
+        yield
     except Refused as refusal:
         for advice in refusal.advice:
             if note := _as_arguments(advice):
                 refusal.add_note(note)
         raise
-    for notice in loaded.notices:
-        warnings.warn(" ".join([notice.text, *filter(None, map(_as_arguments, notice.advice))]), stacklevel=2)
-    return Analysis(**vars(analyze_ratings(loaded, options, progress)))
+
+
+def _warn_of_notices(ratings: Ratings) -> None:
+    for notice in ratings.notices:
+        warnings.warn(" ".join([notice.text, *filter(None, map(_as_arguments, notice.advice))]), stacklevel=3)
 
 
 def _as_arguments(advice: Advice) -> str | None:

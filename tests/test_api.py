@@ -6,7 +6,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from surprise_annotator import analyze
+from surprise_annotator import analyze, plan
+from surprise_annotator.errors import Refused
 
 TESTS = Path(__file__).parent
 UNEVEN = TESTS / "reference" / "uneven.csv"
@@ -46,3 +47,18 @@ def test_looking_at_the_frames_does_not_change_the_plain_data():
     before = json.dumps(results.as_dict())
     assert results.frames
     assert json.dumps(results.as_dict()) == before
+
+
+def test_a_plan_is_the_commands_and_prints_as_its_answers(cli):
+    made = plan(12, 6, per_stem=3, groups="readers", differs_in="valence", difference=4, studies=100)
+    asked = ("--stems", 12, "--annotators", 6, "--per-stem", 3, "--groups", "readers", "--differs-in", "valence")
+    assert made.as_dict() == json.loads(cli("plan", *asked, "--difference", 4, "--studies", 100, "--json").stdout)
+    assert "the difference in Valence between two equal groups of readers takes" in repr(made)
+    with pytest.raises(Refused, match="not of “genres”"):
+        plan(12, 6, groups="genres")
+
+
+def test_a_plan_takes_a_frame_as_its_pilot():
+    pilot = pd.read_csv(TESTS / "reference" / "paper_shape.csv")
+    made = plan(40, 8, pilot=pilot, criteria=["valence"], targets="valence", studies=100, quick=True)
+    assert (made.pilot.ballots, list(made.design.power), made.targets) == (120, ["valence"], ("valence",))

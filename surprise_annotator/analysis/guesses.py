@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import stdtr, stdtrit
 
 from surprise_annotator.analysis.plumbing.values import Interval, Missing, Number
 
@@ -49,8 +49,7 @@ def against_chance(guesses: pd.DataFrame) -> Guesses:
     by_stem, by_annotator = clustered("stem_id"), clustered("annotator")
     both = by_stem + by_annotator - clustered("stem_id", "annotator")
     blind = (guesses["chance"] * (1 - guesses["chance"])).sum() / count**2
-    error = float(np.sqrt(max(both, by_stem, by_annotator, blind)))
-    t = stats.t(min(stems, annotators) - 1)
-    reach = float(t.ppf(0.975)) * error
+    se, df = float(np.sqrt(max(both, by_stem, by_annotator, blind))), min(stems, annotators) - 1
+    reach = float(stdtrit(df, 0.975)) * se
     interval = Interval(max(0.0, right - reach), min(1.0, right + reach))
-    return Guesses(count, stems, annotators, right, chance, interval, float(2 * t.sf(abs(right - chance) / error)))
+    return Guesses(count, stems, annotators, right, chance, interval, float(2 * stdtr(df, -abs(right - chance) / se)))

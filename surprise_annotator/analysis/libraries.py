@@ -17,6 +17,7 @@ FOR_ANALYSIS = (
     "statsmodels.stats.outliers_influence",
     "statsmodels.stats.proportion",
 )
+FOR_PLANNING = ("surprise_annotator.analysis.planning.plan",)
 _LOADING = threading.Lock()  # two threads that import packages with circular imports can each see half of one
 _FROZEN_FOR_GOOD = threading.Event()  # gc.get_freeze_count() would say too, but walks every frozen object
 

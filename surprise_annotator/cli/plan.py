@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from surprise_annotator.analysis.libraries import FOR_PLANNING, load_for_good
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.planning import options as usual
-from surprise_annotator.analysis.planning.options import PlanOptions
+from surprise_annotator.analysis.planning.options import Groups, PlanOptions
 from surprise_annotator.analysis.plumbing.values import Missing
 from surprise_annotator.cli.progress import progress_bar
 from surprise_annotator.cli.ratings_options import parse_scale
@@ -64,7 +65,7 @@ def _pilots_or(default: float) -> str:
     "--gap",
     type=float,
     metavar="SHARE",
-    help=f"How often one source beats another, head to head. {_pilots_or(usual.USUAL_GAP)}",
+    help=f"How often one source is placed above another. {_pilots_or(usual.USUAL_GAP)}",
 )
 @click.option(
     "--effect",
@@ -74,14 +75,31 @@ def _pilots_or(default: float) -> str:
     callback=_odds_ratios,
     help="An odds ratio per point, in place of the pilot's or Bissell et al.'s. May be repeated.",
 )
+@click.option(
+    "--groups",
+    type=click.Choice(Groups, case_sensitive=False),
+    help="Plan to find a difference between two equal groups of stems, or of readers.",
+)
+@click.option(
+    "--differs-in",
+    metavar="EFFECT",
+    help=f"The criterion, or {usual.SOURCE_GAP}, in which the groups differ. Default: the strongest criterion.",
+)
+@click.option(
+    "--difference",
+    type=float,
+    metavar="RATIO",
+    help=f"One group's odds ratio over the other's. Default: {usual.USUAL_DIFFERENCE} per point of five.",
+)
 @click.option("--power", default=PlanOptions.power, show_default=True, metavar="SHARE", help="The power to reach.")
 @click.option(
     "--for",
     "targets",
     multiple=True,
     metavar="EFFECT",
-    help=f"A criterion, or {usual.SOURCE_GAP}, that must have that power. May be repeated. "
-    f"Default: each criterion with an odds ratio of {usual.NOTABLE_ODDS_RATIO} or more per point of five, either way.",
+    help=f"A criterion, {usual.SOURCE_GAP} or {usual.GROUP_DIFFERENCE}, which must have that power. May be repeated. "
+    "Default: with --groups their difference, and otherwise each criterion with an odds ratio of "
+    f"{usual.NOTABLE_ODDS_RATIO} or more per point of five, either way.",
 )
 @click.option(
     "--words", type=int, metavar="N", help=f"In a stem with its endings. Default: the study's, or {usual.USUAL_WORDS}."
@@ -123,6 +141,7 @@ def plan(file: Path | None, as_json: bool, **given: Any) -> None:
     except Refused as refusal:
         raise click.UsageError(str(refusal)) from refusal
 
+    load_for_good(FOR_PLANNING)
     from surprise_annotator.analysis.planning.plan import NO_PILOT, make_plan
     from surprise_annotator.cli.terminal import print_sections
     from surprise_annotator.report.planning.sections import as_dict, sections

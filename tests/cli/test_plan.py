@@ -23,6 +23,16 @@ def test_the_terminal_shows_every_section(cli):
         assert part in shown
 
 
+def test_a_difference_between_groups_becomes_the_target(cli):
+    asked = ("--groups", "stems", "--differs-in", "Valence", "--difference", 3, "--quick", "--json")
+    plan = json.loads(cli("plan", *SMALL, *asked).stdout)
+    assumed = plan["assumptions"]["group_difference"]
+    assert (assumed["groups"], assumed["effect"], assumed["ratio"]["value"]) == ("stems", "valence", 3)
+    assert plan["targets"] == ["group_difference"]
+    assert 0 <= plan["group_difference"]["readers"] <= plan["group_difference"]["annotators"] < 0.8
+    assert "two groups" in cli("plan", *SMALL, "--difference", 3, status=2).stderr
+
+
 def test_a_pilots_estimates_come_with_intervals(cli, saved):
     pilot = saved(simulate(15, 3, 1).to_csv(index=False))
     plan = json.loads(cli("plan", pilot, *SMALL, "--criteria", "predictable,valence", "--quick", "--json").stdout)

@@ -109,9 +109,11 @@ def _estimates(design: Design, simulated: bool, tick: Tick) -> Estimates | Missi
 
     order, gap, cautious_gap = _rivals(selection)
     world = rating_world(rows, order, beta, gap.value)
-    matcher = Matcher(traces(fit_ballots(ratings, most, shown), seating), _like(seating), tick)
+    real = traces(fit_ballots(ratings, most, shown), seating)
     ending_sd = taste_sd = None
-    for _ in range(2):  # each spread blurs the other's trace, so the second pass starts from the first one's estimates
+    # Each spread blurs the other's trace, so the second pass starts from the first one's estimates.
+    for is_rough in (True, False):
+        matcher = Matcher(real, _like(seating), tick, is_rough)
         world = replace(world, effects=beta * matcher.stretch(world))
         if np.count_nonzero(seating.readers > 1) >= MIN_STEMS:
             ending_sd = matcher.ending_sd(world)

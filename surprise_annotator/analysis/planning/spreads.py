@@ -66,6 +66,7 @@ class Matcher:
     real: Traces
     size: Size
     tick: Tick
+    is_rough: bool = False  # A rough match simulates a quarter as many studies.
 
     def ending_sd(self, world: World) -> Spread:
         def tried(sd: float) -> Floats:
@@ -86,9 +87,10 @@ class Matcher:
         return float(np.clip(world.effects @ world.effects / max(float(fitted @ world.effects), ZERO), 0.5, 3))
 
     def _simulated(self, world: World) -> Traces:
+        studies = affordable(STUDIES, self.size, BALLOTS) // (4 if self.is_rough else 1)
         found = [
             traces(fit_ballots(batch.ratings, batch.most), batch.seating)
-            for batch in simulate(world, self.size, affordable(STUDIES, self.size, BALLOTS), 0, self.tick)
+            for batch in simulate(world, self.size, studies, 0, self.tick)
         ]
         return Traces(*(np.concatenate(parts) for parts in zip(*(vars(one).values() for one in found), strict=True)))
 

@@ -20,7 +20,7 @@ def paragraph(plan: Plan) -> str:
     ]
     gap = design.of(SOURCE_GAP)
     powers.append(
-        f"{phrases.chance(gap.readers)} ({phrases.chance(gap.annotators)}) for a source that beats another "
+        f"{phrases.chance(gap.readers)} ({phrases.chance(gap.annotators)}) for a source that is placed above another "
         f"{phrases.split(assumed.gap.value)}"
     )
     if not isinstance(differ := assumed.group_difference, Missing):
@@ -39,6 +39,7 @@ def paragraph(plan: Plan) -> str:
         "source, position and length in the model.",
         "An effect will be said to hold for these annotators if it passes a test with errors clustered by stem, and "
         "for readers in general only if it also passes one that clusters by stem and by annotator.",
+        *_difference_test(plan),
         f"We estimated power from {design.studies:,} simulated studies (Surprise Annotator {__version__}, seed "
         f"{plan.seed}), with {_origin(plan)}.",
         f"Readers’ own {phrases.taste_unit(plan)} varied with a standard deviation of "
@@ -53,6 +54,16 @@ def paragraph(plan: Plan) -> str:
             f"as low as {phrases.chance(weakest)}."
         )
     return " ".join(sentences)
+
+
+def _difference_test(plan: Plan) -> list[str]:
+    if isinstance(differ := plan.assumptions.group_difference, Missing):
+        return []
+    family = "sources" if differ.effect == SOURCE_GAP else "criteria"
+    return [
+        f"We will fit each of two groups of {differ.groups} alone, and test the difference between their estimates "
+        f"in the same way, with that correction across the {family}."
+    ]
 
 
 def _odds_ratio(plan: Plan, key: str) -> Number:

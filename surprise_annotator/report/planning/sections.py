@@ -1,7 +1,7 @@
 """A plan as sections, for the terminal and the window, and as JSON."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from surprise_annotator import __version__
@@ -39,6 +39,12 @@ def sections(plan: Plan, *, figures: bool) -> list[Section]:
     return found
 
 
+def answers(plan: Plan) -> list[str]:
+    """Whether the design is large enough, what it takes, and which design would be."""
+    cheapest = [_cheapest_sentence(plan, plan.cheapest)] if isinstance(plan.cheapest, Cheapest) else []
+    return [verdict(plan), _effort(plan), *cheapest]
+
+
 def verdict(plan: Plan) -> str:
     """Whether the design is enough for its weakest target."""
     design, wanted = plan.design, chance(plan.wanted_power)
@@ -47,18 +53,22 @@ def verdict(plan: Plan) -> str:
     by_stem = min(names, key=lambda key: design.of(key).annotators)
     readers, annotators = design.of(by_reader).readers, design.of(by_stem).annotators
 
-    def weakest(key: str, power: float) -> str:
-        which = f"the weakest of the {len(names)} effects sought, {names[key]}," if len(names) > 1 else names[key]
-        return f"{which} is found in {chance(power)} of studies"
+    def finding(key: str, power: float) -> str:
+        which = f"{names[key]}, the weakest of the {len(names)} effects sought," if len(names) > 1 else names[key]
+        return f"the chance of finding {which} is {chance(power)}"
 
     if readers >= plan.wanted_power:
-        text = f"Enough for {wanted} power for readers in general: {weakest(by_reader, readers)}."
+        text = f"This design is large enough. For readers in general, {finding(by_reader, readers)}."
         if isinstance(plan.cautious, Forecast) and any(plan.cautious.of(k).readers < plan.wanted_power for k in names):
             text += " It is not enough if the pilot flattered its estimates."
         return text
+    for_readers = f"For readers in general, {finding(by_reader, readers)}, and the goal is {wanted}."
     if annotators >= plan.wanted_power:
-        return f"Enough for {wanted} power for these annotators. For readers in general, {weakest(by_reader, readers)}."
-    return f"Not enough for {wanted} power, even for these annotators: {weakest(by_stem, annotators)}."
+        return f"This design is large enough to speak for these annotators, but not for others. {for_readers}"
+    if annotators == readers:  # Kinds of reader have only the one test.
+        return f"This design is too small. {for_readers}"
+    for_annotators = f"Even for these annotators, {finding(by_stem, annotators)}, and the goal is {wanted}."
+    return f"This design is too small. {for_annotators}"
 
 
 def _effort(plan: Plan) -> str:
@@ -74,7 +84,7 @@ def _power_table(plan: Plan) -> Table:
     forecasts = {"Power": plan.design}
     notes = [
         f"The share of {plan.design.studies:,} simulated studies that find the effect with the right sign, to within "
-        f"about {counted(max(1, round(100 / math.sqrt(plan.design.studies))), 'point')}."
+        f"about {_margin([plan.design])}."
     ]
     if isinstance(plan.cautious, Forecast):
         forecasts["Cautious"] = plan.cautious
@@ -105,17 +115,25 @@ def _power_table(plan: Plan) -> Table:
     )
 
 
+def _margin(forecasts: Iterable[Forecast]) -> str:
+    """Two standard errors of a simulated power, at their largest."""
+    return counted(max(1, round(100 / math.sqrt(min(forecast.studies for forecast in forecasts)))), "point")
+
+
 def _odds(share: float) -> float:
     return share / (1 - share)
 
 
-def _cheapest(plan: Plan, cheapest: Cheapest) -> Iterator[Block]:
+def _cheapest_sentence(plan: Plan, cheapest: Cheapest) -> str:
     goal = f"{chance(plan.wanted_power)} power for {'each of ' if len(plan.targets) > 1 else ''}"
     goal += listed(target_names(plan))
     if isinstance(cheapest.readers, Missing):
-        yield f"For readers in general, {goal} is out of reach. {cheapest.readers.reason}"
-    else:
-        yield f"For readers in general, {goal} takes {phrases.size(cheapest.readers)}."
+        return f"For readers in general, {goal} is out of reach. {cheapest.readers.reason}"
+    return f"For readers in general, {goal} takes {phrases.size(cheapest.readers)}."
+
+
+def _cheapest(plan: Plan, cheapest: Cheapest) -> Iterator[Block]:
+    yield _cheapest_sentence(plan, cheapest)
     if not isinstance(plan.pilot, Missing):
         yield "This takes the pilot’s estimates at their word. Plan that design to see its cautious power."
     found = {test: design for test in TESTS if isinstance(design := getattr(cheapest, test), Forecast)}
@@ -137,7 +155,8 @@ def _cheapest(plan: Plan, cheapest: Cheapest) -> Iterator[Block]:
                 )
                 for test, design in found.items()
             ),
-            "Power is that of the weakest effect sought. The cost is of annotators’ time, and not of writing stems.",
+            f"Power is that of the weakest effect sought, to within about {_margin(found.values())}. "
+            "The cost is of annotators’ time, and not of writing stems.",
         )
 
 

@@ -19,17 +19,18 @@ def forecast(plan, initiatory, valence):
 
 
 @pytest.mark.parametrize(
-    ("initiatory", "valence", "start", "end"),
+    ("initiatory", "valence", "start", "weakest", "end"),
     [
-        ((0.9, 0.85), (0.9, 0.8), "Enough for 80% power for readers in general", "Valence, is found in 80%"),
-        ((0.9, 0.3), (0.8, 0.7), "Enough for 80% power for these annotators.", "Initiatory, is found in 30%"),
-        ((0.9, 0.3), (0.5, 0.4), "Not enough for 80% power", "Valence, is found in 50%"),
+        ((0.9, 0.85), (0.9, 0.8), "is large enough. For readers in general", "Valence", "80%."),
+        ((0.9, 0.3), (0.8, 0.7), "is large enough to speak for these", "Initiatory", "30%, and the goal is 80%."),
+        ((0.9, 0.3), (0.5, 0.4), "is too small. Even for these", "Valence", "50%, and the goal is 80%."),
+        ((0.9, 0.9), (0.4, 0.4), "is too small. For readers in general", "Valence", "40%, and the goal is 80%."),
     ],
 )
-def test_the_verdict_rests_on_the_weakest_target(plan, initiatory, valence, start, end):
+def test_the_verdict_rests_on_the_weakest_target(plan, initiatory, valence, start, weakest, end):
     text = verdict(replace(plan, design=forecast(plan, initiatory, valence)))
-    assert text.startswith(start)
-    assert text.endswith(f"{end} of studies.")
+    assert text.startswith(f"This design {start}")
+    assert text.endswith(f"{weakest}, the weakest of the 2 effects sought, is {end}")
 
 
 def test_a_verdict_that_needs_the_pilot_to_be_right_says_so(plan):

@@ -10,9 +10,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QHideEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QProgressBar, QScrollArea
 
-from surprise_annotator.analysis.libraries import load_for_good
+from surprise_annotator.analysis.libraries import FOR_PLANNING, load_for_good
 from surprise_annotator.analysis.options import Options
-from surprise_annotator.analysis.planning.options import PlanOptions
+from surprise_annotator.analysis.planning.options import MIN_STUDIES, PlanOptions
 from surprise_annotator.errors import Refused
 from surprise_annotator.report.description import Section
 from surprise_annotator.study.model import Study
@@ -29,13 +29,14 @@ if TYPE_CHECKING:
     from surprise_annotator.analysis.planning.results import Plan
     from surprise_annotator.operations.exchange.dataset import Dataset
 
-FORM_WIDTH = 280
+FORM_WIDTH = 300
 TYPING_PAUSE_MS = 350
+FIRST_BALLOTS = 40_000  # simulated for a first answer, which takes about a tenth of a second
 SIMULATING = "Simulating studies…"
 
 
 class PlanPage(Page):
-    """Works in steps, each shown as it ends: the pilot, the design that was asked about, and then other designs."""
+    """Works in steps, each shown as it ends: the pilot, a rough first answer, and then the whole plan."""
 
     title = "Plan"
     group = "Set up"
@@ -56,7 +57,7 @@ class PlanPage(Page):
         self._copy.setEnabled(False)
         bar = named(QProgressBar(textVisible=False, maximum=0), "Simulating")
         bar.setFixedWidth(90)
-        self._busy = boxed(row(ElidedLabel("Trying other designs", "muted"), bar))
+        self._busy = boxed(row(ElidedLabel("Refining, and trying other designs", "muted"), bar))
         self._busy.hide()
         for tool in (self._busy, self.use_pilot, self._copy):
             self.tools.addWidget(tool)
@@ -72,34 +73,39 @@ class PlanPage(Page):
         self.form.changed.connect(self._form_changed)
         self._typing.timeout.connect(self.outdate)
         self.use_pilot.toggled.connect(self._drop_pilot)
+        self.view.drawn.connect(self._advance)
         analysis.changed.connect(self._follow_data)
 
-    def start_from(self, study: Study) -> None:
-        """Fill in the design that the study has so far, where it has one."""
-        stems = sum(stem.role is Role.RATED for stem in study.stems)
-        if stems >= self.form.stems.minimum():
-            self.form.stems.setValue(stems)
-        if study.annotators:
-            self.form.annotators.setValue(len(study.annotators))
-            self.form.per_stem.setValue(min(study.per_stem or 0, len(study.annotators)))
-        self._typing.stop()
+    def follow(self, study: Study) -> None:
+        """Fill in the design that the study has so far, but keep any number that the lead has changed here."""
+        stems, annotators = sum(stem.role is Role.RATED for stem in study.stems), len(study.annotators)
+        self.form.follow(stems, annotators, min(study.per_stem or 0, annotators))
 
     def refresh(self) -> None:
-        """Take the next step, unless one is under way."""
-        if self.plan:
+        if self.plan:  # The next step waits until this is on screen, or it would hold that up.
             self.view.load(partial(_sections, self.plan), same_data=True)
         else:
             self.view.withdraw(SIMULATING)
+            self._advance()
+
+    def _advance(self) -> None:
+        """Take the next step, unless one is under way."""
+        if not self.isVisible():
+            self.outdate()
+            return
         if self.worker.busy or self._whole or self._typing.isActive():
             return
         if self._pilot is None:
             self._learn()
             return
         try:
-            options = replace(self.form.options(), quick=self.plan is None)
+            options = self.form.options()
         except Refused as refusal:
             self._refused(refusal)
             return
+        if self.plan is None:
+            studies = min(max(FIRST_BALLOTS // options.size.ballots, MIN_STUDIES), options.studies)
+            options = replace(options, quick=True, studies=studies)
         self._busy.setVisible(not options.quick)
         self.worker.start(partial(_make, options, self._pilot), partial(self._made, options), self._refused)
 
@@ -133,7 +139,7 @@ class PlanPage(Page):
         self.plan, self._whole = plan, not options.quick
         self.form.show_assumed(plan)
         self._busy.hide()
-        self._copy.setEnabled(True)
+        self._copy.setEnabled(self._whole)
         self.outdate()
 
     def _refused(self, refusal: Refused) -> None:
@@ -172,11 +178,14 @@ class PlanPage(Page):
 
 
 def _learn(dataset: Dataset | None, options: Options, progress: Progress) -> Pilot:
-    load_for_good(("surprise_annotator.analysis.planning.plan", "surprise_annotator.report.planning.sections"))
+    load_for_good((*FOR_PLANNING, "surprise_annotator.report.planning.sections"))
     from surprise_annotator.analysis.planning.plan import NO_PILOT
+
+    if dataset is None:
+        return NO_PILOT
     from surprise_annotator.report.planning.pilot import pilot_of
 
-    return pilot_of(dataset, options, partial(progress, 0, 1)) if dataset else NO_PILOT
+    return pilot_of(dataset, options, partial(progress, 0, 1))
 
 
 def _make(options: PlanOptions, pilot: Pilot, progress: Progress) -> Plan:
