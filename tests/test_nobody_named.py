@@ -16,6 +16,7 @@ from surprise_annotator.storage.study_file import create_study, editing, read_st
 from surprise_annotator.study.codebook import default_codebook
 from surprise_annotator.study.decisions import Discussion, Exclusion
 from surprise_annotator.study.model import Annotator, Assignment
+from surprise_annotator.study.questions import Form, Item, Moment
 from surprise_annotator.study.stems import Generation
 from surprise_annotator.tasks.ballot.answers import Ballot, submit
 from surprise_annotator.tasks.ballot.models import ASKED
@@ -110,6 +111,33 @@ def test_a_table_that_is_named_after_its_annotator_does_not_give_the_report_its_
     cli("export", path, "--out", tmp_path / "Dobson_ratings.csv")
     assert "Withheld: the file’s name" in reports(tmp_path / "Dobson_ratings.csv", tmp_path / "out", ["html"])
     assert holding(tmp_path / "out", "Dobson") == []
+
+
+def test_no_wording_of_a_codebook_question_prompt_or_round_names_somebody_in_a_report(reports, cli, tmp_path):
+    met = Item("met", "Had you met Zuleika?", Moment.AFTER_READING, Form.ONE, ("Yes, at Dobson’s", "Not once"))
+    study = asking_study([met], annotators=("Zuleika Dobson", "A", "How"))
+    first, *others = study.codebook.criteria
+    codebook = replace(
+        study.codebook,
+        instructions="Zuleika will answer your questions.",
+        criteria=(replace(first, question="As Zuleika put it, did it begin?", example="Unlike any other"), *others),
+    )
+    how = replace(LOCAL, template="Write as Dobson would: {stem}")
+    stems = [replace(stem, endings=tuple(replace(end, generation=how) for end in stem.endings)) for stem in study.stems]
+    pilot = replace(study, round="Zuleika’s pilot").alone()
+    study = replace(study, codebook=codebook, stems=tuple(stems), round="Dobson’s turn", earlier=(pilot,))
+    path = answered(tmp_path / "a.study", study)
+    with editing(path) as file:
+        for number, assignment in enumerate(file.study.assignments):
+            say(file.log, assignment.task, met, met.options[number % 2])
+    change_study(path, record_discussion, "Dobson’s turn", Discussion("by-saki-0", "human", AGREED, "Fair"))
+    told = reports(path, tmp_path / "out", ["html", "xlsx"])
+    assert holding(tmp_path / "out", "Zuleika", "Dobson") == []
+    for kept in ("Unlike any other", "Not once", "Option 1 (withheld)", "round “number 2”", others[0].example):
+        assert holding(tmp_path / "out", kept), kept
+    for place in ("the codebook’s instructions", "the name of round 1", "the prompt for human", "the question “met”"):
+        assert f"Withheld: {place}" in told
+    assert "“A”" not in told  # The standard codebook has that word, and names nobody.
 
 
 def answer_consent(path, name, text, agrees):

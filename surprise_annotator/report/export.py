@@ -33,6 +33,7 @@ def export_report(
     if names:
         evidence = Evidence.with_names(dataset, analyze_ratings(dataset.ratings, options, progress))
     else:
+        dataset = dataset.for_publishing()
         evidence = Evidence.with_codes(dataset, options, progress)
     report = compose(evidence)
     if not report.sections or (bundle and not evidence.results.counts.rows):

@@ -1,7 +1,7 @@
 """Where a study mentions a person or a source, and where it holds text that the lead typed.
 
 A stored field says so by its type, at any depth, as in `dict[PersonName, str]`. Renaming and erasing then reach a
-name. Typed text is never changed: `screening.py` withholds it if it may name somebody.
+name. Only the lead changes a typed text: `screening.py` withholds it if it may name somebody.
 """
 
 from collections.abc import Callable
@@ -18,11 +18,13 @@ class Mention(Enum):
     PERSON = auto()
     SOURCE = auto()
     TYPED = auto()
+    WORDING = auto()
 
 
 PersonName = Annotated[str, Mention.PERSON]  # of an annotator, a seat or a model
 SourceName = Annotated[str, Mention.SOURCE]
 TypedText = Annotated[str, Mention.TYPED]  # such as a note or a reason, which may name somebody
+Wording = Annotated[str, Mention.WORDING]  # The lead typed it too, but it is on record as what was asked.
 
 Change = Callable[[str], str | None]
 

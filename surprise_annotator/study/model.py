@@ -17,7 +17,7 @@ from surprise_annotator.study.card_experiment import CardExperiment, Player
 from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.study.codec import STORED_AS
 from surprise_annotator.study.decisions import Discussion, Erasure, Exclusion
-from surprise_annotator.study.mentions import PersonName, SourceName
+from surprise_annotator.study.mentions import PersonName, SourceName, TypedText
 from surprise_annotator.study.packet import owner_id
 from surprise_annotator.study.questions import Questionnaire
 from surprise_annotator.study.remarks import OwnTag, Star
@@ -88,7 +88,7 @@ class Seat:
 class Study:
     """A new field needs a scope, the types of `mentions` where they fit, and a line in `test_every_field.py`."""
 
-    name: StudyWide[str]
+    name: StudyWide[TypedText]
     codebook: Carried[Codebook]
     stems: Carried[tuple[Stem, ...]] = ()
     annotators: Carried[tuple[Annotator, ...]] = ()
@@ -100,7 +100,7 @@ class Study:
     card_game: StudyWide[CardExperiment | None] = None
     models: Reset[tuple[Annotator, ...]] = ()  # language models that rate; they are kept apart from the people
     model_assignments: Reset[tuple[Assignment, ...]] = ()
-    round: Reset[str] = FIRST_ROUND  # its name
+    round: Reset[TypedText] = FIRST_ROUND  # its name
     earlier: Carried[tuple["Study", ...]] = ()  # as they are stored. Read them through `rounds`
     exclusions: Reset[tuple[Exclusion, ...]] = ()
     groups: Carried[dict[str, tuple[SourceName, ...]]] = field(default_factory=dict)  # name: the sources that it pools
@@ -214,7 +214,7 @@ class Study:
         found = (each for each in self.discussions if each.ending == (stem_id, source))
         return next(found, Discussion(stem_id, source))
 
-    @property
+    @cached_property
     def taking_part(self) -> list[str]:
         """The annotators who get stems and packets: all who are active and not excluded."""
         return [person.name for person in self.annotators if person.active and not self.exclusion_of(person.name, "")]

@@ -5,12 +5,18 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import groupby
+from typing import TypeVar
 
+from surprise_annotator.files import shipped
+from surprise_annotator.study.codebook import bare_codebook, default_codebook, offered_tags
 from surprise_annotator.study.decisions import USUAL_REASONS
-from surprise_annotator.study.mentions import Mention, mentions_in
-from surprise_annotator.study.model import Study
+from surprise_annotator.study.mentions import Mention, mentions_in, with_mentions_changed
+from surprise_annotator.study.model import FIRST_ROUND, Study
 from surprise_annotator.study.roster import roster_of
+
+T = TypeVar("T")
 
 WITHHELD = "Withheld, as it may name somebody."
 _SHORT_NUMBER = re.compile(r"\d{1,4}")
@@ -27,7 +33,7 @@ class Screen:
 
     def names_in(self, text: str) -> set[str]:
         """The words of the text that are part of somebody's name or id."""
-        if text in USUAL_REASONS:
+        if is_ours(text):
             return set()
         words = set(_words_of(text))
         remembered = {word for word in words if _digest(self._salt, word) in self._digests} if self._digests else set()
@@ -36,6 +42,24 @@ class Screen:
     def passed(self, text: str, otherwise: str = WITHHELD) -> str:
         """The text as it may leave the study."""
         return otherwise if self.names_in(text) else text
+
+    def passed_wording(self, record: T) -> T:
+        """A codebook, or the record of a prompt, as it may be published."""
+        return with_mentions_changed(record, Mention.WORDING, self.passed)
+
+
+def is_ours(text: str) -> bool:
+    """Whether the text came with the program, and so names nobody."""
+    return text.strip() in _our_texts()
+
+
+@cache
+def _our_texts() -> frozenset[str]:
+    codebook = replace(default_codebook(), tags=offered_tags())
+    wording = [text for own in (codebook, bare_codebook([])) for text in mentions_in(own, Mention.WORDING)]
+    labels = [criterion.name for criterion in codebook.criteria] + [tag.name for tag in codebook.tags]
+    prompts = [path.read_text(encoding="utf-8") for path in shipped("resources", "prompts").glob("*.txt")]
+    return frozenset(text.strip() for text in (*USUAL_REASONS, FIRST_ROUND, *wording, *labels, *prompts))
 
 
 def screen_of(study: Study) -> Screen:
@@ -51,7 +75,7 @@ def _screen(study: Study) -> Screen:
 def still_withholding(study: Study, other: Study) -> Study:
     """The study, made to withhold its texts that name somebody whom only `other` knows, such as an erased person."""
     theirs, ours = screen_of(other), screen_of(study)
-    texts = {study.name, *mentions_in(study, Mention.TYPED)}
+    texts = {*mentions_in(study, Mention.TYPED), *mentions_in(study, Mention.WORDING)}
     words = {word for text in texts for word in theirs.names_in(text) - ours.names_in(text)}
     if not words:
         return study

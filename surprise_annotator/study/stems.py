@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from pathlib import PureWindowsPath
 
-from surprise_annotator.study.mentions import SourceName, TypedText
+from surprise_annotator.study.mentions import SourceName, TypedText, Wording
 from surprise_annotator.study.passages import PassagePlan, Question, usable_breaks
 from surprise_annotator.text.sentences import words_of
 
@@ -29,7 +29,7 @@ class Generation:
     model: str  # as the lead named it
     served_model: str  # as the endpoint named it, which often adds the version
     host: str
-    template: str
+    template: Wording
     prompt: str  # exactly as sent
     examples: tuple[str, ...]  # the ids of the stories shown as examples; none for zero-shot
     temperature: float | None  # None leaves a setting to the endpoint

@@ -28,6 +28,7 @@ OUT_OF_REACH = (
     "Delete by hand what lies elsewhere: their packets in your folders and mail, and earlier exports and reports. "
     "Merge this study into any other copy of it, which erases them there too."
 )
+MAY_NAME_THEM = "These texts of yours may name them. A note or a reason is withheld until you reword it:"
 
 
 @dataclass(frozen=True)
@@ -38,17 +39,19 @@ class Erased:
     unreadable: list[Path]  # files that may hold their answers, and could not be cleaned
     texts: list[Typed]  # what the lead typed about other things, and may name them
 
-    def __str__(self) -> str:
+    @property
+    def outcome(self) -> str:
         text = (
             f"Erased {self.name}, with {counted(self.answers, 'answer')}, from the study and from "
             f"{counted(self.backups, 'backup')}. Their packets will no longer merge. {OUT_OF_REACH}"
         )
         if self.unreadable:
             text += f" Also delete {listed([str(path) for path in self.unreadable])}, which could not be cleaned."
-        if self.texts:
-            text += "\nThese texts may name them. They are withheld from all that goes out; reword or delete them:"
-            text += "".join(f"\n  In {typed.place}: “{typed.text}”" for typed in self.texts)
         return text
+
+    def __str__(self) -> str:
+        texts = [f"  In {typed.place}: “{typed.text}”" for typed in self.texts]
+        return "\n".join([self.outcome, MAY_NAME_THEM, *texts]) if texts else self.outcome
 
 
 def erase_person(study_path: Path, name: str) -> Erased:

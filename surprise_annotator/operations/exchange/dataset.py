@@ -2,13 +2,14 @@
 
 import hashlib
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
 import pandas as pd
 
-from surprise_annotator.operations.exchange.typed_texts import Typed, texts_in_report
+from surprise_annotator.operations.exchange.typed_texts import Typed, screened, texts_in_codebook, texts_in_report
+from surprise_annotator.operations.exchange.withholding import with_wording_withheld
 from surprise_annotator.ratings import VOTES, Ratings
 from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.study.answers import Log
@@ -47,7 +48,12 @@ class Dataset:
         """What the lead typed, of all that a report prints."""
         if self.study:
             return texts_in_report(self.whole_study or self.study, self.study)
-        return [Typed("the file’s name", self.path.name, tuple(sorted(self.screen.names_in(self.path.name))))]
+        name = screened(self.screen, [("the file’s name", self.path.name)])
+        return name + texts_in_codebook(self.screen, self.ratings.codebook)
+
+    def for_publishing(self) -> Self:
+        """The dataset less any wording that may name somebody."""
+        return replace(self, ratings=with_wording_withheld(self.ratings, self.screen))
 
     def rows(self, exclude: Collection[str]) -> pd.DataFrame:
         """The ratings of every annotator who is not left out."""

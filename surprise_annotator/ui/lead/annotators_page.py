@@ -9,6 +9,7 @@ from surprise_annotator.operations.decide.decisions import take_back_exclusion
 from surprise_annotator.operations.hand_out.workload import Workload, measure_workload
 from surprise_annotator.operations.setup.people import add_annotators, drop_out, set_per_stem, split_names
 from surprise_annotator.study.model import Annotator, Study
+from surprise_annotator.tasks.questions.answers import who_declined
 from surprise_annotator.text.words import counted
 from surprise_annotator.ui.kit import dialogs
 from surprise_annotator.ui.kit.grid import Grid
@@ -58,9 +59,11 @@ class AnnotatorsPage(StudyPage):
     def _list(self, load: Workload | None) -> None:
         """The names show, and can be chosen, while their stems are still being counted."""
         study, chosen = self.workspace.study, self._current
-        rows = [(each.name, *_counts(each.name, load), _note(study, each, load)) for each in study.annotators]
+        declined = who_declined(study, self.workspace.log)
+        notes = {person.name: _note(study, person, load, declined) for person in study.annotators}
+        rows = [(name, *_counts(name, load), note) for name, note in notes.items()]
         present = {annotator.name for annotator in study.annotators}
-        former = {person.name: each.round for each in study.earlier for person in each.annotators}
+        former = {person.name: held.round for held in study.earlier for person in held.annotators}
         rows += [(name, 0, 0, 0, 0, f"Last in round “{last}”") for name, last in former.items() if name not in present]
         self.table.show_rows(("Annotator", "Stems", "Words to read", "Not yet handed out", "Submitted", "Note"), rows)
         for action in self._actions:
@@ -109,7 +112,9 @@ def _counts(name: str, load: Workload | None) -> list[int | str]:
     return [count[name] for count in (load.stems, load.words, load.not_handed_out, load.submitted)]
 
 
-def _note(study: Study, annotator: Annotator, load: Workload | None) -> str:
+def _note(study: Study, annotator: Annotator, load: Workload | None, declined: set[str]) -> str:
+    if annotator.name in declined:
+        return "Declined consent, so nothing of theirs counts"
     if exclusion := study.exclusion_of(annotator.name, ""):
         return f"Excluded: {exclusion.reason}"
     if annotator.simulated:

@@ -118,7 +118,8 @@ class HandOutPage(StudyPage):
 
     def refresh(self) -> None:
         study = self.workspace.study
-        names = [annotator.name for annotator in study.annotators if annotator.active and not annotator.simulated]
+        simulated = {person.name for person in study.annotators if person.simulated}
+        names = [name for name in study.taking_part if name not in simulated]
         chosen = self.who.currentText()
         self.who.clear()
         self.who.addItems(names)

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QComboBox
 
 from surprise_annotator.operations.decide.decisions import exclude
-from surprise_annotator.operations.decide.erasing import Erased, erase_person
+from surprise_annotator.operations.decide.erasing import MAY_NAME_THEM, Erased, erase_person
 from surprise_annotator.operations.decide.renaming import rename_annotator, rename_source, sources_of
 from surprise_annotator.study.decisions import REASONS_FOR_PEOPLE, REASONS_FOR_STEMS, Exclusion
 from surprise_annotator.ui.kit import dialogs
@@ -12,6 +12,7 @@ from surprise_annotator.ui.kit.widgets import label
 from surprise_annotator.ui.page.base import StudyPage
 from surprise_annotator.ui.page.edit_dialog import EditDialog
 from surprise_annotator.ui.page.reason_box import ReasonBox
+from surprise_annotator.ui.page.reword_dialog import offer_rewording
 
 
 def ask_annotators_name(page: StudyPage, old: str) -> None:
@@ -34,7 +35,9 @@ def ask_sources_name(page: StudyPage, shown: str) -> None:
 
 def ask_why_excluded(page: StudyPage, annotator: str = "", stem_id: str = "") -> None:
     reason = ReasonBox(REASONS_FOR_PEOPLE if annotator else REASONS_FOR_STEMS)
-    effect = f"{'It is' if stem_id else 'They are'} left out of the results and of new packets."
+    effect = "They are left out of the results, and get no more packets."
+    if stem_id:
+        effect = "It is left out of the results and of new packets."
     about = label(f"{effect} The answers are kept, and this can be taken back.", "muted", wrap=True)
     dialog = EditDialog(page, f"Exclude {Exclusion(annotator, stem_id).subject}", {"Reason": reason}, extra=about)
     round_name = page.workspace.study.round
@@ -51,9 +54,8 @@ def confirm_erasure(page: StudyPage, name: str) -> None:
         workspace, path = page.workspace, page.workspace.path
 
         def tell(erased: Erased) -> None:
-            if erased.texts:  # The lead has to act on these.
-                dialogs.tell(page, erased)
-            else:
-                workspace.noticed.emit(str(erased))
+            workspace.noticed.emit(erased.outcome)
+            if erased.texts:
+                offer_rewording(page, workspace, f"{name} is erased. {MAY_NAME_THEM}", erased.texts)
 
         workspace.run(lambda _: erase_person(path, name), tell)

@@ -123,7 +123,7 @@ class Dashboard(Page):
         dialog.deleteLater()
 
     def _export_report(self) -> None:
-        dialog, analysis = ExportDialog(self, self.analysis.typed_texts()), self.analysis
+        dialog, analysis = ExportDialog(self, self.analysis), self.analysis
         accepted = dialog.exec()
         suffix, names, bundle = dialog.suffix, dialog.names.isChecked(), dialog.bundle.isChecked()
         dialog.deleteLater()

@@ -1,12 +1,13 @@
 """The choices for a report."""
 
-from collections.abc import Sequence
-
 from PySide6.QtGui import QFont, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QCheckBox, QDialog, QRadioButton, QTextEdit, QWidget
 
-from surprise_annotator.operations.exchange.typed_texts import Typed
+from surprise_annotator.operations.exchange.typed_texts import Remedy
 from surprise_annotator.ui.kit.widgets import STRETCH, button, column, label, named, row
+from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
+from surprise_annotator.ui.page.results.study_analysis import StudyAnalysis
+from surprise_annotator.ui.page.reword_dialog import offer_rewording
 
 KINDS = {
     ".html": "Web page",
@@ -18,13 +19,15 @@ KINDS = {
 
 
 class ExportDialog(QDialog):
-    def __init__(self, parent: QWidget, texts: Sequence[Typed]) -> None:
+    def __init__(self, parent: QWidget, analysis: LiveAnalysis) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export report")
         self._kinds = {suffix: QRadioButton(name) for suffix, name in KINDS.items()}
         self.names = QCheckBox("Show annotators’ names and comments")
         self.bundle = QCheckBox("Add a folder of data for a repository")
-        self._texts = texts
+        self._analysis = analysis
+        self._reword = button("Reword…", self._offer_rewording)
+        self._reword.setEnabled(isinstance(analysis, StudyAnalysis))
         self.typed = named(QTextEdit(readOnly=True, tabChangesFocus=True), "Your own words in the report")
         self.names.toggled.connect(self._show_texts)
         self._show_texts()
@@ -41,7 +44,7 @@ class ExportDialog(QDialog):
                 label("Your own words in the report", "heading"),
                 label("Read them once more, as a nickname or a description cannot be recognised.", "muted"),
                 self.typed,
-                row(STRETCH, button("Cancel", self.reject), save),
+                row(self._reword, STRETCH, button("Cancel", self.reject), save),
                 margin=16,
                 grow=self.typed,
             )
@@ -54,13 +57,19 @@ class ExportDialog(QDialog):
         self.typed.clear()
         cursor, bold = QTextCursor(self.typed.document()), QTextCharFormat()
         bold.setFontWeight(QFont.Weight.Bold)
-        for typed in sorted(self._texts, key=lambda typed: not typed.names):
-            heading = typed.place[0].upper() + typed.place[1:]
-            if typed.names and not self.names.isChecked():
-                heading += f" is withheld until you reword it, as {typed.quoted_names} may name somebody"
-            cursor.insertText(f"{heading}:\n", bold)
+        for typed in sorted(self._analysis.typed_texts(), key=lambda typed: not typed.names):
+            heading = typed.warning if typed.names and not self.names.isChecked() else typed.heading
+            cursor.insertText(f"{heading}\n", bold)
             cursor.insertText(f"{typed.text}\n\n", QTextCharFormat())
         self.typed.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def _offer_rewording(self) -> None:
+        assert isinstance(self._analysis, StudyAnalysis)
+        texts = [typed for typed in self._analysis.typed_texts() if typed.remedy is Remedy.REWORD]
+        texts.sort(key=lambda typed: not typed.names)
+        about = "What you change here is changed in the study. Empty a note to delete it."
+        offer_rewording(self, self._analysis.workspace, about, texts)
+        self._show_texts()
 
     @property
     def suffix(self) -> str:

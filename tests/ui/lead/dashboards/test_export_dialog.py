@@ -1,12 +1,17 @@
+from dataclasses import replace
+
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from surprise_annotator.operations.decide.decisions import exclude
 from surprise_annotator.operations.study import change_study
+from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.study.decisions import USUAL_REASONS, Exclusion
+from tests.hands import answering, click, pick, turn_to
+from tests.outputs import holding
 from tests.rated import answered
 from tests.studies import make_study
-from tests.ui.lead.dashboards.test_dashboards import answering, click, lead_window, looked_at, pick
+from tests.ui.lead.dashboards.watching import lead_window, looked_at
 
 
 def test_the_lead_chooses_a_usual_reason_and_sees_every_typed_text_before_it_goes_out(qtbot, tmp_path):
@@ -33,7 +38,61 @@ def test_the_lead_chooses_a_usual_reason_and_sees_every_typed_text_before_it_goe
     page = looked_at(qtbot, window, "Agreement")
     with answering(read):
         click(page, "Export report…")
-    assert shown[0].startswith("The reason for excluding stem by-saki-0 is withheld until you reword it, as “Zuleika”")
-    assert "The reason for excluding stem by-saki-1:\nZuzu wrote it" in shown[0]
+    assert shown[0].startswith("Withheld: the reason for excluding stem by-saki-0, as “Zuleika” may name somebody.")
+    assert "The reason for excluding stem by-saki-1\nZuzu wrote it" in shown[0]
     assert USUAL_REASONS[0] in shown[0]
-    assert "withheld" not in shown[1]
+    assert "Withheld" not in shown[1]
+
+
+def retype(box, text):
+    box.selectAll()
+    QTest.keyClick(box, Qt.Key.Key_Delete)
+    QTest.keyClicks(box, text)
+
+
+def test_a_withheld_text_is_reworded_without_leaving_the_export(qtbot, tmp_path):
+    path = answered(tmp_path / "a.study", make_study(4, ("Zuleika Dobson", "bo", "cy")))
+    change_study(path, exclude, Exclusion("", "by-saki-0", "Zuleika had read it"))
+    page = looked_at(qtbot, lead_window(path), "Agreement")
+    shown = []
+
+    def reword(dialog):
+        retype(dialog.boxes["Zuleika had read it"], "")
+        click(dialog, "Save")
+        shown.append(dialog.isVisible())  # An exclusion cannot go without a reason.
+        retype(dialog.boxes["Zuleika had read it"], "A reader knew it")
+        click(dialog, "Save")
+
+    def read(dialog):
+        click(dialog, "Reword…")
+        shown.append(dialog.typed.toPlainText())
+        click(dialog, "Cancel")
+
+    with answering(read, reword):
+        click(page, "Export report…")
+    assert shown[0]
+    assert "Withheld" not in shown[1]
+    assert "A reader knew it" in shown[1]
+    assert read_study(path)[0].exclusions[0].reason == "A reader knew it"
+
+
+def test_an_erasure_shows_the_texts_that_may_name_the_person_and_takes_their_new_wording(qtbot, tmp_path):
+    path = answered(tmp_path / "a.study", replace(make_study(4, ("Zuleika Dobson", "bo", "cy")), name="For Dobson"))
+    change_study(path, exclude, Exclusion("", "by-saki-0", "Zuleika had read it"))
+    change_study(path, exclude, Exclusion("", "by-saki-1", "Too long"))
+    window = lead_window(path)
+    page = turn_to(window, "Annotators")
+    shown = []
+
+    def reword(dialog):
+        shown.extend(dialog.boxes)
+        for box in dialog.boxes.values():
+            retype(box, "Other words")
+        click(dialog, "Save")
+
+    page.table.choose(0)
+    with answering("Erase for good", reword):
+        click(page, "Erase…")
+        qtbot.waitUntil(lambda: bool(shown))
+    assert shown == ["For Dobson", "Zuleika had read it"]
+    assert holding(path.parent, "Zuleika", "Dobson") == []

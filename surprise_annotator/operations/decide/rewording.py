@@ -1,0 +1,20 @@
+"""Putting the lead's new words in place of texts that may name somebody, wherever in the study those stand."""
+
+from collections.abc import Mapping
+
+from surprise_annotator.errors import Refused
+from surprise_annotator.study.mentions import Mention, with_mentions_changed
+from surprise_annotator.study.model import Study
+
+
+def reword(study: Study, texts: Mapping[str, str]) -> Study:
+    """`texts` go from a whole old text to its new one. An empty one deletes a note."""
+    study = with_mentions_changed(study, Mention.TYPED, lambda text: texts.get(text, text))
+    rounds = [held.round.casefold() for held in study.rounds]
+    if not study.name:
+        raise Refused("The study needs a name.")
+    if not all(rounds) or len(set(rounds)) < len(rounds):
+        raise Refused("Each round needs a name of its own.")
+    if not all(exclusion.reason for held in study.rounds for exclusion in held.exclusions):
+        raise Refused("An exclusion needs a reason, which the report will state.")
+    return study
