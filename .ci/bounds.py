@@ -28,6 +28,7 @@ TESTS = (
     "tests/cli/test_study.py",
     "tests/llm/test_endpoint.py",
     "tests/llm/test_services.py",
+    "tests/operations/review/test_garbled.py",
     "tests/report/test_formats.py",
     "tests/report/test_right_to_left.py",
     "tests/tables/formats/test_writer.py",

@@ -12,6 +12,7 @@ from surprise_annotator.errors import Notice
 from surprise_annotator.study.attributes import Attribute
 from surprise_annotator.study.codebook import FORESEEN, Codebook, Tag
 from surprise_annotator.study.decisions import Exclusion
+from surprise_annotator.study.giveaways import KeptGiveaway
 from surprise_annotator.study.screening import Screen
 from surprise_annotator.suspense_ratings import CardRatings, PassageRatings
 
@@ -47,6 +48,7 @@ class Record:
     revised: int = 0  # ballots that were changed after they were pinned
     late: int = 0  # ballots that came in after their stem's ratings were shown
     discussed_stems: int = 0  # whose ratings were shown
+    giveaways: tuple[KeptGiveaway, ...] = ()  # findings of the blind review that were handed out as they were
     erased: int = 0  # people who had answered in this round
     earlier: dict[str, "Ratings"] = field(default_factory=dict)  # the rounds before it, by name
     guesses: pd.DataFrame | None = None  # at the ending that a person wrote: stem_id, annotator, right and chance

@@ -99,6 +99,7 @@ from surprise_annotator.analysis.winners.results import (
 )
 from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.study.decisions import Exclusion
+from surprise_annotator.study.giveaways import KeptGiveaway
 
 if TYPE_CHECKING:  # These modules compute too, with the help of others that import this one.
     from surprise_annotator.analysis.card_game.comparison import ModelComparison
@@ -267,6 +268,7 @@ class Results:
     # The rest describe the texts and the work.
     lengths: OnDemand[tuple[Length, ...] | Missing] = OnDemand()
     generated: OnDemand[dict[str, Generated]] = OnDemand()  # per source that a model wrote in this study
+    giveaways: OnDemand[tuple[KeptGiveaway, ...]] = OnDemand()  # what the blind review found, and went out as it was
     models_asked: OnDemand[dict[str, Generated]] = OnDemand()  # per language model that rated in this study
     procedure: OnDemand[Procedure | Missing] = OnDemand()
     seats: OnDemand[Seats | Missing] = OnDemand()

@@ -146,6 +146,7 @@ def analyze_ratings(
         card_game=lambda: study_comparison(ratings, options),
         lengths=lambda: materials.lengths(ratings, options),
         generated=lambda: materials.generated(ratings),
+        giveaways=lambda: materials.giveaways(ratings),
         models_asked=lambda: materials.models_asked(ratings),
         procedure=lambda: procedure.procedure(ratings),
         seats=lambda: procedure.seats(ratings),

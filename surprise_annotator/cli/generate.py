@@ -67,24 +67,47 @@ def set_aside(path: Path, stem_ids: tuple[str, ...], undo: bool) -> None:
 @_study
 @click.option("--accept", "numbers", multiple=True, type=int, metavar="N", help="Make clean-up N. May be repeated.")
 @click.option("--accept-all", is_flag=True, help="Make every clean-up that is listed.")
-def review(path: Path, numbers: tuple[int, ...], accept_all: bool) -> None:
+@click.option(
+    "--exclude",
+    "to_exclude",
+    multiple=True,
+    type=int,
+    metavar="N",
+    help="Exclude the stem of finding N.",
+)
+@click.option("--exclude-all", is_flag=True, help="Exclude every rated stem that went out with a finding.")
+def review(
+    path: Path, numbers: tuple[int, ...], accept_all: bool, to_exclude: tuple[int, ...], exclude_all: bool
+) -> None:
     """List what would give an ending's source away, and clean it up.
 
-    The raw text of each ending is kept.
+    The raw text of each ending is kept. Findings that were handed out as they were are listed last.
     """
-    from surprise_annotator.operations.review import blind
+    from surprise_annotator.operations.review import blind, kept
 
     snapshot = load_study(path)
-    found = blind.review(snapshot.study, snapshot.log)
-    mendable = {number: giveaway for number, giveaway in enumerate(found, start=1) if giveaway.cleaned}
+    study, log = snapshot.study, snapshot.log
+    found = kept.with_kept(study, blind.review(study, log))
+    numbered = list(enumerate(found, start=1))
+    mendable = {number: giveaway for number, giveaway in numbered if giveaway.cleaned}
+    gone_out = {number: giveaway for number, giveaway in numbered if kept.can_be_excluded(study, giveaway)}
     if unknown := [number for number in numbers if number not in mendable]:
         raise Refused("The review lists no clean-up under these numbers:", unknown)
+    if unknown := [number for number in to_exclude if number not in gone_out]:
+        raise Refused("The review lists no rated stem that went out under these numbers:", unknown)
     if chosen := [giveaway for number, giveaway in mendable.items() if accept_all or number in numbers]:
-        found = blind.review(change_study(path, blind.accept, chosen), snapshot.log)
+        study = change_study(path, blind.accept, chosen)
         click.echo(f"Made {counted(len(chosen), 'clean-up')}.")
+    if excluded := [giveaway for number, giveaway in gone_out.items() if exclude_all or number in to_exclude]:
+        study = change_study(path, kept.exclude_stems, excluded)
+        click.echo(f"Excluded {counted(len({giveaway.stem_id for giveaway in excluded}), 'stem')} from the results.")
+    if chosen or excluded:
+        found = kept.with_kept(study, blind.review(study, log))
     for number, giveaway in enumerate(found, start=1):
-        click.echo(f"{number if giveaway.cleaned else '-':>4}  {giveaway}")
+        click.echo(f"{number if giveaway.cleaned or kept.can_be_excluded(study, giveaway) else '-':>4}  {giveaway}")
     if not found:
         click.echo("No giveaways were found in the stems that have yet to be handed out.")
-    elif any(giveaway.cleaned for giveaway in found):
+    if any(giveaway.cleaned for giveaway in found):
         click.echo("Make a numbered clean-up with --accept N, or all of them with --accept-all.", err=True)
+    if any(kept.can_be_excluded(study, giveaway) for giveaway in found):
+        click.echo("Exclude a stem that went out with --exclude N, or all of them with --exclude-all.", err=True)

@@ -16,7 +16,7 @@ from surprise_annotator.cli.reviewed import past_the_review
 @click.option(
     "--template", type=click.Path(path_type=Path), help="Your own prompt, with {codebook}, {stem} and {endings}."
 )
-@click.option("--as-is", is_flag=True, help="Skip the review of what would give a source away.")
+@click.option("--as-is", is_flag=True, help="Go on whatever the blind review finds. The report will say so.")
 def rate(
     path: Path,
     annotator: str,

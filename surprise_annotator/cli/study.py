@@ -76,7 +76,7 @@ def new(
     help="For Potato: how many readers can walk in.  [default: one for each new annotator and each unfinished seat]",
 )
 @click.option("--per-stem", type=click.IntRange(min=1), metavar="N", help="For Potato: the round's readers per stem.")
-@click.option("--as-is", is_flag=True, help="Skip the review of what would give a source away.")
+@click.option("--as-is", is_flag=True, help="Go on whatever the blind review finds. The report will say so.")
 def packets(path: Path, out: Path, target: str, seats: int | None, per_stem: int | None, as_is: bool) -> None:
     """Write a blind packet for each annotator, with their answers so far, or a Potato project for a crowd."""
     if target == "potato":

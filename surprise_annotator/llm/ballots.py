@@ -18,6 +18,7 @@ from surprise_annotator.tasks.ballot.answers import Ballot, Ticks
 
 PLACEHOLDERS = ("{codebook}", "{stem}", "{endings}")
 _CODE_FENCE = re.compile(r"```(?:json)?\s*(\{.*?\})\s*```", re.DOTALL)
+_OBJECT_OPENS = re.compile(r'\{\s*"')
 
 
 class NoBallot(Exception):
@@ -174,11 +175,15 @@ def _votes(votes: object, letters: list[str]) -> tuple[int, int]:
 
 
 def _the_object(text: str) -> dict[str, Any]:
-    """The reply's JSON, which a model without structured output tends to set in a code fence."""
+    """The reply's JSON, which a model without structured output tends to set in a code fence or between remarks."""
     text = without_reasoning(text)
     fenced = _CODE_FENCE.findall(text)
+    if len(fenced) == 1:
+        text = fenced[0]
+    elif opening := _OBJECT_OPENS.search(text):
+        text = text[opening.start() : text.rfind("}") + 1]
     try:
-        reply = json.loads(fenced[0] if len(fenced) == 1 else text, object_pairs_hook=_each_key_once, strict=False)
+        reply = json.loads(text, object_pairs_hook=_each_key_once, strict=False)
     except (ValueError, RecursionError):
         reply = None
     if not isinstance(reply, dict):

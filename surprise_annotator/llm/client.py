@@ -2,7 +2,8 @@
 
 import asyncio
 import json
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from random import uniform
 from typing import Any
@@ -13,7 +14,7 @@ import openai
 from surprise_annotator.errors import Refused
 from surprise_annotator.llm import faults
 from surprise_annotator.llm.endpoint import Endpoint, Settings
-from surprise_annotator.llm.faults import Complaint, NoReply, Passing
+from surprise_annotator.llm.faults import Complaint, CrowdedOut, NoReply, Passing
 from surprise_annotator.llm.replies import BROKEN_OFF, Reply
 
 WAITS = (0.5, 1, 2, 4)  # seconds before each further try, where the endpoint names none
@@ -25,18 +26,26 @@ _HELD_IN_A_ROW = 3  # prompts that outwait a rate limit in vain, after which it 
 _OLLAMA_DEFAULT_CONTEXT = 4096
 _PLAIN_HEADERS = ("host", "accept", "content-type", "content-length")
 _PROXY_VARIABLES = "HTTPS_PROXY, HTTP_PROXY or ALL_PROXY"
+# By itself OpenRouter drops a setting that a provider lacks, spreads requests over providers, includes those that
+# train on prompts, and cuts the middle out of a prompt that is too long.
+_FOR_OPENROUTER = {
+    "provider": {"require_parameters": True, "sort": "price", "allow_fallbacks": False, "data_collection": "deny"},
+    "plugins": [{"id": "context-compression", "enabled": False}],
+}
 
 
 class Client:
     """Asks one model at one endpoint, and remembers which forms of request the endpoint has turned down."""
 
-    def __init__(self, endpoint: Endpoint, settings: Settings) -> None:
+    def __init__(self, endpoint: Endpoint, settings: Settings, at_once: int) -> None:
         self._endpoint, self._settings = endpoint, settings
         self._api = _connect(endpoint)
         # OpenAI's and Azure's newer models refuse `max_tokens`, and Ollama ignores the other name without a word.
         self._limit_name = "max_completion_tokens" if endpoint.is_openai else "max_tokens"
         self._takes_schema = True
         self._held_in_a_row = 0
+        self._at_once, self._under_way = at_once, 0
+        self._room = asyncio.Condition()
 
     async def close(self) -> None:
         await self._api.close()
@@ -46,13 +55,34 @@ class Client:
         tries = 0
         while True:
             try:
-                reply = await self._ask_once(prompt, schema)
+                async with self._turn() as at_once:
+                    reply = await self._ask_once(prompt, schema)
+            except CrowdedOut:
+                if at_once == 1:
+                    raise
             except Passing as fault:
                 await asyncio.sleep(self._wait_after(fault, tries))
                 tries += 1
             else:
                 self._held_in_a_row = 0
                 return reply
+
+    @asynccontextmanager
+    async def _turn(self) -> AsyncIterator[int]:
+        """Wait for room, and give the number of requests that may be under way. A full context halves that number."""
+        async with self._room:
+            await self._room.wait_for(lambda: self._under_way < self._at_once)
+            self._under_way += 1
+        at_once = self._at_once
+        try:
+            yield at_once
+        except CrowdedOut:
+            self._at_once = min(self._at_once, max(1, at_once // 2))
+            raise
+        finally:
+            async with self._room:
+                self._under_way -= 1
+                self._room.notify_all()
 
     def _wait_after(self, fault: Passing, tries: int) -> float:
         """The seconds until the next try. Raises the fault if there is to be none."""
@@ -72,7 +102,7 @@ class Client:
             request = self._request(prompt, schema)
             answer = await self._post(request)
             if isinstance(answer, Reply):
-                return replace(answer, structured="response_format" in request)
+                return answer
             if "max_tokens" in request and answer.wants_other_limit_name:
                 self._limit_name = "max_completion_tokens"
             elif "response_format" in request and answer.is_about_schema:
@@ -90,6 +120,8 @@ class Client:
         if schema and self._takes_schema:
             described = {"name": "reply", "strict": True, "schema": schema}
             fields["response_format"] = {"type": "json_schema", "json_schema": described}
+        if self._endpoint.is_at("openrouter.ai"):
+            fields |= _FOR_OPENROUTER
         return {name: value for name, value in fields.items() if value is not None}
 
     async def _post(self, request: dict[str, Any]) -> Reply | Complaint:
@@ -118,6 +150,8 @@ class Client:
 
     async def _ollama_context(self, reply: Reply) -> int | None:
         """Ollama lists a model's context only while the model is loaded, so this is asked after each reply."""
+        if self._settings.names_a_cloud_model or self._endpoint.is_at("ollama.com"):
+            return None  # A cloud model is never listed, and has its whole context.
         name = (reply.model or self._settings.model).casefold()
         address = urljoin(f"{self._endpoint.base_url.rstrip('/')}/", "../api/ps")
         with suppress(openai.APIError, ValueError, LookupError, TypeError, AttributeError):
@@ -176,6 +210,7 @@ def _reply(data: dict[str, Any], endpoint: Endpoint) -> Reply:
     return Reply(
         text=endpoint.storable(content),
         model=endpoint.storable(data.get("model") or ""),
+        provider=endpoint.storable(provider) if isinstance(provider := data.get("provider"), str) else "",
         finish_reason=endpoint.storable(choice.get("finish_reason") or ""),
         refusal=endpoint.storable(message.get("refusal") or ""),
         prompt_tokens=int(usage.get("prompt_tokens") or 0),

@@ -1,6 +1,7 @@
 """Where the stories go, which key goes with them, and which model is asked."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -24,6 +25,11 @@ class Settings:
             raise Refused("Name the model, as the endpoint knows it.")
         if self.temperature is not None and not 0 <= self.temperature <= 2:
             raise Refused("The temperature runs from 0 to 2.")
+
+    @property
+    def names_a_cloud_model(self) -> bool:
+        """Whether Ollama would pass the request on to its cloud, as for `gpt-oss:120b-cloud` or `glm-4.6:cloud`."""
+        return re.search(r":(?:[^:/]*-)?cloud\Z", self.model.strip(), re.IGNORECASE) is not None
 
 
 @dataclass(frozen=True)
@@ -51,8 +57,19 @@ class Endpoint:
 
     @property
     def is_openai(self) -> bool:
+        return self.is_at("api.openai.com")
+
+    def is_at(self, domain: str) -> bool:
         url = urlsplit(self.base_url)
-        return url.scheme == "https" and f".{url.hostname}".endswith(".api.openai.com")
+        return url.scheme == "https" and f".{url.hostname}".endswith(f".{domain}")
+
+    def check_takes(self, settings: Settings) -> None:
+        """Refuse a setting that the endpoint would change without a word, as the study would record it wrongly."""
+        to_anthropic = self.is_at("api.anthropic.com") or (
+            self.is_at("openrouter.ai") and settings.model.casefold().startswith("anthropic/")
+        )
+        if to_anthropic and (settings.temperature or 0) > 1:
+            raise Refused("Anthropic’s models take a temperature from 0 to 1, and would use 1 instead of yours.")
 
     @property
     def is_local(self) -> bool:

@@ -15,10 +15,20 @@ _TOO_LONG = re.compile(r"context[ _](?:length|size|window)|too long|too many tok
 _FILTERED = re.compile(r"content[ _](?:filter|policy|management)|invalid_prompt|moderation")
 _WRONG_SET_UP = re.compile(r"model|api[ _]key|temperature|max_(?:completion_)?tokens|unsupported")
 _SCHEMA = re.compile(r"response[ _]?format|schema|structured[ _]output|json[ _]mode|grammar|guided")
+# Few services use the status 402 for this: OpenAI, Gemini and Moonshot send a 429, and Anthropic a 400.
+_NO_CREDIT = re.compile(
+    r"insufficient[ _](?:quota|balance|credits)|credit[ _]balance|credits are depleted|spend_limit_exceeded"
+    r"|exceeded_current_quota|reached your specified (?:workspace )?api usage limits"
+)
+_WRONG_REGION = re.compile(r"location is not supported|unsupported_country|not available in your (?:region|country)")
 
 
 class NoReply(Exception):
     """This prompt got no reply that can be kept, though another may."""
+
+
+class CrowdedOut(NoReply):
+    """The context is full. In llama.cpp, all the requests under way share it, so fewer at once may fit."""
 
 
 class Passing(Exception):
@@ -58,6 +68,8 @@ class Complaint:
 
     @property
     def is_about_schema(self) -> bool:
+        if "can handle the requested parameters" in self.clues:  # OpenRouter does not say which
+            return True
         return self.status in (400, 422, 500, 501) and _SCHEMA.search(self.clues) is not None
 
 
@@ -70,13 +82,27 @@ def explained(complaint: Complaint, endpoint: Endpoint, model: str) -> NoReply |
     if 300 <= status < 400:
         return Refused(f"{host} redirects to another address, and stories go only where you send them. Give that one.")
     # OpenRouter's 402 passes if it names a wait: the requests under way have filled a budget.
-    if (status == 402 and complaint.wait is None) or "insufficient_quota" in clues:
+    if (status == 402 and complaint.wait is None) or (status != 402 and _NO_CREDIT.search(clues)):
         return Refused(f"The account at {host} has no credit left: {said}")
+    if status == 451 or _WRONG_REGION.search(clues):
+        return Refused(f"{host} does not serve your country or region: {said}")
+    if "matching your data policy" in clues:
+        return Refused(
+            f"Every provider of “{model}” at {host} may keep the stories or train on them, so none was asked. "
+            "Choose another model. Free models are often like this."
+        )
+    if "can handle the requested parameters" in clues:
+        return Refused(
+            f"No provider of “{model}” at {host} takes your settings. Leave the temperature and the limit on tokens "
+            "to the endpoint, or choose another model."
+        )
     if status in (402, 429):
         held = NoReply(f"The rate limit held on every try. Try later, with fewer requests at once: {said}")
         return Passing(held, complaint.wait, is_rate_limit=True)
     if status in (404, 405):
         return Refused(f"{host} has no model “{model}”, or the address is wrong (most end in /v1): {said}")
+    if "context size has been exceeded" in clues:
+        return CrowdedOut(f"The stem and the reply are too long for the model’s context: {said}")
     if status == 413 or _TOO_LONG.search(clues):
         return NoReply(f"The stem is too long for the model: {said}")
     if _FILTERED.search(clues):

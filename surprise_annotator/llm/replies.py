@@ -37,7 +37,7 @@ class Reply:
     prompt_tokens: int = 0
     completion_tokens: int = 0
     context: int | None = None  # in tokens, from a server that drops what does not fit without saying so
-    structured: bool = False  # whether the endpoint was given a schema for it
+    provider: str = ""  # who ran the model, from an endpoint that passes requests on
 
 
 def unseen_part(reply: Reply, prompt: str) -> str | None:

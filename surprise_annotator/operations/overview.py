@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from surprise_annotator.operations.decide.rounds import unused_stems
 from surprise_annotator.operations.review.blind import review
+from surprise_annotator.operations.review.kept import kept_giveaways
 from surprise_annotator.operations.setup.questions import pass_on, waiting_to_pass_on
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.assignment import can_be_rated, groups_of_readers, plan
@@ -75,7 +76,7 @@ def overview(study: Study, log: Log, progress: Callable[[int, int], None] | None
     """For the latest round. `problems_in_results` adds what only an analysis can tell."""
     planned = plan(study)
     giveaways = list(_giveaways(study, log, progress))
-    problems = [*_in_answers(study, log), *giveaways, *_in_set_up(study, planned), *_in_work(study, log)]
+    problems = [*_in_answers(study, log), *giveaways, *_kept(study), *_in_set_up(study, planned), *_in_work(study, log)]
     stage, next_step = _next_step(study, log, planned, giveaways)
     return Overview(stage, _standing(study, log), next_step, problems)
 
@@ -205,6 +206,15 @@ def _giveaways(study: Study, log: Log, progress: Callable[[int, int], None] | No
     if found := [each for each in review(study, log, progress) if not each.fixed]:
         text = f"The blind review has {counted(len(found), 'finding')} that could tell annotators who wrote an ending."
         yield Advice(text, "See the findings", Place.REVIEW)
+
+
+def _kept(study: Study) -> Iterator[Advice]:
+    if kept := kept_giveaways(study):
+        text = f"The texts went out with {counted(len(kept), 'finding')} of the blind review, and the report says so."
+        stems = {giveaway.stem_id for giveaway in kept}
+        if rated := sum(stem.id in stems and stem.role is Role.RATED for stem in study.stems):
+            text += f" You can exclude the {counted(rated, 'stem')} concerned."
+        yield Advice(text, "See what went out", Place.REVIEW)
 
 
 def _in_answers(study: Study, log: Log) -> Iterator[Advice]:

@@ -17,6 +17,7 @@ from surprise_annotator.report.topics import (
     disputes,
     examples,
     generation,
+    giveaways,
     head_to_head,
     meetings,
     pairs,
@@ -76,11 +77,13 @@ TOPICS = (
     questions.TOPIC,
     provenance.TOPIC,
     generation.TOPIC,
+    giveaways.TOPIC,
 )
 # The methods tell of the texts, the people and what they did before they come to any analysis.
 PROCEDURE = (
     design.TOPIC,
     generation.TOPIC,
+    giveaways.TOPIC,
     rounds.HISTORY,
     meetings.TOPIC,
     reading.TOPIC,

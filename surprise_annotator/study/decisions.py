@@ -13,7 +13,8 @@ REASONS_FOR_PEOPLE = (
     "Knew who wrote the endings",
     "Did not meet the conditions for taking part",
 )
-REASONS_FOR_STEMS = ("An ending is cut off or faulty", "The text gives a source away", "The story is too well known")
+GIVES_A_SOURCE_AWAY = "The text gives a source away"
+REASONS_FOR_STEMS = ("An ending is cut off or faulty", GIVES_A_SOURCE_AWAY, "The story is too well known")
 USUAL_REASONS = (*REASONS_FOR_PEOPLE, *REASONS_FOR_STEMS)
 
 

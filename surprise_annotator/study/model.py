@@ -17,6 +17,7 @@ from surprise_annotator.study.card_experiment import CardExperiment, Player
 from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.study.codec import STORED_AS
 from surprise_annotator.study.decisions import Discussion, Erasure, Exclusion
+from surprise_annotator.study.giveaways import KeptGiveaway
 from surprise_annotator.study.mentions import PersonName, SourceName, TypedText
 from surprise_annotator.study.packet import owner_id
 from surprise_annotator.study.questions import Questionnaire
@@ -120,6 +121,7 @@ class Study:
     doubles: Reset[tuple[Assignment, ...]] = ()
     clues_required: Carried[bool] = False  # whether each ending needs clues marked, or the answer that it has none
     questionnaire: Carried[Questionnaire | None] = None  # None until the lead sets one; read it with `questionnaire_of`
+    giveaways: Reset[tuple[KeptGiveaway, ...]] = ()  # what the blind review found, and was handed out as it was
     discussions: Reset[tuple[Discussion, ...]] = ()
     stars: Reset[tuple[Star, ...]] = ()
     own_tags: Reset[tuple[OwnTag, ...]] = ()

@@ -35,6 +35,7 @@ class Generation:
     temperature: float | None  # None leaves a setting to the endpoint
     max_tokens: int | None
     date: str  # ISO 8601, in UTC
+    provider: str = ""  # who ran the model, where the endpoint passed the request on
 
     def without_folders(self) -> "Generation":
         """The record as it may leave the study. The path of a local model often holds a user's name."""

@@ -17,6 +17,7 @@ from surprise_annotator.storage.study_file import create_study, read_study
 from surprise_annotator.study.attributes import Attribute, Entry, Subject
 from surprise_annotator.study.codec import decode, encode
 from surprise_annotator.study.decisions import Discussion, Erasure, Exclusion
+from surprise_annotator.study.giveaways import KeptGiveaway
 from surprise_annotator.study.model import Annotator, Assignment, Scope, Seat, Study, fields_in
 from surprise_annotator.study.questions import Questionnaire
 from surprise_annotator.study.remarks import OwnTag, Star
@@ -70,6 +71,7 @@ def full_study():
         doubles=(Assignment(GONE, STEM, order),),
         clues_required=True,
         questionnaire=Questionnaire(by_people=(SOURCE,)),
+        giveaways=(KeptGiveaway("SHARED", STEM, SOURCE, blatant=True),),
         discussions=(Discussion(STEM, SOURCE, note="A note"),),
         stars=(Star(STEM, SOURCE, GONE, "A comment"),),
         own_tags=(OwnTag(STEM, SOURCE, "Twin"),),

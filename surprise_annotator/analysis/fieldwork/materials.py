@@ -8,6 +8,7 @@ from surprise_annotator.analysis.fieldwork.results import Generated, Length
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.plumbing.values import Missing, finite_or
 from surprise_annotator.ratings import Ratings
+from surprise_annotator.study.giveaways import KeptGiveaway
 from surprise_annotator.study.stems import Generation
 
 NO_TEXTS = Missing("The lengths of stems and endings are left out, as the ratings come without their texts.")
@@ -46,6 +47,12 @@ def generated(ratings: Ratings) -> dict[str, Generated]:
     return found
 
 
+def giveaways(ratings: Ratings) -> tuple[KeptGiveaway, ...]:
+    """The blind review's findings that went out, but for those on rated stems of which no ballot counts."""
+    without_ballots = set(ratings.stems.index) - set(ratings.table["stem_id"])
+    return tuple(giveaway for giveaway in ratings.record.giveaways if giveaway.stem_id not in without_ballots)
+
+
 def models_asked(ratings: Ratings) -> dict[str, Generated]:
     """For each language model that rated here, how it was asked for its ballots."""
     models = ratings.of_models
@@ -70,6 +77,9 @@ def _generated(records: Sequence[Generation], out_of: int, edited: int) -> Gener
 
 
 def _model(record: Generation) -> str:
-    if record.served_model in ("", record.model):
-        return record.model
-    return f"{record.model} (served as {record.served_model})"
+    served = []
+    if record.served_model not in ("", record.model):
+        served.append(f"as {record.served_model}")
+    if record.provider:
+        served.append(f"by {record.provider}")
+    return f"{record.model} (served {' '.join(served)})" if served else record.model

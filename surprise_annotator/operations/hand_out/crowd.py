@@ -16,6 +16,7 @@ from surprise_annotator.errors import Refused
 from surprise_annotator.files import check_writable, whole_file
 from surprise_annotator.operations.hand_out.packets import outgoing_stems, refuse_giveaways
 from surprise_annotator.operations.review.blind import review
+from surprise_annotator.operations.review.kept import keep
 from surprise_annotator.operations.setup.people import set_per_stem
 from surprise_annotator.storage.backups import back_up, check_backups_can_be_made
 from surprise_annotator.storage.study_file import editing
@@ -120,9 +121,10 @@ def write_crowd(
         seating = plan_seats(file.study, file.log, seats, per_stem)
         dealt = deal(seating.study, kinds=STEM_KINDS)
         built = list(build_packets(dealt, STEM_KINDS, frozenset(seating.seats)))
+        found = review(file.study, file.log, progress, outgoing_stems(file.study, dealt, built))
         if not as_is:
-            found = review(file.study, file.log, progress, outgoing_stems(file.study, dealt, built))
             refuse_giveaways(found, "No project was written")
+        dealt = keep(dealt, found)
         check_writable(folder)
         check_backups_can_be_made()
         readers = sorted({person.reader for each in dealt.rounds for person in each.annotators if person.reader})

@@ -8,6 +8,7 @@ from pathlib import Path
 from surprise_annotator.errors import Refused
 from surprise_annotator.files import check_writable, whole_file
 from surprise_annotator.operations.review.blind import Giveaway, review
+from surprise_annotator.operations.review.kept import keep
 from surprise_annotator.storage.backups import back_up, check_backups_can_be_made
 from surprise_annotator.storage.database import Busy
 from surprise_annotator.storage.open_packet import OpenPacket
@@ -46,7 +47,7 @@ def write_packets(
 ) -> list[Path]:
     """Hand out what is new of `kinds`, and write a packet with the answers so far for everybody, or for `names`.
 
-    A hand-out fixes the texts, so the blind review comes first, unless `as_is`.
+    A hand-out fixes the texts, so the blind review comes first. With `as_is`, its findings go on record instead.
     """
     # The packets are written first and put in place last, so that a hand-out which fails fixes nothing.
     with ExitStack() as placing, editing(study_path) as file:
@@ -64,9 +65,10 @@ def write_packets(
                 "replaced; choose another folder:",
                 taken,
             )
+        found = review(earlier, file.log, progress, outgoing_stems(earlier, study, built))
         if not as_is:
-            found = review(earlier, file.log, progress, outgoing_stems(earlier, study, built))
             refuse_giveaways(found, "No packets were written")
+        study = file.study = keep(study, found)
         check_writable(folder)
         if study != earlier:
             check_backups_can_be_made()
@@ -106,7 +108,7 @@ def outgoing_stems(earlier: Study, study: Study, built: list[Parcel]) -> set[str
 
 def refuse_giveaways(found: list[Giveaway], consequence: str) -> None:
     if any(giveaway.blatant for giveaway in found):
-        raise BlatantGiveaways(f"{consequence}, as these texts would tell annotators a source.", found)
+        raise BlatantGiveaways(f"{consequence}, as these texts could tell annotators a source.", found)
     if found:
         raise GiveawaysFound("The blind review found:", found)
 

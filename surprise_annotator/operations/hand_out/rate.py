@@ -17,7 +17,8 @@ from surprise_annotator.llm.faults import NoReply
 from surprise_annotator.llm.prompts import Failure, Request, RequestPlan
 from surprise_annotator.llm.replies import unfinished, unseen_part
 from surprise_annotator.operations.hand_out.packets import refuse_giveaways
-from surprise_annotator.operations.review.blind import review
+from surprise_annotator.operations.review.blind import Giveaway, review
+from surprise_annotator.operations.review.kept import keep
 from surprise_annotator.operations.setup.asking import Errand, Outcome, Progress, ask_all, provenance
 from surprise_annotator.storage.study_file import editing, read_study
 from surprise_annotator.study.answers import Log
@@ -39,6 +40,7 @@ class Draw:
     rater: Rater
     study: Study  # as it stood
     assignments: dict[str, Assignment]  # by stem
+    giveaways: tuple[Giveaway, ...] = ()  # what the blind review found in those stems
 
 
 def raters(study: Study, log: Log) -> dict[str, Rater]:
@@ -82,13 +84,14 @@ def plan_ballots(study: Study, log: Log, rater: Rater) -> RequestPlan[Draw]:
 def prepare_rating(
     path: Path, rater: Rater, progress: Progress | None = None, *, as_is: bool = False
 ) -> RequestPlan[Draw]:
-    """Plan a run. A ballot fixes its stem's texts, so the blind review comes first, unless `as_is`."""
+    """Plan a run. A ballot fixes its stem's texts, so the blind review comes first. `as_is` passes it."""
     study, log = read_study(path)
     plan = plan_ballots(study, log, rater)
     new_to_models = plan.recipe.assignments.keys() - {given.stem_id for given in study.model_assignments}
-    if new_to_models and not as_is:
-        refuse_giveaways(review(study, log, progress, new_to_models), "Nothing was sent")
-    return plan
+    found = review(study, log, progress, new_to_models) if new_to_models else []
+    if not as_is:
+        refuse_giveaways(found, "Nothing was sent")
+    return replace(plan, recipe=replace(plan.recipe, giveaways=tuple(found)))
 
 
 def rate(
@@ -173,6 +176,8 @@ def _save(path: Path, draw: Draw, arrived: list[tuple[Request, tuple[Ballot, Gen
                 submit(file.log, added[-1].task, ballot)
         if added and all(model.name != name for model in study.models):
             study = replace(study, models=(*study.models, Annotator(name, active=False)))
+        rated = {assignment.stem_id for assignment in added}
+        study = keep(study, (giveaway for giveaway in draw.giveaways if giveaway.stem_id in rated))
         file.study = replace(study, model_assignments=(*study.model_assignments, *added))
     return failures
 

@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import astuple, dataclass, replace
-from enum import Enum
 from statistics import median
 
 from surprise_annotator.errors import Refused
@@ -16,15 +15,25 @@ from surprise_annotator.operations.review.practice import (
     unfinished_references,
 )
 from surprise_annotator.operations.review.questions import named_in_questions
+from surprise_annotator.operations.review.shared_words import Echo, echoes
 from surprise_annotator.operations.setup.cutting import cut_in_speech
-from surprise_annotator.operations.setup.stems import put_stems, reworded
+from surprise_annotator.operations.setup.stems import put_stems, reworded, with_text
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.assignment import can_be_rated
+from surprise_annotator.study.giveaways import GiveawayKind
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.stems import Ending, Role, Stem, word_count
 from surprise_annotator.tasks.ballot.answers import BALLOT, submissions
+from surprise_annotator.text.garbled import (
+    encoding_misread_as,
+    garbled_word,
+    is_garbled,
+    repaired,
+    with_stray_marks_restored,
+)
 from surprise_annotator.text.sentences import bare_words
 from surprise_annotator.text.typography import Typography, typography_of, with_dashes, with_quotation_marks
+from surprise_annotator.text.words import counted
 from surprise_annotator.text.wrapping import unwrapped
 
 _SELF = re.compile(
@@ -35,29 +44,8 @@ _SELF = re.compile(
 _ABOUT = re.compile(r"\s*In this (?:short story|story|(?:twist )?ending)\b")
 _FEW_STEMS = 3  # from here on, a source that is always the longest is worth a word
 _MANY_STEMS = 8  # and from here on, one that is so three times in four
+_EDIT = "Edit or remove the ending."
 _FIXED = "But imported ballots, or a model's, rate this text, so it is fixed. To mend it, start a new round."
-
-
-class GiveawayKind(Enum):
-    """The kinds of finding, in the order in which their clean-ups are made."""
-
-    REASONING = "Reasoning tags"
-    PREAMBLE = "Opening remark"
-    CLOSING = "Closing remark"
-    MARKDOWN = "Heading or Markdown"
-    REPEAT = "Repeats the stem"
-    WRAPPED = "Hard line breaks"
-    QUOTES = "Quotation marks"
-    DASHES = "Dashes"
-    NAME = "Names its source"
-    REASON = "Reason names a source"
-    PERSON = "Reason may name a person"
-    ABOUT = "Talks about the story"
-    UNFINISHED = "Stops mid-sentence"
-    CUT = "Cut inside a quotation"
-    LENGTH = "Length"
-    REFERENCE = "Reference unfinished"
-    MISSING = "Ending missing"  # tells no source, but cannot be mended after the hand-out either
 
 
 _CLEANUPS: dict[GiveawayKind, Callable[[str, Stem, Typography], str]] = {
@@ -79,14 +67,21 @@ class Giveaway:
     stem_id: str  # empty where it concerns a source as a whole
     source: str  # empty where it concerns the stem
     detail: str
-    text: str = ""  # the ending as it was reviewed
+    advice: str = ""  # what the lead can do about it, beyond accepting a clean-up
+    text: str = ""  # the ending, or else the stem, as it was reviewed
     cleaned: str = ""  # the same after this clean-up; empty where only the lead can mend it
-    blatant: bool = False  # one look would tell an annotator that a model wrote it
-    fixed: bool = False  # ballots were imported on the stem, so its texts cannot change
+    blatant: bool = False  # one look would tell an annotator a source
+    fixed: bool = False  # the stem has been handed out or has ballots, so its texts cannot change
+    kept: bool = False  # It was handed out as it was.
+    twin: Ending | None = None  # the other ending, where two share their words
+
+    @property
+    def explanation(self) -> str:
+        return f"{self.detail} {self.advice}".strip()
 
     def __str__(self) -> str:
         place = ", ".join(part for part in (self.stem_id, self.source) if part)
-        return f"{place}: {self.kind.value}. {self.detail}"
+        return f"{place}: {self.kind.value}. {self.explanation}"
 
 
 def review(
@@ -104,40 +99,54 @@ def review(
         if progress:
             progress(done, len(stems))
         if stem.id in study.handed_out:
-            found += [
-                replace(each, detail=f"{each.detail} {_FIXED}", cleaned="", fixed=True) for each in _in_stem(stem)
-            ]
+            for giveaway in in_stem(stem):
+                found.append(replace(giveaway, advice=_FIXED, cleaned="", fixed=True))
             continue
-        found += _in_stem(stem)
+        found += in_stem(stem)
         for source in generated:
             if source not in stem.sources:
                 advice = "Generate it now: it cannot be added later."
-                found.append(Giveaway(GiveawayKind.MISSING, stem.id, source, advice))
+                found.append(Giveaway(GiveawayKind.MISSING, stem.id, source, "", advice))
+    found += _stray_marks(study, [stem for stem in stems if stem.id not in study.handed_out], found)
     found += [Giveaway(GiveawayKind.NAME, "", source, detail) for source, detail in named_in_questions(study, log)]
     practice = practice_stems(study, outgoing)
-    found += [Giveaway(GiveawayKind.REASON, *each, blatant=True) for each in named_in_reasons(study, practice)]
+    found += [Giveaway(GiveawayKind.REASON, *remark, blatant=True) for remark in named_in_reasons(study, practice)]
     found += [Giveaway(GiveawayKind.PERSON, *remark) for remark in people_in_reasons(study, practice)]
-    found += [Giveaway(GiveawayKind.REFERENCE, *each) for each in unfinished_references(practice)]
+    found += [Giveaway(GiveawayKind.REFERENCE, *remark) for remark in unfinished_references(practice)]
     return found + list(_in_lengths(stems))
 
 
 def accept(study: Study, giveaways: Iterable[Giveaway]) -> Study:
     """Make the clean-ups of `giveaways`, and no others. Each ending keeps its raw text."""
-    chosen: dict[str, dict[str, set[GiveawayKind]]] = defaultdict(lambda: defaultdict(set))
+    chosen: dict[str, dict[str, dict[GiveawayKind, str]]] = defaultdict(lambda: defaultdict(dict))
     for giveaway in giveaways:
         if giveaway.cleaned:
             stem = study.stem_by_id.get(giveaway.stem_id)
-            if not stem or giveaway.source not in stem.sources or stem.ending(giveaway.source).text != giveaway.text:
+            if not stem or _text_of(stem, giveaway.source) != giveaway.text:
                 raise Refused(f"“{giveaway.stem_id}” has changed since it was reviewed. Review it again.")
-            chosen[stem.id][giveaway.source].add(giveaway.kind)
+            chosen[stem.id][giveaway.source][giveaway.kind] = giveaway.cleaned
     return put_stems(study, [_cleaned(study.stem_by_id[stem_id], kinds) for stem_id, kinds in chosen.items()])
 
 
-def _cleaned(stem: Stem, kinds: dict[str, set[GiveawayKind]]) -> Stem:
+def _text_of(stem: Stem, source: str) -> str | None:
+    """A source's ending or, with no source, the stem under its title."""
+    if not source:
+        return f"{stem.title}\n\n{stem.text}" if stem.title else stem.text
+    return stem.ending(source).text if source in stem.sources else None
+
+
+def _with_stem_repaired(stem: Stem) -> Stem:
+    return replace(with_text(stem, repaired(stem.text)), title=repaired(stem.title))
+
+
+def _cleaned(stem: Stem, kinds: dict[str, dict[GiveawayKind, str]]) -> Stem:
+    """`kinds` holds each source's clean-ups, with the text that each would give by itself."""
+    if GiveawayKind.GARBLED in kinds[""]:
+        stem = _with_stem_repaired(stem)
     style = _style(stem)
     endings = []
     for ending in stem.endings:
-        text = ending.text
+        text = kinds[ending.source].get(GiveawayKind.GARBLED, ending.text)
         for kind, clean in _CLEANUPS.items():
             if kind in kinds[ending.source]:
                 text = clean(text, stem, style) or text
@@ -174,21 +183,66 @@ def _style(stem: Stem) -> Typography:
     return style
 
 
-def _in_stem(stem: Stem) -> Iterator[Giveaway]:
+def in_stem(stem: Stem) -> Iterator[Giveaway]:
     if _names(stem.author, f"{stem.title} {stem.text}"):
         yield Giveaway(GiveawayKind.NAME, stem.id, "", f"The stem or its title names the author, {stem.author}.")
-    if cut_in_speech(stem):
-        yield Giveaway(GiveawayKind.CUT, stem.id, "", "Only the original ending closes it. Move the cut.")
+    garbled = list(_garbled(stem))
+    yield from garbled
+    # Garbled text is full of stray quotation marks and dashes, so those are judged once it has been repaired.
+    if cut_in_speech(stem) and not garbled:
+        yield Giveaway(GiveawayKind.CUT, stem.id, "", "Only the original ending closes it.", "Move the cut.")
     style = _style(stem)
     for ending in stem.endings:
-        yield from _in_ending(stem, ending, style)
+        yield from (found for found in _in_ending(stem, ending, style) if not (garbled and found.kind in _TYPOGRAPHY))
+    for echo in echoes(stem):
+        yield _shared(stem, echo)
+
+
+def _garbled(stem: Stem) -> Iterator[Giveaway]:
+    for source in ("", *stem.sources):
+        text = _text_of(stem, source) or ""
+        if is_garbled(text):
+            mended = repaired(text) if source else _text_of(_with_stem_repaired(stem), "") or ""
+            cleaned = "" if mended == text else mended
+            advice = "" if cleaned else "What it should be cannot be worked out. Edit the text."
+            detail = f"It has “{garbled_word(text)}”."
+            yield Giveaway(GiveawayKind.GARBLED, stem.id, source, detail, advice, text, cleaned, blatant=True)
+
+
+def _stray_marks(study: Study, stems: list[Stem], found: list[Giveaway]) -> list[Giveaway]:
+    """Endings that were misread along with others, though they do not show it themselves."""
+    garbled = [giveaway.text for giveaway in found if giveaway.kind is GiveawayKind.GARBLED]
+    misread_as = encoding_misread_as([*garbled, *(ending.raw for stem in study.stems for ending in stem.endings)])
+    if misread_as is None:
+        return []
+    strays = []
+    for stem in stems:
+        for ending in stem.endings:
+            text, restored = ending.text, with_stray_marks_restored(ending.text, misread_as)
+            if restored != text and not (ending.generation or ending.raw or is_garbled(text)):
+                place, detail = (stem.id, ending.source), _change(GiveawayKind.GARBLED, text, restored)
+                strays.append(Giveaway(GiveawayKind.GARBLED, *place, detail, "", text, restored, blatant=True))
+    return strays
+
+
+def _shared(stem: Stem, echo: Echo) -> Giveaway:
+    ending, other = echo.ending, echo.other
+    detail = f"It shares {counted(echo.words, 'word')} with the ending by {other.source}, from “{echo.opening}…”."
+    if ending.generation and not other.generation:
+        detail += " The model may know this story by heart."
+        advice = "Remove the story, or remove the ending and generate it again."
+    else:
+        advice = "Edit or remove one of the two, or remove the story."
+    return Giveaway(
+        GiveawayKind.SHARED, stem.id, ending.source, detail, advice, ending.text, blatant=echo.glaring, twin=other
+    )
 
 
 def _in_ending(stem: Stem, ending: Ending, style: Typography) -> Iterator[Giveaway]:
     text = ending.text
 
-    def giveaway(kind: GiveawayKind, detail: str, cleaned: str = "", blatant: bool = False) -> Giveaway:
-        return Giveaway(kind, stem.id, ending.source, detail, text, cleaned, blatant)
+    def giveaway(kind: GiveawayKind, detail: str, advice: str, cleaned: str = "", blatant: bool = False) -> Giveaway:
+        return Giveaway(kind, stem.id, ending.source, detail, advice, text, cleaned, blatant)
 
     for kind, clean in _CLEANUPS.items():
         # The rest of the story is the standard for the others, refrains and all.
@@ -200,15 +254,17 @@ def _in_ending(stem: Stem, ending: Ending, style: Typography) -> Iterator[Giveaw
             blatant = only_from_models or (
                 ending.generation is not None and kind not in (GiveawayKind.WRAPPED, *_TYPOGRAPHY)
             )
-            yield giveaway(kind, _change(kind, text, cleaned), cleaned, blatant)
+            yield giveaway(kind, _change(kind, text, cleaned), "" if cleaned else _EDIT, cleaned, blatant)
     if found := _SELF.search(text):
-        yield giveaway(GiveawayKind.NAME, f"It says “{found[0]}”. Edit or remove the ending.")
+        yield giveaway(GiveawayKind.NAME, f"It says “{found[0]}”.", _EDIT)
     elif _names(stem.author, text):
-        yield giveaway(GiveawayKind.NAME, f"It names the author, {stem.author}. Edit the ending.")
+        yield giveaway(GiveawayKind.NAME, f"It names the author, {stem.author}.", "Edit the ending.")
     if found := _ABOUT.match(text):
-        yield giveaway(GiveawayKind.ABOUT, f"It opens “{found[0].strip()}”, like a summary. Edit or remove the ending.")
+        yield giveaway(GiveawayKind.ABOUT, f"It opens “{found[0].strip()}”, like a summary.", _EDIT)
     if ending.generation and re.search(r"[\w,;，、；]\Z", story := cleanups.story_in(text, stem.text)):
-        yield giveaway(GiveawayKind.UNFINISHED, f"It ends “…{story[-40:]}”. Remove the ending, and generate it again.")
+        yield giveaway(
+            GiveawayKind.UNFINISHED, f"It ends “…{story[-40:]}”.", "Remove the ending, and generate it again."
+        )
 
 
 def _names(author: str, text: str) -> bool:
@@ -218,7 +274,7 @@ def _names(author: str, text: str) -> bool:
 def _change(kind: GiveawayKind, text: str, cleaned: str) -> str:
     """Describe a clean-up, by quoting the line at which it begins."""
     if not cleaned:
-        return "Nothing else is in it. Edit or remove the ending."
+        return "Nothing else is in it."
     if kind in _TYPOGRAPHY:
         return "They are set differently from the rest of the story."
     start = next((i for i, (old, new) in enumerate(zip(text, cleaned, strict=False)) if old != new), len(cleaned))

@@ -64,6 +64,7 @@ def ask_all(
 ) -> Outcome:
     """What has been saved stays saved, and a cancelled run still returns its outcome."""
     require_client()
+    endpoint.check_takes(errand.settings)
     return asyncio.run(_Run(plan, errand).through(endpoint, at_once, progress or (lambda _done, _total: None)))
 
 
@@ -78,6 +79,7 @@ def provenance(request: Request, reply: Reply, template: str, settings: Settings
         temperature=settings.temperature,
         max_tokens=settings.max_tokens,
         date=datetime.now(UTC).isoformat(timespec="seconds"),
+        provider=reply.provider,
     )
 
 
@@ -93,7 +95,7 @@ class _Run(Generic[T]):
         # Imported late, as the package is an extra and is slow to load.
         from surprise_annotator.llm.client import Client
 
-        client, stopped = Client(endpoint, self._errand.settings), ""
+        client, stopped = Client(endpoint, self._errand.settings, at_once), ""
         askers = [asyncio.create_task(self._keep_asking(client)) for _ in range(at_once)]
         try:
             await self._keep_saving(asyncio.gather(*askers), progress)

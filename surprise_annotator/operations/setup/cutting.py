@@ -60,32 +60,35 @@ def sentence_at(starts: list[int], position: int) -> int | None:
     return starts[index - 1] if index else None
 
 
-def has_generated_endings(stem: Stem) -> bool:
-    return any(ending.generation for ending in stem.endings)
+def generated_sources(stem: Stem) -> list[str]:
+    return [ending.source for ending in stem.endings if ending.generation]
 
 
 def why_fixed(study: Study, stem: Stem) -> str | None:
     """Why the cut cannot be made or moved, if it cannot."""
     if stem.id in study.handed_out:
         return "It has been handed out, so its text and endings are fixed."
-    if has_generated_endings(stem):
-        return "It has generated endings, which follow from this stem. Remove them to move the cut."
     if stem.endings and not stem.cut:
         return "It came with its endings, so there is nothing to cut."
     return None
 
 
 def cut_story(study: Study, stem_id: str, position: int) -> Study:
-    """Begin the original ending at `position` in the whole story, where a sentence must start."""
+    """Begin the original ending at `position` in the whole story, where a sentence must start.
+
+    Generated endings follow from the old stem, so moving the cut removes them.
+    """
     stem = study.stem_by_id[stem_id]
     if reason := why_fixed(study, stem):
         raise Refused(f"“{stem_id}” cannot be cut. {reason}")
     story = whole_story(stem)
     if position not in sentence_starts(story):
         raise Refused("A story is cut between two sentences or paragraphs.")
+    if position == cut_position(stem):
+        return study
     text = story[:position].rstrip()
     cut = Cut(stem.cut.source if stem.cut else ORIGINAL_SOURCE, story[len(text) : position])
-    endings = stem.endings or (Ending(cut.source, ""),)
+    endings = tuple(ending for ending in stem.endings if not ending.generation) or (Ending(cut.source, ""),)
     endings = tuple(replace(old, text=story[position:], raw="") if old.source == cut.source else old for old in endings)
     return put_stems(study, [replace(stem, text=text, cut=cut, endings=endings)])
 
@@ -93,7 +96,7 @@ def cut_story(study: Study, stem_id: str, position: int) -> Study:
 def reword_stem(study: Study, stem_id: str, text: str) -> Study:
     stem = study.stem_by_id[stem_id]
     # A stem that an earlier round has put to readers may be mended, and keeps its endings.
-    if has_generated_endings(stem) and not any(stem_id in each.handed_out for each in study.earlier):
+    if generated_sources(stem) and not any(stem_id in earlier.handed_out for earlier in study.earlier):
         raise Refused(f"“{stem_id}” has generated endings, which follow from this stem. Remove them to change it.")
     return put_stems(study, [with_text(stem, text.strip())])
 
@@ -113,7 +116,16 @@ def describe_story(study: Study, stem_id: str, *, title: str, author: str, origi
 
 def cut_in_speech(stem: Stem) -> bool:
     """Whether the cut lies inside a quotation. Only double marks count, as a single one may be an apostrophe."""
-    if stem.cut is None or "\n" in stem.cut.gap:
-        return False
-    paragraph = stem.text.rpartition("\n")[2]
+    return stem.cut is not None and _ends_in_speech(stem.text + stem.cut.gap)
+
+
+def cut_outside_speech(stem: Stem) -> int | None:
+    """The last place before the cut that lies outside a quotation or, failing that, the first after it."""
+    story, position = whole_story(stem), cut_position(stem) or 0
+    outside = [start for start in sentence_starts(story) if not _ends_in_speech(story[:start])]
+    return sentence_at(outside, position) or next(iter(outside), None)
+
+
+def _ends_in_speech(text: str) -> bool:
+    paragraph = text.rpartition("\n")[2]
     return sum(map(paragraph.count, '"“”„«»「」')) % 2 == 1

@@ -87,6 +87,7 @@ def study_ratings(study: Study, log: Log) -> Ratings:
         revised=sum(each.revised for each in count.ballots),
         late=count_late(study, count.ballots),
         discussed_stems=len(shown_stems(study)),
+        giveaways=study.giveaways,
         erased=sum(study.number in erasure.rounds for erasure in study.erased),
         guesses=_guesses(study, log),
     )

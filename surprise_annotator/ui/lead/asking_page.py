@@ -77,6 +77,7 @@ class AskingPage(StudyPage):
         self._settings.setFixedWidth(400)
         self.address.textChanged.connect(self._follow_address)
         self.key.textChanged.connect(self._follow_address)
+        self.model.textChanged.connect(self._follow_address)
 
         self.template = TextBox("Template", template)
         self.prompt = TextBox("The first prompt")
@@ -140,6 +141,8 @@ class AskingPage(StudyPage):
             self.key.clear()
             endpoint = self._endpoint()
         place = f"{endpoint.host}, on this computer" if endpoint.is_local else f"{endpoint.host}, outside this computer"
+        if self.settings.names_a_cloud_model:
+            place = f"Ollama’s cloud by way of {endpoint.host}, outside this computer"
         key = "the typed key" if endpoint.typed_key else f"the key in {endpoint.key_variable}"
         self._destination.setText(f"The stems go to {place}, with {key if endpoint.key else 'no key'}.")
 

@@ -58,15 +58,14 @@ def test_a_cut_falls_between_sentences(words):
         cut_at(words)
 
 
-def test_generated_endings_and_a_hand_out_fix_the_cut_but_typed_endings_do_not():
+def test_moving_the_cut_removes_generated_endings_and_keeps_typed_ones():
     typed = add_ending(cut_at("Then"), "key", Ending("student", "A thief."))
     assert cut_at("There", typed).stems[0].endings == (Ending("human", "There it was."), Ending("student", "A thief."))
     generated = add_ending(typed, "key", GENERATED)
-    with pytest.raises(Refused, match="generated endings"):
-        cut_at("There", generated)
+    assert cut_at("There", generated) == cut_at("There", typed)
+    assert cut_at("Then", generated) == generated
     with pytest.raises(Refused, match="generated endings"):
         reword_stem(generated, "key", "Another.")
-    assert cut_at("There", remove_ending(generated, "key", "m")) == cut_at("There", typed)
     with pytest.raises(Refused, match="handed out"):
         cut_at("There", deal(typed))
 

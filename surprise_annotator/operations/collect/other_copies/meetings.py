@@ -1,4 +1,4 @@
-"""Taking in what another copy's calibration meetings left: its pins, and its consensus and notes."""
+"""Taking in what another copy has on record of its stems: pins, consensus, notes and the blind review's findings."""
 
 from dataclasses import replace
 
@@ -17,7 +17,7 @@ def with_meetings_of(copy: Study, study: Study, log: Log) -> Study:
             # A round is known by its tasks, as its name and its number may differ between copies.
             if own.assignment_by_task.keys().isdisjoint(theirs.assignment_by_task):
                 continue
-            changed = _with_discussions(_with_pins(own, theirs, log), theirs)
+            changed = _with_giveaways(_with_discussions(_with_pins(own, theirs, log), theirs), theirs)
             if changed != own:
                 study = study.with_round(changed)
     return still_withholding(study, copy)
@@ -36,13 +36,30 @@ def _with_pins(own: Study, theirs: Study, log: Log) -> Study:
     return with_first_counting(replace(own, assignments=assignments, doubles=doubles), log)
 
 
-def _with_discussions(own: Study, theirs: Study) -> Study:
-    # A task shows the same endings in both copies, whatever either now calls its stem and its sources.
+def _own_names(own: Study, theirs: Study) -> dict[tuple[str, str], tuple[str, str]]:
+    """A task shows the same endings in both copies, whatever either now calls its stem and its sources."""
     endings: dict[tuple[str, str], tuple[str, str]] = {}
     for other in theirs.assignment_by_task.values():
         if given := own.assignment_by_task.get(other.task):
             for their_source, source in zip(other.order, given.order, strict=True):
                 endings[other.stem_id, their_source] = given.stem_id, source
+    return endings
+
+
+def _with_giveaways(own: Study, theirs: Study) -> Study:
+    names = _own_names(own, theirs)
+    for (their_stem, their_source), (stem_id, source) in list(names.items()):
+        names[their_stem, ""], names["", their_source] = (stem_id, ""), ("", source)
+    brought = [
+        replace(giveaway, stem_id=name[0], source=name[1])
+        for giveaway in theirs.giveaways
+        if (name := names.get((giveaway.stem_id, giveaway.source)))
+    ]
+    return replace(own, giveaways=tuple(dict.fromkeys((*own.giveaways, *brought))))
+
+
+def _with_discussions(own: Study, theirs: Study) -> Study:
+    endings = _own_names(own, theirs)
     by_ending = {each.ending: each for each in own.discussions}
     for each in theirs.discussions:
         if ending := endings.get(each.ending):

@@ -11,16 +11,15 @@ from surprise_annotator.operations.setup.cutting import (
     add_whole_stories,
     cut_in_speech,
     cut_position,
-    cut_story,
-    has_generated_endings,
+    generated_sources,
     whole_story,
     why_fixed,
 )
-from surprise_annotator.operations.setup.stems import remove_stems, set_aside
+from surprise_annotator.operations.setup.stems import set_aside
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.stems import Role, Stem, story_name, word_count
 from surprise_annotator.text.words import counted
-from surprise_annotator.ui.kit.dialogs import choose_files, choose_folder, confirm
+from surprise_annotator.ui.kit.dialogs import choose_files, choose_folder
 from surprise_annotator.ui.kit.grid import Grid
 from surprise_annotator.ui.kit.welcome import dropped_files
 from surprise_annotator.ui.kit.widgets import STRETCH, Banner, ElidedLabel, boxed, button, column, label, row, set_kind
@@ -105,7 +104,7 @@ class CutPage(StudyPage):
         self._example.setChecked(stem.role is Role.EXAMPLE)
         self._example.setEnabled(not out)
         self._remove.setEnabled(not out)
-        self._edit.setEnabled(not out and not has_generated_endings(stem))
+        self._edit.setEnabled(not out and not generated_sources(stem))
         if stem.cut:
             hint = "Click another sentence to move the cut, or press Left or Right."
             ending = counted(word_count(stem.ending(stem.cut.source).text), "word")
@@ -122,11 +121,8 @@ class CutPage(StudyPage):
         self.endings.show_stem(stem, fixed=out)
 
     def _cut(self, position: int) -> None:
-        stem = self._stem
-        edited = stem.cut and stem.ending(stem.cut.source).raw
-        if edited and not confirm(self, "Moving the cut undoes the edits to the original ending.", "Move the cut"):
-            return
-        self.workspace.edit(cut_story, stem.id, position)
+        if to_do := forms.move_cut(self, self._stem, position):
+            self.notice.say(to_do)
 
     def _set_aside(self, checked: bool) -> None:
         stem = self._stem
@@ -134,10 +130,7 @@ class CutPage(StudyPage):
             self._show(stem)
 
     def _remove_story(self) -> None:
-        stem = self._stem
-        question = f"Remove “{story_name(stem)}”, which has {counted(len(stem.endings), 'ending')}?"
-        if confirm(self, question, "Remove"):
-            self.workspace.edit(remove_stems, [stem.id])
+        forms.remove_story(self, self._stem)
 
     def _choose_files(self) -> None:
         self.add(choose_files(self, "Add whole stories", "Stories (*.txt *.md *.docx)"))

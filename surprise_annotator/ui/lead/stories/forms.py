@@ -3,10 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QCompleter
 
-from surprise_annotator.operations.setup.cutting import describe_story, reword_stem
+from surprise_annotator.operations.setup.cutting import cut_story, describe_story, generated_sources, reword_stem
 from surprise_annotator.operations.setup.endings import add_typed_ending, remove_ending, reword_ending
-from surprise_annotator.study.stems import ORIGINAL_SOURCE, Ending, Stem
-from surprise_annotator.text.words import listed
+from surprise_annotator.operations.setup.stems import remove_stems
+from surprise_annotator.study.stems import ORIGINAL_SOURCE, Ending, Stem, story_name
+from surprise_annotator.text.words import counted, listed
 from surprise_annotator.ui.kit.dialogs import confirm
 from surprise_annotator.ui.kit.forms import TextBox, line_edit
 from surprise_annotator.ui.kit.widgets import button, label
@@ -49,6 +50,28 @@ def edit_stem(page: StudyPage, stem: Stem) -> None:
     title = "Edit the stem" if stem.endings else "Edit the story"
     dialog = EditDialog(page, title, {}, box)
     dialog.ask(lambda: dialog.edit(reword_stem, stem.id, box.text))
+
+
+def move_cut(page: StudyPage, stem: Stem, position: int) -> str:
+    """Move the cut, after asking if that loses anything. Returns a sentence on what to generate again, if anything."""
+    losses = []
+    if stem.cut and stem.ending(stem.cut.source).raw:
+        losses.append("Moving the cut undoes the edits to the original ending.")
+    if generated := listed(generated_sources(stem)):
+        losses.append(
+            f"The endings by {generated} were written for the stem as it is now. Moving the cut removes them from "
+            "this story, and you will have to generate them again."
+        )
+    if losses and not confirm(page, "\n\n".join(losses), "Move the cut"):
+        return ""
+    if page.workspace.edit(cut_story, stem.id, position) and generated:
+        return f"The cut has moved. Generate the endings by {generated} again for “{story_name(stem)}”."
+    return ""
+
+
+def remove_story(page: StudyPage, stem: Stem) -> None:
+    if confirm(page, f"Remove “{story_name(stem)}”, which has {counted(len(stem.endings), 'ending')}?", "Remove"):
+        page.workspace.edit(remove_stems, [stem.id])
 
 
 def type_ending(page: StudyPage, stem: Stem) -> None:

@@ -58,6 +58,6 @@ def goes_on_despite(window: QWidget, found: GiveawaysFound) -> bool:
 
 def _question(found: list[Giveaway]) -> str:
     """Count the findings by kind alone, as an annotator may be waiting at the lead's shoulder."""
-    counts = Counter(each.kind for each in found)
+    counts = Counter(giveaway.kind for giveaway in found)
     kinds = "\n".join(f"    {kind.value}: {counted(count, 'finding')}" for kind, count in counts.items())
-    return f"{FOUND}\n\n{kinds}\n\nOnce they are handed out, the texts can no longer change."
+    return f"{FOUND}\n\n{kinds}\n\nTexts that are handed out can no longer change, and the report will list these."

@@ -6,14 +6,17 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
-from surprise_annotator.operations.setup.cutting import add_whole_stories
-from surprise_annotator.operations.setup.endings import reword_ending
+from surprise_annotator.operations.setup.cutting import add_whole_stories, cut_story
+from surprise_annotator.operations.setup.endings import add_ending, reword_ending
+from surprise_annotator.operations.setup.stems import put_stems
 from surprise_annotator.storage.study_file import create_study, read_study
-from surprise_annotator.study.stems import Role, Stem
+from surprise_annotator.study.stems import Ending, Role, Stem
 from surprise_annotator.ui.lead.window import StudyWindow
 from tests.hands import answering, click, click_row, seen, turn_to
 from tests.imported import study_with_import
 from tests.model_server import ENDING, error, model_server, reply
+from tests.operations.review.test_kept import with_recital
+from tests.operations.setup.test_cutting import GENERATED
 from tests.studies import make_study
 
 STORY = "The key 😀😀😀 was gone.\n\nNobody had <b>been</b> in.\nThen she felt her apron. There it was.\n\nShe blushed."
@@ -135,7 +138,7 @@ def test_a_refused_ending_stays_in_its_dialog(opened):
         click(page, "Add an ending…")
 
 
-def test_generating_after_a_dry_run_lists_failures_and_fixes_the_cut(opened, server, qtbot, home):
+def test_generating_after_a_dry_run_lists_failures_and_the_cut_then_moves_in_one_step(opened, server, qtbot, home):
     window = opened(add_whole_stories(make_study(1, endings=1), [Stem("key", STORY, ())]))
     cutting = turn_to(window, "Cut stories")
     click_row(cutting.table, 1)
@@ -158,9 +161,14 @@ def test_generating_after_a_dry_run_lists_failures_and_fixes_the_cut(opened, ser
     assert not any(KEY.encode() in file.read_bytes() for file in files)
 
     turn_to(window, "Cut stories")
-    wait_for(qtbot, cutting, "It has generated endings")
-    click_at(cutting.view, "Then")
-    assert stored(window)[1].text.endswith("apron.")
+    qtbot.waitUntil(lambda: cutting.tabs.tabText(1) == "Endings (2)")
+    with answering("Cancel"):
+        click_at(cutting.view, "Then")
+    assert (stored(window)[1].text[-6:], stored(window)[1].sources) == ("apron.", ("human", "m"))
+    with answering("Move the cut"):
+        click_at(cutting.view, "Then")
+    assert (stored(window)[1].text[-3:], stored(window)[1].sources) == ("in.", ("human",))
+    assert "Generate the endings by m again" in seen(cutting)
 
 
 def test_a_wrong_key_is_named_and_does_not_follow_to_another_address(opened, server, qtbot):
@@ -173,6 +181,9 @@ def test_a_wrong_key_is_named_and_does_not_follow_to_another_address(opened, ser
     page.address.setText("https://models.example/v1")
     assert page.key.text() == ""
     assert "models.example, outside this computer" in seen(page)
+    page.address.setText(server.url)
+    QTest.keyClicks(page.model, ":cloud")
+    assert "Ollama’s cloud" in seen(page)
 
 
 def test_cancel_does_not_wait_for_a_slow_model(opened, server, qtbot):
@@ -260,3 +271,44 @@ def test_a_stem_with_imported_ballots_is_reviewed_before_it_goes_out(tmp_path, q
         qtbot.waitUntil(lambda: window.menu.currentItem().text() == "Blind review", timeout=30_000)
     wait_for(qtbot, turn_to(window, "Blind review"), "imported ballots")
     assert not list(tmp_path.glob("out/*"))
+
+
+def test_a_recited_ending_shows_beside_the_original_and_its_stem_can_be_excluded_later(opened, tmp_path, qtbot):
+    window = opened(with_recital(make_study()))
+    page = turn_to(window, "Blind review")
+    wait_for(qtbot, page, "By human")
+    assert page.after.extraSelections()[0].cursor.selectedText().startswith("She turned the paper over")
+    (tmp_path / "out").mkdir()
+    hand_out = turn_to(window, "Hand out")
+    with answering(tmp_path / "out", "Hand out as they are"):
+        click(hand_out, "Write packets…")
+        wait_for(qtbot, hand_out, "Wrote 2 packets")
+    wait_for(qtbot, turn_to(window, "Overview"), "You can exclude the 1 stem")
+    wait_for(qtbot, turn_to(window, "Blind review"), "went out with 1 finding")
+    with answering("Exclude"):
+        click(page, "Exclude this stem…")
+    wait_for(qtbot, page, "No giveaways")
+    assert read_study(window.workspace.path)[0].retired == {"by-saki-1"}
+
+
+def test_the_review_moves_a_cut_out_of_a_quotation_and_says_what_to_generate_again(opened, qtbot):
+    story = "It was late.\n\n“Here we are. Who ran out?” Nobody knew."
+    study = cut_story(add_whole_stories(make_study(0), [Stem("late", story, ())]), "late", story.index("Who"))
+    window = opened(add_ending(study, "late", GENERATED))
+    page = turn_to(window, "Blind review")
+    wait_for(qtbot, page, "Only the original ending closes it.")
+    with answering("Move the cut"):
+        click(page, "Move the cut")
+    wait_for(qtbot, window, "Generate the endings by m again")
+    assert (stored(window)[0].text, stored(window)[0].sources) == ("It was late.", ("human",))
+
+
+def test_a_garbled_stem_is_shown_repaired_before_it_is_accepted(opened, qtbot):
+    stem = Stem("lamp", "The keeperâ€™s lamp was out.", (Ending("human", "Tom."), Ending("m", "Ann.")))
+    window = opened(put_stems(make_study(0), [stem]))
+    page = turn_to(window, "Blind review")
+    wait_for(qtbot, page, "1 finding,")
+    assert page.after.text == "The keeper’s lamp was out."
+    click(page, "Accept this clean-up")
+    wait_for(qtbot, page, "No giveaways")
+    assert stored(window)[0].text == "The keeper’s lamp was out."

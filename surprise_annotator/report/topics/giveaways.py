@@ -1,0 +1,59 @@
+"""What the blind review found in the texts, where they were handed out all the same."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from surprise_annotator.analysis.results import Results
+from surprise_annotator.report.topic import Evidence, Topic
+from surprise_annotator.study.giveaways import GiveawayKind, KeptGiveaway
+from surprise_annotator.text.words import counted, listed
+
+_WORDING = {
+    GiveawayKind.GARBLED: "garbled characters",
+    GiveawayKind.REASONING: "a model’s reasoning",
+    GiveawayKind.PREAMBLE: "an opening remark",
+    GiveawayKind.CLOSING: "a closing remark",
+    GiveawayKind.MARKDOWN: "a heading or formatting marks",
+    GiveawayKind.REPEAT: "words repeated from the stem",
+    GiveawayKind.WRAPPED: "hard line breaks",
+    GiveawayKind.QUOTES: "quotation marks unlike the story’s",
+    GiveawayKind.DASHES: "dashes unlike the story’s",
+    GiveawayKind.SHARED: "the same words as another ending",
+    GiveawayKind.NAME: "a mention of who wrote it",
+    GiveawayKind.REASON: "practice feedback that names a source",
+    GiveawayKind.ABOUT: "an opening like a summary’s",
+    GiveawayKind.UNFINISHED: "an unfinished last sentence",
+    GiveawayKind.CUT: "a cut inside a quotation",
+    GiveawayKind.LENGTH: "a length unlike the others’",
+    GiveawayKind.MISSING: "no ending",
+}
+
+
+def caveats(results: Results) -> Iterator[str]:
+    """Annotators may see this in a meeting, so it names no stem and no source."""
+    if stems := {giveaway.stem_id for giveaway in results.giveaways if giveaway.blatant}:
+        yield (
+            f"{counted(len(stems), 'stem')} went out with a text that could show at a glance who wrote an ending, so "
+            "the comparison of sources may not be blind."
+        )
+
+
+def methods(evidence: Evidence) -> Iterator[str]:
+    by_kind: dict[GiveawayKind, list[KeptGiveaway]] = {}
+    for giveaway in evidence.results.giveaways:
+        by_kind.setdefault(GiveawayKind[giveaway.kind], []).append(giveaway)
+    if by_kind:
+        faults = "; ".join(f"{_WORDING[kind]} ({_where(by_kind[kind])})" for kind in GiveawayKind if kind in by_kind)
+        yield f"A check for signs of authorship found the following, and the texts were used as they were: {faults}."
+
+
+def _where(giveaways: list[KeptGiveaway]) -> str:
+    stems = Counter(giveaway.source for giveaway in giveaways if giveaway.stem_id)
+    places = [
+        f"from {source} in {counted(count, 'stem')}" if source else f"in {counted(count, 'stem')}"
+        for source, count in sorted(stems.items())
+    ]
+    return listed(places + [f"for {giveaway.source} as a whole" for giveaway in giveaways if not giveaway.stem_id])
+
+
+TOPIC = Topic("Blind review", caveats=caveats, methods=methods)

@@ -1,0 +1,47 @@
+"""Text that was once read in the wrong encoding, so that “wasn’t” has become “wasnâ€™t”."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+import ftfy
+from ftfy.badness import is_bad
+
+_LOST_CHARACTER = "\ufffd"
+_MARKS = frozenset("‘’“”–—…")
+_WORD_OUTSIDE_ASCII = re.compile(r"(?<![^ \n])[^ \n]*[^\x00-\x7f][^ \n]*")
+
+
+def is_garbled(text: str) -> bool:
+    return not text.isascii() and (_LOST_CHARACTER in text or is_bad(text))
+
+
+def repaired(text: str) -> str:
+    """The text with as much restored as can be. A character that was lost on the way stays lost."""
+    return ftfy.fix_encoding(text)
+
+
+def encoding_misread_as(texts: Iterable[str]) -> str | None:
+    """The encoding in which the first garbled one of these texts was wrongly read."""
+    for text in filter(is_garbled, texts):
+        for step in ftfy.fix_encoding_and_explain(text).explanation or ():
+            if step.action == "encode":
+                return step.parameter
+    return None
+
+
+def with_stray_marks_restored(text: str, misread_as: str) -> str:
+    """Restore the marks that Windows wrote into a file, and that caused it to be misread, as in “hadnít”.
+
+    Such a text looks sound by itself. It is changed only if each of its unusual characters turns out to be a mark.
+    """
+    with suppress(UnicodeError):
+        restored = text.encode(misread_as).decode("cp1252")
+        if all(character.isascii() or character in _MARKS for character in restored):
+            return restored
+    return text
+
+
+def garbled_word(text: str) -> str:
+    """The first word in which the fault shows or, if it shows only across words, the text's opening."""
+    return next(filter(is_garbled, _WORD_OUTSIDE_ASCII.findall(text)), text)[:40]
