@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from surprise_annotator.analysis.plumbing.values import Difference
-from surprise_annotator.analysis.results import Grade, Missing, Results, Step, known
+from surprise_annotator.analysis.results import Grade, Interval, Missing, Results, Step, known
 from surprise_annotator.analysis.tags.results import TagResult, TagShare
 from surprise_annotator.report import marks
 from surprise_annotator.report.cells import (
@@ -47,6 +47,7 @@ class TagGap(NamedTuple):
     name: str
     source: str
     difference: float
+    interval: Interval | Missing
     grade: Grade | Missing
 
 
@@ -84,7 +85,7 @@ def _from_the_codebook(tags: Tags) -> Tags:
 def _gaps(tags: Tags) -> list[TagGap]:
     """The gaps from the reference that have a size, with the widest first."""
     gaps = [
-        TagGap(key, tag.name, source, share.gap.difference, share.gap.grade)
+        TagGap(key, tag.name, source, share.gap.difference, share.gap.interval, share.gap.grade)
         for key, tag in tags.items()
         for source, share in tag.sources.items()
         if not isinstance(share.gap, Missing) and not isinstance(share.gap.difference, Missing)
@@ -99,10 +100,18 @@ def _clear_gaps(tags: Tags) -> list[TagGap]:
 def _gap_sentence(results: Results, gap: TagGap) -> str:
     what = "foreseen" if gap.key == FORESEEN.key else f"tagged “{gap.name}”"
     verdict = "but this could not be tested" if isinstance(gap.grade, Missing) else f"which {HOLDS[gap.grade]}"
+    size = f"{_points(gap.difference)} percentage points"
+    if isinstance(gap.interval, Interval):  # A clear gap's interval lies on one side of 0.
+        near, far = sorted([gap.interval.low, gap.interval.high], key=abs)
+        size += f" (95% CI {_points(near)} to {_points(far)})"
     return (
         f"Endings by {gap.source} were {what} {'more' if gap.difference > 0 else 'less'} often than those by "
-        f"{results.reference}, by {rounded(100 * abs(gap.difference), '.0f')} in 100, {verdict}."
+        f"{results.reference}, by {size}, {verdict}."
     )
+
+
+def _points(share: float) -> str:
+    return rounded(100 * abs(share), ".0f")
 
 
 def _by_source(results: Results, tags: Tags) -> Iterator[str]:
@@ -134,10 +143,15 @@ def _votes(results: Results, tags: Tags) -> Iterator[str]:
     if Grade.UNCLEAR in grades and not any(grade in HOLDS for grade in grades):
         yield "No tag that could be tested showed a clear link with the votes."
     for tag in tags.values():
-        if tag.vote.grade is Grade.UNCLEAR and tag.vote.lowered_by is Step.ADJUSTMENT:
+        if _is_lost(tag):
             yield f"The link of “{tag.name}” with the votes {_lowered(tag)}."
         elif isinstance(tag.vote.p, Missing) and tag.most_expected >= FEW_VOTES:
             yield f"Endings tagged “{tag.name}” {_won(tag)}, but this could not be tested."
+
+
+def _is_lost(tag: TagResult) -> bool:
+    """Whether its link with the votes is clear only until source, position and length are held equal."""
+    return tag.vote.grade is Grade.UNCLEAR and tag.vote.lowered_by is Step.ADJUSTMENT
 
 
 def _lowered(tag: TagResult) -> str:
@@ -195,7 +209,7 @@ def _foreseen_votes(foreseen: TagResult, annotators: int) -> Iterator[str]:
         side = "more" if vote.odds_ratio > 1 else "less"
         yield f"Foreseen endings were {side} often voted most surprising ({evidence})."
         yield for_whom(vote.grade, annotators)
-    elif vote.lowered_by is Step.ADJUSTMENT:
+    elif _is_lost(foreseen):
         yield f"The link of being foreseen with the votes ({evidence}) {_lowered(foreseen)}."
     else:
         yield f"Being foreseen showed no clear link with the votes ({evidence})."
@@ -259,12 +273,12 @@ def votes_table(tags: Tags) -> Table:
                 *(count(tag.vote_ballots), count(tag.most), number(tag.most_expected, 1)),
                 *(ratio(tag.vote.odds_ratio), ratio_interval(tag.vote.interval)),
                 p_value(tag.vote.reader_p_fdr if tag.vote.grade is Grade.READERS else tag.vote.p_fdr),
-                holds_for(tag.vote.grade),
+                holds_for(tag.vote.grade, "not when adjusted" if _is_lost(tag) else Grade.UNCLEAR.value),
             )
             for tag in tags.values()
         ),
         "OR compares endings with and without the tag on one ballot. A ballot that lacks the vote or an answer on a "
-        "tag is left out. A link must also hold with source, position and length held equal, where they are known.",
+        "tag is left out. A link must also hold when adjusted for source, position and length, where they are known.",
         ONE_INTERVAL,
     )
 
@@ -275,7 +289,7 @@ def shares_table(results: Results, tags: Tags) -> Table:
         "The share of each source’s endings that got each tag.",
         (
             *columns("Tag", "Source", "Share", CI),
-            *columns("Gap", CI, "Corrected p", "Holds for", group=f"Less {results.reference}"),
+            *columns("Gap", CI, "Corrected p", "Holds for", group=f"Against {results.reference}"),
         ),
         (
             (tag.name, source, number(share.share), interval(share.share_ci), *_gap_cells(share))

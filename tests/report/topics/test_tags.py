@@ -26,11 +26,11 @@ def section_of(table):
 
 def test_the_report_has_one_short_section_with_the_planted_findings():
     tags, foresight, chart = section_of(tagged_table()).blocks
-    assert "pine were tagged “Cliché” more often than those by human, by 31 in 100" in tags
+    assert "pine were tagged “Cliché” more often than those by human, by 31 percentage points (95% CI 14 to 49)" in tags
     assert "“Cliché” (OR = 0.25, 95% CI [0.14, 0.46]) were less often voted most surprising" in tags
     assert "Loose ends" not in tags
     assert "77% of the 98 ballots" in foresight
-    assert "oak were foreseen more often than those by human, by 24 in 100" in foresight
+    assert "oak were foreseen more often than those by human, by 24 percentage points" in foresight
     assert "rated higher on Predictable (difference 0.86 points" in foresight
     assert "(OR = 0.48, 95% CI [0.23, 0.99]) is not clear once source is allowed for" in foresight
     assert "A filled triangle marks a gap from human that holds for readers in general" in chart.caption
@@ -56,7 +56,7 @@ def test_foreseen_endings_that_never_win_are_counted_though_they_have_no_odds_ra
 def test_a_tag_that_one_source_always_gets_is_not_called_no_gap():
     table = tagged_table()
     finding = section_of(table.assign(tag_cliche=(table["source"] == "oak").astype(int))).blocks[0]
-    assert "by 100 in 100, but this could not be tested" in finding
+    assert "by 100 percentage points, but this could not be tested" in finding
     assert "No source showed" not in finding
 
 
