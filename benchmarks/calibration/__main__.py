@@ -8,7 +8,7 @@ With no part named, all of them run. Every study is simulated.
 import sys
 from functools import partial
 
-from benchmarks.calibration import errors, findings, levels, other_tasks
+from benchmarks.calibration import errors, findings, levels, other_tasks, tags
 from benchmarks.calibration.lines import show
 
 PARTS = {
@@ -16,6 +16,7 @@ PARTS = {
     "criteria": partial(show, findings.CRITERIA),
     "levels": levels.show,
     "tasks": partial(show, other_tasks.LINES),
+    "tags": partial(show, tags.LINES),
     "errors": errors.show,
 }
 

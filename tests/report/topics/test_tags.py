@@ -80,3 +80,11 @@ def test_thin_data_gives_whole_sentences_and_a_figure(case):
     assert all(text.endswith(".") and "nan" not in text.split() and "Missing" not in text for text in paragraphs)
     assert isinstance(chart, Chart)
     assert render(chart, "png")
+
+
+def test_the_leads_order_of_sources_moves_the_rows_and_not_the_reference():
+    ratings = load_ratings(tagged_table(), criteria=["predictable"])
+    evidence = Evidence.with_codes(Dataset(Path("tags.csv"), ratings), Options(bootstrap=0, order=("pine", "oak")))
+    section = next(section for section in outline.dashboard(evidence, "Sources") if section.title == TITLE)
+    assert "pine were tagged “Cliché” more often than those by human" in section.blocks[0]
+    assert [row[1] for row in section.tables[1].rows[:3]] == ["pine", "oak", "human"]
