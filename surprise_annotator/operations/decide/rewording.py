@@ -17,4 +17,6 @@ def reword(study: Study, texts: Mapping[str, str]) -> Study:
         raise Refused("Each round needs a name of its own.")
     if not all(exclusion.reason for held in study.rounds for exclusion in held.exclusions):
         raise Refused("An exclusion needs a reason, which the report will state.")
+    if not all(tag.name for held in study.rounds for tag in held.own_tags):
+        raise Refused("A tag needs a name. To remove it, untick it on the Endings page.")
     return study

@@ -49,7 +49,8 @@ def texts_in_report(study: Study, shown: Study) -> list[Typed]:
     for held in shown.rounds:
         texts += _notes(held, study)
         texts += _round_name(held) if study.earlier else []
-    asked = [*_questions(shown), *_prompts(shown)]
+    texts += [("your own tag", name) for name in dict.fromkeys(tag.name for tag in shown.own_tags)]
+    asked = [*_questions(shown), *_prompts(shown), *_starred_comments(shown)]
     labels = {
         "the names of the sources": sorted({source for stem in shown.stems for source in stem.sources}),
         "the names of the pooled groups": list(shown.groups),
@@ -108,6 +109,11 @@ def _notes(held: Study, study: Study) -> Iterator[tuple[str, str]]:
     of_round = f" in round “{held.round}”" if study.earlier else ""
     for discussion in held.discussions:
         yield f"the meeting’s note on {discussion.stem_id}, {discussion.source}{of_round}", discussion.note
+
+
+def _starred_comments(held: Study) -> Iterator[tuple[str, str]]:
+    for star in held.stars:
+        yield f"a starred comment on {star.stem_id}, {star.source}", star.comment
 
 
 def _on_endings(held: Study) -> Iterator[tuple[str, str]]:

@@ -28,8 +28,7 @@ EXPLAINED = {
     LOWEST: f"The lowest {ON_A_CRITERION}.",
 }
 HINT = "Click an ending to see it beside the others of its stem."
-WIDEST = {rows.STAR: 34, rows.STEM: 150, rows.SOURCE: 130}
-WIDEST_OTHER, NARROWEST_TEXT = 220, 200
+HEADING_SIZE, STAR_WIDTH, NARROWEST_NUMBER, WIDEST_WORDS, NARROWEST_TEXT = 11, 26, 50, 220, 200  # pixels
 
 
 class Listing(QWidget):
@@ -48,9 +47,13 @@ class Listing(QWidget):
         self.search.textChanged.connect(self._filter)
         self.source, self.level, self.tag, self.criterion = map(self._box, ("Source", "Attribute", "Tag", "Criterion"))
         self._buttons = {name: choice(name, partial(self._ask, name), "tab", tip) for name, tip in EXPLAINED.items()}
-        self._reset = button("Show all", self.show_all, "quiet")
+        self._reset = button("Show all", self.show_all, "tab")
         self.table = Grid("Endings", rows.value_of)
-        self.table.setStyleSheet("QHeaderView::section { padding: 4px 2px; }")
+        self.table.horizontalHeader().setStyleSheet(
+            f"QHeaderView {{ font-size: {HEADING_SIZE}px; }}"
+            "QHeaderView::section { padding: 3px 5px; font-weight: normal; }"
+            "QHeaderView::up-arrow, QHeaderView::down-arrow { subcontrol-position: top center; height: 6px; }"
+        )
         self.table.opened.connect(lambda at: self.opened.emit(self.shown[at]))
         self.table.clicked.connect(self._clicked)
         self.status = ElidedLabel(kind="muted")
@@ -181,8 +184,17 @@ class Listing(QWidget):
         """The ending's text takes the width that the other columns leave."""
         table, header = self.table, self.table.horizontalHeader()
         header.setStretchLastSection(False)
-        for at in range(header.count()):
-            table.setColumnWidth(at, min(table.columnWidth(at), WIDEST.get(at, WIDEST_OTHER)))
+        if self._catalogue is None:
+            return
+        table.setColumnHidden(header.count() - 1, not self._own_tags)
+        table.setColumnWidth(rows.STAR, STAR_WIDTH)
+        numbers = rows.numbers(self._catalogue)
+        for at in range(rows.STEM, header.count()):
+            if at in numbers:
+                lines = table.model().headerData(at, Qt.Orientation.Horizontal, Qt.ItemDataRole.DisplayRole)
+                table.setColumnWidth(at, max(NARROWEST_NUMBER, header.fontMetrics().size(0, lines).width() + 12))
+            else:
+                table.setColumnWidth(at, min(table.columnWidth(at), WIDEST_WORDS))
         others = header.length() - table.columnWidth(rows.TEXT) + table.verticalScrollBar().sizeHint().width() + 4
         table.setColumnWidth(rows.TEXT, max(NARROWEST_TEXT, self.width() - others))
 

@@ -8,7 +8,7 @@ from surprise_annotator.text.words import percent, rounded
 from surprise_annotator.ui.lead.endings.catalogue import Catalogue, Entry
 
 STAR, STEM, SOURCE, TEXT = range(4)  # the first columns. The lead's own tags are in the last
-EXCERPT, SHORT_HEADING = 240, 7  # characters
+EXCERPT = 240  # characters
 
 
 class Heading(NamedTuple):
@@ -36,11 +36,24 @@ def value_of(cell: object) -> float | None:
 def headings(catalogue: Catalogue) -> list[object]:
     votes = [Heading(vote, f"Votes for {vote.lower()} surprising, out of its ballots") for vote in ("Most", "Least")]
     names = [criterion.name for criterion in catalogue.codebook.criteria]
-    short = [name if len(name) <= SHORT_HEADING else f"{name[: SHORT_HEADING - 2]}." for name in names]
-    criteria = map(Heading, short if len(set(short)) == len(short) else names, names)
+    criteria = [Heading(_in_two_lines(name), name) for name in names]
     tags = ["Readers’ tags"] if catalogue.tags else []
     own = Heading("Your tags", "Your own tags, which are not blind")
     return [Heading("★", "Starred"), "Stem", "Source", "Ending", *votes, *criteria, *tags, *catalogue.levels, own]
+
+
+def numbers(catalogue: Catalogue) -> range:
+    """The columns of the votes and the mean ratings."""
+    return range(TEXT + 1, TEXT + 3 + len(catalogue.codebook.criteria))
+
+
+def _in_two_lines(name: str) -> str:
+    """The name, broken at the space or hyphen that is nearest its middle, so that its column can be narrow."""
+    breaks = [at + 1 for at, character in enumerate(name) if character in " -"]
+    if not breaks:
+        return name
+    at = min(breaks, key=lambda at: abs(at - len(name) / 2))
+    return f"{name[:at].rstrip()}\n{name[at:]}"
 
 
 def cells(entry: Entry, catalogue: Catalogue) -> list[object]:
