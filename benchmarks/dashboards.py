@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QApplication
 
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.ui.kit import theme
+from surprise_annotator.ui.lead import contents
 from surprise_annotator.ui.lead.dashboards.pages import study_dashboards
 from surprise_annotator.ui.lead.pages_window import PagesWindow
 from surprise_annotator.ui.page.results.study_analysis import StudyAnalysis
@@ -30,7 +31,7 @@ STEMS, ANNOTATORS, LIMIT_MS = 300, 8, 200
 def measure(path: Path) -> bool:
     app = QApplication([])
     theme.start()
-    workspace, window = Workspace(path), PagesWindow("Benchmark")
+    workspace, window = Workspace(path), PagesWindow("Benchmark", contents.OF_A_STUDY)
     pages = {page.title: page for page in study_dashboards(StudyAnalysis(workspace))}
     for page in pages.values():
         window.add_page(page)

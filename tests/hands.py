@@ -31,11 +31,25 @@ def click_row(view, row):
 
 
 def turn_to(window, title):
-    """Click a page in a lead's menu, and return it."""
-    (item,) = window.menu.findItems(title, Qt.MatchFlag.MatchExactly)
+    """Click the entry of a lead's menu that holds this page, and then the page's tab. Return the page."""
+    tabs, page = window.tabs_of(title), next(page for page in window.pages if page.title == title)
+    item = window.menu.items_by_name[tabs.entry.name]
     assert not item.isHidden()
     click_row(window.menu, window.menu.row(item))
-    return next(page for page in window.pages if page.isVisible())
+    if page in tabs.waiting:
+        QTest.mouseClick(tabs.more, Qt.MouseButton.LeftButton)
+    if tabs.more_menu.isVisible():
+        place = tabs.more_menu.actionGeometry(tabs.more_menu.actions()[tabs.waiting.index(page)])
+        QTest.mouseClick(tabs.more_menu, Qt.MouseButton.LeftButton, pos=place.center())
+    elif window.current is not page:
+        QTest.mouseClick(tabs.bar, Qt.MouseButton.LeftButton, pos=tabs.bar.tabRect(tabs.shown.index(page)).center())
+    assert page.isVisible()
+    return page
+
+
+def tabs_in(window):
+    """The titles of the pages that have a tab, in the order of the menu."""
+    return [page.title for tabs in window.tabs.values() for page in tabs.shown]
 
 
 def press(window, key, modifiers=Qt.KeyboardModifier.NoModifier):

@@ -81,4 +81,4 @@ def methods(evidence: Evidence) -> Iterator[str]:
         )
 
 
-TOPIC = Topic("Clues", parts, page="Endings", methods=methods)
+TOPIC = Topic("Clues", parts, page="Clues", methods=methods)

@@ -60,6 +60,8 @@ QPushButton {{ background: {paper}; border: 1px solid {line}; border-radius: 5px
 QPushButton:hover, QPushButton:focus {{ border-color: {accent}; background: {tint}; }}
 QPushButton[kind="quiet"] {{ background: transparent; border-color: transparent; padding: 5px 8px; }}
 QPushButton[kind="quiet"]:hover, QPushButton[kind="quiet"]:focus {{ background: {tint}; border-color: {accent}; }}
+QPushButton[kind="link"] {{ background: transparent; border-color: transparent; color: {accent}; padding: 5px 8px; }}
+QPushButton[kind="link"]:hover, QPushButton[kind="link"]:focus {{ background: {tint}; border-color: {accent}; }}
 QPushButton[kind="point"] {{ padding: 0; }}
 QPushButton[kind="pill"] {{
     background: {tint}; color: {accent}; border-color: {accent}; border-radius: 10px; padding: 2px 10px; }}
@@ -102,6 +104,14 @@ QTabWidget::pane {{ background: {paper}; border: 1px solid {line}; top: -1px; }}
 QTabBar::tab {{ background: {window}; border: 1px solid {line}; padding: 5px 12px; margin-right: 2px; }}
 QTabBar::tab:selected {{ background: {paper}; border-bottom-color: {paper}; }}
 QTabBar::tab:hover, QTabBar::tab:selected:focus {{ background: {tint}; }}
+QTabBar[kind="pages"] {{ font-size: 16px; font-weight: bold; outline: none; }}
+QTabBar[kind="pages"]::tab {{
+    background: transparent; color: {muted}; border: none; border-bottom: 3px solid transparent;
+    padding: 5px 0 4px 0; margin-right: 20px; }}
+QTabBar[kind="pages"]::tab:hover {{ color: {ink}; border-bottom-color: {line}; }}
+QTabBar[kind="pages"]::tab:selected {{ color: {ink}; border-bottom-color: {accent}; }}
+QTabBar[kind="pages"]::tab:selected:focus {{ background: {tint}; }}
+QTabBar[kind="pages"]::tab:only-one {{ border-bottom-color: transparent; }}
 QLineEdit, QPlainTextEdit {{ background: {paper}; border: 1px solid {line}; border-radius: 3px; }}
 QLineEdit {{ padding: 3px; }}
 QLineEdit:disabled {{ background: {window}; color: {muted}; }}

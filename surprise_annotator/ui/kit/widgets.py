@@ -46,7 +46,7 @@ class ElidedLabel(QLabel):
 
 
 def button(text: str, clicked: Callable[[], object], kind: str = "", tip: str = "") -> QPushButton:
-    """A push button. `kind` is primary or quiet."""
+    """A push button. `kind` is primary, quiet or link."""
     return _wired(QPushButton(), text, clicked, kind, tip)
 
 
@@ -155,13 +155,13 @@ def clear(layout: QLayout) -> None:
 class Banner(QFrame):
     """A message across a window, with the ways on as buttons. Hidden until there is something to say."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
         self.message = label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._buttons = row()
-        layout = row(self.message, self._buttons, margin=8, grow=self.message)
-        self.setLayout(layout)
+        self._row = row(self.message, self._buttons, margin=8, grow=self.message)
+        self.setLayout(self._row)
         self.hide()
 
     def say(self, text: str, actions: Mapping[str, Callable[[], object]] | None = None, *, alarm: bool = False) -> None:
@@ -173,4 +173,5 @@ class Banner(QFrame):
         for name, action in actions.items():
             self._buttons.addWidget(button(name, action))
         self.show()
+        self.raise_()
         announce(self, text)

@@ -21,7 +21,6 @@ from surprise_annotator.ui.page.workspace import Workspace
 
 class AnnotatorsPage(StudyPage):
     title = "Annotators"
-    group = "Set up"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

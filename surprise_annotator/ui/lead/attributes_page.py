@@ -39,7 +39,6 @@ EXAMPLES = {Subject.STEM: "genre", Subject.SOURCE: "year", Subject.ENDING: "temp
 
 class AttributesPage(StudyPage):
     title = "Attributes"
-    group = "Set up"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -62,6 +61,9 @@ class AttributesPage(StudyPage):
         self.body.addLayout(row(*self.subjects.values(), STRETCH))
         self.body.addWidget(self.sheet, 1)
         self.body.addLayout(row(self.summary, self._levels, self._remove, grow=self.summary))
+
+    def in_use(self) -> bool:
+        return bool(self.workspace.study.attributes)
 
     def refresh(self) -> None:
         for subject, option in self.subjects.items():

@@ -22,7 +22,6 @@ TOML = "Codebooks (*.toml)"
 
 class CodebookPage(StudyPage):
     title = "Codebook"
-    group = "Set up"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

@@ -62,7 +62,6 @@ def _standing(study: Study, log: Log) -> tuple[str, Disputed]:
 
 class CollectPage(StudyPage):
     title = "Collect"
-    group = "Run"
 
     def __init__(self, workspace: Workspace, inbox: Inbox) -> None:
         super().__init__(workspace)
@@ -87,7 +86,7 @@ class CollectPage(StudyPage):
         self.news = Grid("What has come in")
         self.news.setWordWrap(True)
         self.news.verticalHeader().setSectionResizeMode(self.news.verticalHeader().ResizeMode.ResizeToContents)
-        for part in (self.summary, self.conflicts, self.rated_twice, boxed(card, "card")):
+        for part in (self.summary, boxed(card, "card"), self.conflicts, self.rated_twice):
             self.body.addWidget(part)
         self.body.addWidget(self.news, 1)
 

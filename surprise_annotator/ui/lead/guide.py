@@ -1,6 +1,6 @@
 """What each page is for, and the keys."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
@@ -9,6 +9,7 @@ from surprise_annotator import __version__
 from surprise_annotator.files import data_folder
 from surprise_annotator.ui.kit import dialogs
 from surprise_annotator.ui.kit.widgets import STRETCH, button, column, escaped, named, row
+from surprise_annotator.ui.lead.contents import tab_name
 
 PURPOSES = {
     "Overview": "Where the study stands, what is wrong, and what to do next",
@@ -32,6 +33,7 @@ PURPOSES = {
     "Regression": "Which criteria go with being voted most surprising",
     "Models": "How models’ ratings compare with people’s",
     "Endings": "Every ending with its results, clues and comments. Star those that the report should quote",
+    "Clues": "How often annotators found clues to each source’s endings, and whether they found the same ones",
     "Answers": "Consent, attention checks and the answers to your questions",
     "Passages": "Have stems read passage by passage, with ratings of suspense",
     "Suspense curves": "Suspense and beliefs, passage by passage",
@@ -60,21 +62,26 @@ MEETING_KEYS = {
 
 def _table(heading: str, rows: Sequence[tuple[str, str]]) -> str:
     cells = "".join(
-        f"<tr><td width=150><b>{escaped(name)}</b></td><td>{escaped(text)}</td></tr>" for name, text in rows
+        f"<tr><td width=250><b>{escaped(name)}</b></td><td>{escaped(text)}</td></tr>" for name, text in rows
     )
     return f"<h3>{heading}</h3><table cellpadding=2>{cells}</table>"
 
 
-def show_help(parent: QWidget, titles: Sequence[str], current: str) -> None:
-    """`titles` are those of the pages on offer."""
+def show_help(parent: QWidget, offered: Mapping[str, Sequence[str]], current: str) -> None:
+    """`offered` has the titles of the pages on offer, by the menu's entry that holds them."""
+    pages = [
+        (entry if title == entry else f"{entry}: {tab_name(title)}", PURPOSES[title])
+        for entry, titles in offered.items()
+        for title in titles
+    ]
     keys = [(QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText), does) for key, does in KEYS.items()]
-    parts = [_table("This page", [(current, PURPOSES[current])]), _table("Keys", keys)]
-    if "Disagreements" in titles:
+    parts = [_table("This page", [(tab_name(current), PURPOSES[current])]), _table("Keys", keys)]
+    if "Disagreements" in offered.get("Agreement", ()):
         parts.append(_table("Keys in a meeting, on Disagreements", list(MEETING_KEYS.items())))
-    parts.append(_table("All pages", [(title, PURPOSES[title]) for title in titles]))
+    parts.append(_table("All pages", pages))
     dialog = QDialog(parent)
     dialog.setWindowTitle("Help")
-    dialog.resize(680, 600)
+    dialog.resize(820, 600)
     text = named(QTextBrowser(), "Help")
     text.document().setDocumentMargin(14)
     text.setHtml("".join(parts))

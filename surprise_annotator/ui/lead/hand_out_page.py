@@ -17,7 +17,8 @@ from surprise_annotator.tasks.kinds import KINDS, STEM_KINDS
 from surprise_annotator.text.words import counted
 from surprise_annotator.ui.annotate.start import packet_window
 from surprise_annotator.ui.kit import app, dialogs, settings
-from surprise_annotator.ui.kit.widgets import STRETCH, Banner, boxed, button, column, label, row
+from surprise_annotator.ui.kit.notice import Notice
+from surprise_annotator.ui.kit.widgets import STRETCH, boxed, button, column, label, row
 from surprise_annotator.ui.lead.crowd_dialog import CrowdDialog
 from surprise_annotator.ui.lead.round_dialog import ask_for_round, round_action
 from surprise_annotator.ui.lead.stories.last_look import run_hand_out
@@ -69,7 +70,6 @@ def _next_packets(study: Study) -> str:
 
 class HandOutPage(StudyPage):
     title = "Hand out"
-    group = "Run"
 
     annotate_here = Signal(str)
 
@@ -78,7 +78,7 @@ class HandOutPage(StudyPage):
         self.summary = label(wrap=True)
         self._round = button("", lambda: ask_for_round(self, workspace))
         self.tools.addWidget(self._round)
-        self.outcome = Banner()
+        self.outcome = Notice(self)
         self.link = QLineEdit(settings.recall(LINK), placeholderText="A link to the annotator's installer")
         self.link.setAccessibleName("Where annotators get the program")
         self.link.textEdited.connect(self._change_link)
@@ -99,17 +99,15 @@ class HandOutPage(StudyPage):
             label("Send packets", "heading"),
             label(ABOUT_PACKETS, "muted", wrap=True),
             row(self._write, copy, label("They get the program from"), self.link, grow=self.link),
-            self.outcome,
             self.note,
             margin=14,
         )
         here = column(label("Annotate here", "heading"), label(HERE, "muted", wrap=True), margin=14)
         here.addLayout(row(self.who, self._here, self._preview, STRETCH))
-        self.crowd_outcome = Banner()
+        self.crowd_outcome = Notice(self)
         self._crowd = button("Write a Potato project…", self._write_crowd)
         about = label(CROWD, "muted", wrap=True)
         crowd = column(label("A crowd in the browser", "heading"), row(self._crowd, about, grow=about), margin=14)
-        crowd.addWidget(self.crowd_outcome)
         self.body.addWidget(self.summary)
         self.body.addWidget(self._clues)
         self.body.addWidget(boxed(by_packet, "card"), 1)
@@ -164,8 +162,8 @@ class HandOutPage(StudyPage):
     def _written(self, packets: list[Path]) -> None:
         folder = packets[0].parent
         self.outcome.say(
-            f"Wrote {counted(len(packets), 'packet')} to {folder}. Send each person their own, with the note below.",
-            {"Show the folder": lambda: dialogs.show_folder(folder)},
+            f"Wrote {counted(len(packets), 'packet')} to {folder}. Send each person their own, with the note.",
+            {"Show the folder": lambda: dialogs.show_folder(folder), "Dismiss": self.outcome.hide},
         )
 
     def _write_crowd(self) -> None:
@@ -178,7 +176,10 @@ class HandOutPage(StudyPage):
         dialog.deleteLater()
 
     def _crowd_written(self, project: Project) -> None:
-        self.crowd_outcome.say(str(project), {"Show the folder": lambda: dialogs.show_folder(project.folder)})
+        self.crowd_outcome.say(
+            str(project),
+            {"Show the folder": lambda: dialogs.show_folder(project.folder), "Dismiss": self.crowd_outcome.hide},
+        )
 
     def _show_preview(self) -> None:
         path, name = self.workspace.path, self.who.currentText()

@@ -52,11 +52,12 @@ class HandBackWindow(QWidget):
 class AnnotateHere(QObject):
     came_in = Signal(str)
 
-    def __init__(self, window: QWidget, workspace: Workspace) -> None:
+    def __init__(self, window: QWidget, workspace: Workspace, held: Banner) -> None:
+        """`held` is where the window tells of packets that have stayed on this computer."""
         super().__init__(window)
         self._window, self._workspace = window, workspace
         self._starting = False
-        self.held = Banner()  # for the window to lay out
+        self.held = held
         workspace.changed_outside.connect(self._look_for_held)
         workspace.worker.busy_changed.connect(self._allow_starting)
         if packets_here(workspace.study.id):  # the program ended while somebody was annotating

@@ -48,7 +48,6 @@ class _AdviceList(QWidget):
 
 class OverviewPage(StudyPage):
     title = "Overview"
-    group = ""
 
     page_wanted = Signal(str)
 

@@ -1,16 +1,19 @@
 """A window made of pages, with a menu of them down its side."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QListWidgetItem, QMainWindow, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QWidget
 
 from surprise_annotator.ui.kit import dialogs, theme
-from surprise_annotator.ui.kit.widgets import Banner, ElidedLabel, boxed, column, row
+from surprise_annotator.ui.kit.notice import Notice
+from surprise_annotator.ui.kit.widgets import ElidedLabel, boxed, column, row, tooltip
 from surprise_annotator.ui.lead import guide
+from surprise_annotator.ui.lead.contents import Entry, tab_name
+from surprise_annotator.ui.lead.page_tabs import PageTabs
 from surprise_annotator.ui.lead.side_menu import SideMenu
 from surprise_annotator.ui.page.base import Page
 
@@ -23,24 +26,31 @@ def choose_file(parent: QWidget) -> Path | None:
 
 class PagesWindow(QMainWindow):
     file_chosen = Signal(Path)  # the lead wants this file opened in a window of its own
+    turned = Signal()  # to another page
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, entries: Sequence[Entry]) -> None:
         super().__init__()
         self.setWindowTitle(f"{name} – {dialogs.APP_NAME}")
         self.resize(1340, 720)
         self.pages: list[Page] = []
-        self.banner = Banner()
-        self.menu = SideMenu()
-        self.menu.currentItemChanged.connect(self._turn)
-        self._items: list[tuple[QListWidgetItem, Page]] = []
-        self._headings: dict[str, QListWidgetItem] = {}
+        self.menu = SideMenu(entries)
+        self.menu.chosen.connect(lambda name: self._turn_to(self.tabs[name].current))
+        self.tabs: dict[str, PageTabs] = {entry.name: PageTabs(entry, self) for entry in entries}
         self._stack = QStackedWidget()
         self._dark = theme.is_dark()
-        self.side = column(ElidedLabel(name, "heading"), self.menu, spacing=6)
+        self.main = boxed(column(self._stack))
+        self.banner = Notice(self.main)
+        heading = ElidedLabel(name, "heading")
+        heading.setContentsMargins(12, 6, 0, 4)
+        heading.setToolTip(tooltip(name))
+        self.side = column(heading, self.menu, spacing=6)
         self._side = boxed(self.side)
-        self._side.setFixedWidth(176)
-        self.main = column(self.banner, self._stack, grow=self._stack)
-        self.setCentralWidget(boxed(row(self._side, self.main, spacing=16, margin=12, grow=self.main)))
+        self._side.setFixedWidth(164)
+        whole = row(self._side, self.main, spacing=16, grow=self.main)
+        whole.setContentsMargins(10, 8, 12, 6)
+        self.setCentralWidget(boxed(whole))
+        for tabs in self.tabs.values():
+            tabs.chosen.connect(self._turn_to)
         self._add_menu_bar()
 
     def _add_menu_bar(self) -> None:
@@ -55,8 +65,13 @@ class PagesWindow(QMainWindow):
         self.add_action(self._go, "&Next page", partial(self._step, 1), guide.NEXT_PAGE)
         self.add_action(self._go, "&Previous page", partial(self._step, -1), guide.PREVIOUS_PAGE)
         self._go.addSeparator()
-        self._group_menus: dict[str, QMenu] = {}
-        self._go_actions: dict[Page, QAction] = {}
+        self._go_actions: dict[str, QAction] = {}  # by a page's title
+        for name, tabs in self.tabs.items():
+            menu = self._go.addMenu(name) if len(tabs.entry.titles) > 1 else self._go
+            for title in tabs.entry.titles:
+                shortcut = "" if self._go_actions else guide.FIRST_PAGE
+                self._go_actions[title] = self.add_action(menu, tab_name(title), partial(self.go_to, title), shortcut)
+                self._go_actions[title].setEnabled(False)
         self.add_action(helping, "&Pages and keys", self._show_help, guide.HELP)
         self.add_action(helping, "&About", partial(guide.show_about, self))
 
@@ -94,49 +109,55 @@ class PagesWindow(QMainWindow):
         if path:
             self.file_chosen.emit(path)
 
-    def _offered(self) -> list[str]:
-        return [page.title for item, page in self._items if not item.isHidden()]
-
-    def _step(self, by: int) -> None:
-        titles = self._offered()
-        current = self.menu.currentItem().text()
-        self.go_to(titles[(titles.index(current) + by) % len(titles)] if current in titles else titles[0])
-
-    def _show_help(self) -> None:
-        guide.show_help(self, self._offered(), self.menu.currentItem().text())
-
-    def add_page(self, page: Page) -> None:
-        """Pages of one group are added one after another."""
-        if page.group and page.group not in self._headings:
-            self._headings[page.group] = self.menu.add_heading(page.group)
-            self._group_menus[page.group] = self._go.addMenu(page.group)
-        menu = self._group_menus.get(page.group, self._go)
-        keys = "" if self.pages else guide.FIRST_PAGE
-        self._go_actions[page] = self.add_action(menu, page.title, partial(self.go_to, page.title), keys)
-        self.pages.append(page)
-        self._items.append((self.menu.add_entry(page.title, guide.PURPOSES[page.title]), page))
-        self._stack.addWidget(page)
-        page.wanted_changed.connect(self._offer)
-        self._offer()
-
-    def go_to(self, title: str) -> Page:
-        item, page = next(pair for pair in self._items if pair[1].title == title)
-        self.menu.setCurrentItem(item)
+    @property
+    def current(self) -> Page:
+        page = self._stack.currentWidget()
+        assert isinstance(page, Page)
         return page
 
-    def _offer(self) -> None:
-        for item, page in self._items:
-            item.setHidden(not page.wanted())
-            self._go_actions[page].setVisible(not item.isHidden())
-        for group, heading in self._headings.items():
-            heading.setHidden(all(item.isHidden() for item, page in self._items if page.group == group))
-            self._group_menus[group].menuAction().setVisible(not heading.isHidden())
-        self.menu.fit()
+    def _step(self, by: int) -> None:
+        pages = [page for tabs in self.tabs.values() for page in tabs.shown]
+        self._turn_to(pages[(pages.index(self.current) + by) % len(pages)])
 
-    def _turn(self, current: QListWidgetItem) -> None:
-        for item, page in self._items:
-            if item is current:
-                self._stack.setCurrentWidget(page)
+    def _show_help(self) -> None:
+        offered = {name: [page.title for page in tabs.pages if page.wanted()] for name, tabs in self.tabs.items()}
+        guide.show_help(self, offered, self.current.title)
+
+    def add_page(self, page: Page) -> None:
+        """The window's entries say where the page goes."""
+        tabs = self.tabs_of(page.title)
+        self.pages.append(page)
+        tabs.add(page)
+        self._stack.addWidget(page)
+        page.purpose.setText(f"{guide.PURPOSES[page.title]}.")
+        page.wanted_changed.connect(partial(self._offer, tabs))
+        self._offer(tabs)
+
+    def tabs_of(self, title: str) -> PageTabs:
+        return next(tabs for tabs in self.tabs.values() if title in tabs.entry.titles)
+
+    def go_to(self, title: str) -> Page:
+        page = next(page for page in self.pages if page.title == title)
+        self._turn_to(page)
+        return page
+
+    def _turn_to(self, page: Page) -> None:
+        tabs, is_new = self.tabs_of(page.title), page is not self.current
+        had_focus = tabs.bar.hasFocus() or tabs.more.hasFocus()
+        tabs.turn_to(page)
+        self._stack.setCurrentWidget(page)
+        if had_focus:
+            tabs.bar.setFocus()
+        self._offer(tabs)
+        self.menu.mark(tabs.entry.name)
+        if is_new:
+            self.turned.emit()
+
+    def _offer(self, tabs: PageTabs) -> None:
+        tabs.follow_pages()
+        self.menu.offer(tabs.entry.name, bool(tabs.shown))
+        for page in tabs.pages:
+            self._go_actions[page.title].setEnabled(page in tabs.shown or page in tabs.waiting)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange):

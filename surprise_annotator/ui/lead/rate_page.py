@@ -25,7 +25,6 @@ ABOUT = (
 
 class RatePage(AskingPage):
     title = "Rate by model"
-    group = "Run"
     noun = "ballot"
     verb = "Rate"
     guide = "{codebook}, {stem} and {endings} are filled in, and the form of the reply is added at the end."
@@ -37,6 +36,9 @@ class RatePage(AskingPage):
         self.annotator = annotator
         self._as_is = False  # for the one run that follows the lead's answer to the blind review
         annotator.textActivated.connect(self._resume)
+
+    def in_use(self) -> bool:
+        return any(held.models for held in self.workspace.study.rounds)
 
     def refresh(self) -> None:
         study = self.workspace.study

@@ -27,7 +27,6 @@ USES = {Role.RATED: "Rated", Role.PRACTICE: "Practice", Role.RESERVE: "In reserv
 
 class StemsPage(StudyPage):
     title = "Stems"
-    group = "Set up"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

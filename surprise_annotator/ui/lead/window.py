@@ -15,9 +15,10 @@ from surprise_annotator.operations.study import back_up_study
 from surprise_annotator.storage.recent import note_recent
 from surprise_annotator.study.model import Study
 from surprise_annotator.ui.kit import dialogs
+from surprise_annotator.ui.kit.notice import Notice
 from surprise_annotator.ui.kit.recovery import offer_restore
 from surprise_annotator.ui.kit.welcome import dropped_files
-from surprise_annotator.ui.kit.widgets import Banner
+from surprise_annotator.ui.lead import contents
 from surprise_annotator.ui.lead.annotators_page import AnnotatorsPage
 from surprise_annotator.ui.lead.attributes_page import AttributesPage
 from surprise_annotator.ui.lead.codebook_page import CodebookPage
@@ -59,15 +60,14 @@ def _is_demo(study: Study) -> bool:
 class StudyWindow(PagesWindow):
     def __init__(self, path: Path) -> None:
         workspace = Workspace(path)
-        super().__init__(workspace.study.name)
+        super().__init__(workspace.study.name, contents.OF_A_STUDY)
         self.workspace = workspace
         workspace.setParent(self)
         workspace.noticed.connect(self.banner.say)
         workspace.refused.connect(self._show_refusal)
         workspace.unreadable.connect(self._show_unreadable)
         self.inbox = Inbox(workspace)
-        self.here = AnnotateHere(self, workspace)
-        self.main.insertWidget(0, self.here.held)
+        self.here = AnnotateHere(self, workspace, Notice(self.main))
         self.here.came_in.connect(self.banner.say)
         self.here.came_in.connect(lambda news: self.inbox.tell(news))
         self.setAcceptDrops(True)
@@ -112,10 +112,9 @@ class StudyWindow(PagesWindow):
         workspace.worker.progressed.connect(self._show_progress)
 
         self.go_to(overview.title)
-        self.menu.currentItemChanged.connect(self._drop_notice)
+        self.turned.connect(self._drop_notice)
         if _is_demo(workspace.study):
-            invitation = Banner()  # its own, so that a notice does not take the way to more rating with it
-            self.main.insertWidget(0, invitation)
+            invitation = Notice(self.main)  # its own, so that other news does not take the way to more rating with it
             invitation.say(DEMO, {"Rate some endings": partial(self.here.start, USER), "Dismiss": invitation.hide})
 
     def _take_packets(self, collect: CollectPage) -> None:

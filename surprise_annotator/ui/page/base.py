@@ -9,7 +9,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from surprise_annotator.ui.kit import dialogs
-from surprise_annotator.ui.kit.widgets import STRETCH, boxed, column, label, row
+from surprise_annotator.ui.kit.notice import FOOT
+from surprise_annotator.ui.kit.widgets import STRETCH, ElidedLabel, boxed, column, row
 from surprise_annotator.ui.page.workspace import Workspace
 
 T = TypeVar("T")
@@ -20,21 +21,34 @@ class Page(QWidget):
     """Add widgets to `body`, and fill them in `refresh`, which is called only while the page is in view."""
 
     title: ClassVar[str]
-    group: ClassVar[str]  # its heading in the menu, if it has one
 
     wanted_changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self._stale = True
-        self.tools = row()  # beside the title
-        self.title_row = boxed(row(label(self.title, "title"), STRETCH, self.tools))
+        self.tools = row()  # beside the tabs
+        self._tabs = row()
+        self.title_row = boxed(row(self._tabs, STRETCH, self.tools))
         self.title_row.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.body = column(self.title_row, spacing=10)
-        self.setLayout(self.body)
+        self.purpose = ElidedLabel(kind="muted")
+        self.foot = row(self.purpose)  # It holds no control, as notices lie over it.
+        self.foot_row = boxed(self.foot)
+        self.foot_row.setMinimumHeight(FOOT)
+        self.setLayout(column(self.body, self.foot_row, spacing=6, grow=self.body))
+
+    def show_tabs(self, tabs: QWidget) -> None:
+        if self._tabs.indexOf(tabs) < 0:
+            self._tabs.addWidget(tabs)
+            tabs.show()
 
     def wanted(self) -> bool:
-        """Whether the menu offers this page just now."""
+        """Whether the window offers this page at all just now."""
+        return True
+
+    def in_use(self) -> bool:
+        """Whether the study has a use for this page. If it has none, the page's tab stays out of the way."""
         return True
 
     def refresh(self) -> None:

@@ -12,13 +12,9 @@ from surprise_annotator.ui.page.results.dashboard import Dashboard
 from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
 from surprise_annotator.ui.page.workspace import Workspace
 
-GROUP = "Suspense"
-
 
 class SetupPage(StudyPage):
     """The page on which the lead sets up one kind of task. The menu offers it once `offer` has been called."""
-
-    group = GROUP
 
     annotate_here = Signal(str)  # the name of the person who is to work at the lead's computer
 
@@ -60,7 +56,6 @@ class SetupPage(StudyPage):
 class ResultsPage(Dashboard):
     """The dashboard of one kind of task. It needs no ballots."""
 
-    group = GROUP
     needs_ballots = False
     shows_resampling = False
 
@@ -71,5 +66,5 @@ class ResultsPage(Dashboard):
 
     def refresh(self) -> None:
         super().refresh()
-        self._notice.hide()  # it is about ballots; these sections bring their own caveats
+        self.show_notes(False)  # They are about ballots, and these sections bring their own caveats.
         self._export.setEnabled(self.analysis.results is not None)

@@ -13,7 +13,6 @@ TABLES = "CSV (*.csv);;Excel (*.xlsx);;JSON Lines (*.jsonl)"
 
 class AnswersPage(ResultsPage):
     title = "Answers"
-    group = "Results"
 
     def __init__(self, analysis: LiveAnalysis, workspace: Workspace) -> None:
         super().__init__(analysis, workspace)

@@ -43,7 +43,6 @@ CHANGES = "A change reaches people with their next packet. A reworded question c
 
 class QuestionsPage(StudyPage):
     title = "Questions"
-    group = "Set up"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -79,9 +78,10 @@ class QuestionsPage(StudyPage):
         )
         self._by_people, self._exempt = ElidedLabel(), ElidedLabel()
         self._by_people_row = boxed(row(button("Written by people…", self._choose_sources), self._by_people, STRETCH))
-        for part in (self.waiting, boxed(consent, "card"), self.summary):
+        for part in (boxed(consent, "card"), self.summary):
             self.body.addWidget(part)
         self.body.addLayout(row(*adding, STRETCH, *self._actions))
+        self.body.addWidget(self.waiting)
         self.body.addWidget(self.table, 1)
         self.body.addWidget(self._by_people_row)
         self.body.addLayout(row(button("Who is not asked…", self._choose_exempt), self._exempt, STRETCH))

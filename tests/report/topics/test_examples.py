@@ -4,7 +4,9 @@ import pytest
 from surprise_annotator.errors import Refused
 from surprise_annotator.operations.decide.erasing import erase_person
 from surprise_annotator.operations.decide.remarks import set_own_tag, set_star
+from surprise_annotator.operations.exchange.typed_texts import texts_in_report
 from surprise_annotator.operations.study import change_study
+from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.study.remarks import OwnTag, Star
 from tests.browsed import COMMENT, NAMING, small_study
 
@@ -41,6 +43,12 @@ def test_the_report_quotes_stars_with_their_numbers_and_without_names(cli, path)
     ):
         assert part in text
     assert not any(part in text for part in ("Quentin", "Rosalind", "since been revised"))
+
+
+def test_the_lead_is_shown_starred_comments_and_own_tags_before_they_go_out(path):
+    study = read_study(path)[0]
+    shown = {typed.text: typed.names for typed in texts_in_report(study, study)}
+    assert (shown[COMMENT], shown[NAMING], shown["Twin"]) == ((), ("Quentin",), ())
 
 
 def test_a_starred_comment_goes_with_its_writers_ballots(cli, path):

@@ -137,5 +137,5 @@ def test_the_stem_is_shaded_by_how_many_marked_each_passage_ending_by_ending(tmp
     click(page.detail.cards["gpt4_few"], "Clues")
     assert page.detail.shaded.prose.extraSelections() == []
     assert "None of 2 annotators marked a clue." in seen(page)
-    page.tabs.setCurrentIndex(1)
-    wait_for(lambda: "Clues" in page.view.tables)
+    by_source = turn_to(page.window(), "Clues")
+    wait_for(lambda: "Clues" in by_source.view.tables)

@@ -11,6 +11,7 @@ from surprise_annotator.storage.study_file import create_study
 from surprise_annotator.ui.lead.dashboards.table_window import TableWindow
 from surprise_annotator.ui.lead.guide import PURPOSES
 from surprise_annotator.ui.opening import welcome
+from surprise_annotator.ui.page.results.dashboard import Dashboard
 from tests.hands import answering, click, press, seen, shown_window, turn_to, wait_for
 from tests.lives import piloted
 from tests.operations.collect.test_hours import worked
@@ -26,18 +27,18 @@ def test_a_study_opens_on_its_next_step_and_the_keys_turn_pages(tmp_path):
     window = lead_window(tmp_path / "a.study")
     wait_for(lambda: "Add the people who will rate." in seen(window))
     click(window, "Add annotators")
-    assert window.menu.currentItem().text() == "Annotators"
+    assert window.current.title == "Annotators"
     window.activateWindow()
     QApplication.processEvents()
     press(window, Qt.Key.Key_PageDown, CTRL)
-    assert window.menu.currentItem().text() == "Hand out"
+    assert window.current.title == "Hand out"
     with answering("Close") as said:
         press(window, Qt.Key.Key_F1)
     assert PURPOSES["Hand out"] in said[0]
     window.activateWindow()
     QApplication.processEvents()
     press(window, Qt.Key.Key_1, CTRL)
-    assert window.menu.currentItem().text() == "Overview"
+    assert window.current.title == "Overview"
     assert set(Place) <= {page.title for page in window.pages}
 
 
@@ -48,9 +49,6 @@ def test_the_demos_overview_gives_nothing_away_and_every_page_fits_a_small_scree
     secrets = [text for stem in study.stems for ending in stem.endings for text in (ending.text[:30], ending.source)]
     assert [secret for secret in secrets if secret in seen(window)] == []
     window.resize(1366, 680)  # less a title bar and a task bar
-    for at in range(window.menu.count()):
-        window.menu.item(at).setHidden(False)
-    window.menu.fit()
     wait_for(lambda: window.height() == 680)
     last = window.menu.visualItemRect(window.menu.item(window.menu.count() - 1))
     assert window.menu.viewport().rect().contains(last.bottomLeft())
@@ -61,7 +59,7 @@ def test_a_study_of_one_round_shows_the_word_only_where_a_second_is_started(qtbo
     wait_for(lambda: window.pages[0].overview and window.pages[0].analysis.results)
     for page in [page for page in window.pages if page.wanted() and page.title != "Plan"]:
         turn_to(window, page.title)
-        if page.group == "Results":
+        if isinstance(page, Dashboard) and page.title != "Endings":
             settled(qtbot, page)
         texts += seen(page).splitlines()
         texts += [each.text() for each in page.findChildren(QAbstractButton) if each.isVisible()]

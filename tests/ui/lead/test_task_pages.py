@@ -13,7 +13,7 @@ from surprise_annotator.tasks.kinds import deal
 from surprise_annotator.ui.annotate.player_window import PlayerWindow
 from surprise_annotator.ui.kit import app
 from surprise_annotator.ui.lead.window import StudyWindow
-from tests.hands import answering, click, click_row, find_button, press, seen, turn_to, type_keys
+from tests.hands import answering, click, click_row, find_button, press, seen, tabs_in, turn_to, type_keys
 from tests.studies import handed_out, make_study
 from tests.suspense_studies import BREAKS, game_study, play_packet, reading_study
 
@@ -36,8 +36,7 @@ def lead(tmp_path):
 
 
 def offered(window):
-    items = map(window.menu.item, range(window.menu.count()))
-    return {item.text() for item in items if not item.isHidden()} & PAGES
+    return set(tabs_in(window)) & PAGES
 
 
 def choose(window, name):

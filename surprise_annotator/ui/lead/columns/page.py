@@ -37,7 +37,6 @@ class ColumnsPage(Page):
     """Reads the table afresh at each choice. With a `study`, it reads for an import into that."""
 
     title = "Columns"
-    group = "Set up"
 
     read = Signal(object)  # the ratings, or None from the moment that they stop being true
     finished = Signal()  # the lead is content with them

@@ -169,7 +169,7 @@ class DisagreementsPage(Dashboard):
         """On a projector, an opened ending has the whole screen."""
         is_projected = self._opened is not None and self.window().isFullScreen()
         self.title_row.setHidden(is_projected)
-        self._notice.setHidden(is_projected or not self._notes.text())
+        self.foot_row.setHidden(is_projected)
 
     def _gather(self, dataset: Dataset, results: Results, stem_id: str) -> None:
         wanted = self._gathered_for = self.analysis.revision, stem_id

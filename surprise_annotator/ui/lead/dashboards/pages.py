@@ -7,6 +7,7 @@ from surprise_annotator.ui.kit.widgets import button
 from surprise_annotator.ui.lead.collect_page import FORMATS
 from surprise_annotator.ui.lead.dashboards.disagreements import DisagreementsPage
 from surprise_annotator.ui.lead.dashboards.models_page import ModelsPage
+from surprise_annotator.ui.lead.endings.clues_page import CluesPage
 from surprise_annotator.ui.lead.endings.page import EndingsPage
 from surprise_annotator.ui.page.results.dashboard import Dashboard
 from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
@@ -63,4 +64,4 @@ def dashboards(analysis: LiveAnalysis, workspace: Workspace | None = None) -> li
 
 
 def study_dashboards(analysis: StudyAnalysis) -> list[Dashboard]:
-    return [*dashboards(analysis, analysis.workspace), EndingsPage(analysis)]
+    return [*dashboards(analysis, analysis.workspace), EndingsPage(analysis), CluesPage(analysis)]

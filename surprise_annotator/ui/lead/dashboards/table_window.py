@@ -11,6 +11,7 @@ from PySide6.QtCore import QTimer
 from surprise_annotator.errors import Refused
 from surprise_annotator.files import signature
 from surprise_annotator.study.attributes import Subject
+from surprise_annotator.ui.lead import contents
 from surprise_annotator.ui.lead.columns.page import ColumnsPage
 from surprise_annotator.ui.lead.dashboards.pages import dashboards
 from surprise_annotator.ui.lead.pages_window import PagesWindow
@@ -25,7 +26,7 @@ UNMATCHED = "Say which column is which on the Columns page, and the results will
 
 class TableWindow(PagesWindow):
     def __init__(self, path: Path) -> None:
-        super().__init__(path.name)
+        super().__init__(path.name, contents.OF_A_TABLE)
         self.analysis = LiveAnalysis(path, self)
         self.analysis.lose_data(Refused(UNMATCHED))
         self.columns = ColumnsPage(path, "Show results")

@@ -6,13 +6,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from surprise_annotator.operations.decide.remarks import set_own_tag, set_star
 from surprise_annotator.study.remarks import OwnTag, Star
 from surprise_annotator.study.screening import screen_of
 from surprise_annotator.ui.kit import dialogs
-from surprise_annotator.ui.kit.widgets import button, named
+from surprise_annotator.ui.kit.widgets import button
 from surprise_annotator.ui.kit.work import Progress, Worker
 from surprise_annotator.ui.lead.collect_page import FORMATS
 from surprise_annotator.ui.lead.endings import rows
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from surprise_annotator.operations.exchange.dataset import Dataset
 
 Gathered = tuple[Catalogue, dict[EndingId, list[object]]]
-CLUES_TAB = 1
 
 
 class EndingsPage(Dashboard):
@@ -48,14 +47,8 @@ class EndingsPage(Dashboard):
         self.listing, self.detail, self._stack = Listing(), SideBySide(), QStackedWidget()
         for part in (self._message, self.listing, self.detail):
             self._stack.addWidget(part)
-        self._stack.setContentsMargins(0, 6, 0, 0)
-        self.body.removeWidget(self.view)
-        self.tabs = named(QTabWidget(documentMode=True), "Views of the endings")
-        self.tabs.tabBar().setDrawBase(False)
-        self.tabs.addTab(self._stack, "Endings")
-        self.tabs.addTab(self.view, "Clues by source")
-        self.tabs.tabBar().hide()
-        self.body.addWidget(self.tabs, 1)
+        self.view.hide()  # The list takes the place of a dashboard's sections.
+        self.body.addWidget(self._stack, 1)
         self.tools.insertWidget(self.tools.count() - 1, button("Export list…", self._export_list, tip="Every ending"))
         self.listing.opened.connect(self._open)
         self.detail.closed.connect(self._close)
@@ -90,7 +83,6 @@ class EndingsPage(Dashboard):
     def show_source(self, source: str) -> None:
         """List this source's endings, now or as soon as they are gathered."""
         self._opened, self._source_wanted = None, source
-        self.tabs.setCurrentIndex(0)
         if self.catalogue and self._gathered == self.analysis.revision:
             self._source_wanted = None
             self.listing.show_all(source)
@@ -101,8 +93,6 @@ class EndingsPage(Dashboard):
             return
         self.catalogue, cells = gathered
         self.listing.show_catalogue(self.catalogue, cells, self._study_analysis.round)
-        self.tabs.setTabVisible(CLUES_TAB, bool(self.catalogue.clues))
-        self.tabs.tabBar().setVisible(bool(self.catalogue.clues))
         if self._source_wanted:
             self.show_source(self._source_wanted)
         elif self._opened in self.catalogue.entries:

@@ -39,7 +39,6 @@ class PlanPage(Page):
     """Works in steps, each shown as it ends: the pilot, a rough first answer, and then the whole plan."""
 
     title = "Plan"
-    group = "Set up"
 
     def __init__(self, analysis: LiveAnalysis) -> None:
         """`analysis` has the pilot, if there is one."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from surprise_annotator.ui.kit import dialogs
 from surprise_annotator.ui.kit.widgets import button
+from surprise_annotator.ui.lead import contents
 from surprise_annotator.ui.lead.pages_window import PagesWindow
 from surprise_annotator.ui.lead.planning.page import PlanPage
 from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
@@ -22,7 +23,7 @@ PILOTS = "Studies and ratings (*.study *.csv *.tsv *.txt *.xlsx *.xls *.ods *.js
 
 class PlanWindow(PagesWindow):
     def __init__(self) -> None:
-        super().__init__("Plan a study")
+        super().__init__("Plan a study", contents.OF_A_PLAN)
         self.analysis = LiveAnalysis(Path(), self)
         self.page = PlanPage(self.analysis)
         self.page.use_pilot.setChecked(False)

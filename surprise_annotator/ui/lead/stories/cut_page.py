@@ -21,8 +21,9 @@ from surprise_annotator.study.stems import Role, Stem, story_name, word_count
 from surprise_annotator.text.words import counted
 from surprise_annotator.ui.kit.dialogs import choose_files, choose_folder
 from surprise_annotator.ui.kit.grid import Grid
+from surprise_annotator.ui.kit.notice import Notice
 from surprise_annotator.ui.kit.welcome import dropped_files
-from surprise_annotator.ui.kit.widgets import STRETCH, Banner, ElidedLabel, boxed, button, column, label, row, set_kind
+from surprise_annotator.ui.kit.widgets import STRETCH, ElidedLabel, boxed, button, column, label, row, set_kind
 from surprise_annotator.ui.kit.work import Progress
 from surprise_annotator.ui.lead.stories import forms
 from surprise_annotator.ui.lead.stories.cut_view import CutView
@@ -39,7 +40,6 @@ IN_SPEECH = "This cut is inside a quotation, whose closing mark would give the o
 
 class CutPage(StudyPage):
     title = "Cut stories"
-    group = "Set up"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -49,7 +49,7 @@ class CutPage(StudyPage):
         self.tools.addWidget(button("Add a folder…", self._choose_folder))
         self.tools.addWidget(button("Paste a story…", lambda: forms.paste_story(self)))
         self.setAcceptDrops(True)
-        self.notice = Banner()
+        self.notice = Notice(self)
         self.table = Grid("Stories")
         self.table.setSelectionMode(Grid.SelectionMode.SingleSelection)
         self.table.setFixedWidth(350)
@@ -78,9 +78,12 @@ class CutPage(StudyPage):
         self._content = boxed(row(self.table, story, spacing=14, grow=story))
         self._empty = label(EMPTY, "muted", wrap=True)
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.body.addWidget(self.notice)
         self.body.addWidget(self._content, 1)
         self.body.addWidget(self._empty, 1)
+
+    def in_use(self) -> bool:
+        stems = self.workspace.study.stems
+        return not stems or any(stem.cut or len(stem.endings) < 2 for stem in stems)
 
     def refresh(self) -> None:
         study, known = self.workspace.study, set(self._ids)

@@ -18,7 +18,6 @@ from surprise_annotator.ui.page.workspace import Workspace
 
 class GeneratePage(AskingPage):
     title = "Generate endings"
-    group = "Set up"
     noun = "ending"
     verb = "Generate"
     guide = "{stem} stands for the story up to its cut, and {examples} for the examples."
@@ -33,6 +32,10 @@ class GeneratePage(AskingPage):
         source.textActivated.connect(self._resume)
         examples.setSpecialValueText("None (zero-shot)")
         examples.valueChanged.connect(self._follow_examples)
+
+    def in_use(self) -> bool:
+        stems = self.workspace.study.stems
+        return any(len(stem.endings) < 2 or any(ending.generation for ending in stem.endings) for stem in stems)
 
     def refresh(self) -> None:
         study = self.workspace.study

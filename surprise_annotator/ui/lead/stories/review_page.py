@@ -28,7 +28,6 @@ Span = tuple[int, int]
 
 class ReviewPage(StudyPage):
     title = "Blind review"
-    group = "Set up"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

@@ -13,7 +13,8 @@ from surprise_annotator.errors import Refused
 from surprise_annotator.report.description import Section
 from surprise_annotator.text.words import listed
 from surprise_annotator.ui.kit import dialogs
-from surprise_annotator.ui.kit.widgets import Banner, ElidedLabel, boxed, button, label, named, row
+from surprise_annotator.ui.kit.notice import Notice
+from surprise_annotator.ui.kit.widgets import ElidedLabel, boxed, button, label, named, row
 from surprise_annotator.ui.kit.work import Progress, Worker
 from surprise_annotator.ui.page.base import Page
 from surprise_annotator.ui.page.results.compare_by import CompareBy
@@ -35,7 +36,6 @@ COMPARING = ("Agreement", "Sources", "Regression")  # the dashboards that have t
 
 
 class Dashboard(Page):
-    group = "Results"
     needs_ballots = True
     shows_resampling = True
     sources_shown = True
@@ -44,11 +44,12 @@ class Dashboard(Page):
         super().__init__()
         self.analysis = analysis
         self.view = SectionsView()
-        self.banner = Banner()
+        self.banner = Notice(self)
         self.exporter = Worker(self)
         self._revision = -1  # of the results in view
         self._notes = label(wrap=True)
-        self._notice = boxed(row(self._notes, margin=6), "notice")
+        self._notice = boxed(row(self._notes, margin=2), "news")
+        self._notes.setIndent(9)
         self._bar = named(QProgressBar(textVisible=False), "Resampling")
         self._bar.setFixedWidth(90)
         self._resampling = boxed(row(ElidedLabel("Provisional: more intervals and tests to come", "muted"), self._bar))
@@ -62,8 +63,7 @@ class Dashboard(Page):
             self.tools.addWidget(CompareBy(analysis))
         for tool in (self._options, self._export):
             self.tools.addWidget(tool)
-        for part in (self.banner, self._notice):
-            self.body.addWidget(part)
+        self.foot.addWidget(self._notice, 1)
         self.body.addWidget(self.view, 1)
         analysis.changed.connect(self.outdate)
         analysis.worker.progressed.connect(self._show_progress)
@@ -86,7 +86,7 @@ class Dashboard(Page):
         self._resampling.setVisible(self.shows_resampling and rated and not analysis.complete)
         self._bar.reset()
         self._notes.setText(" ".join(_notes(results, self.sources_shown)) if results else "")
-        self._notice.setVisible(bool(self._notes.text()))
+        self.show_notes(bool(self._notes.text()))
         if dataset is None or results is None:
             self.view.withdraw(str(analysis.refusal or "Working out the results…"))
             analysis.request()
@@ -96,6 +96,11 @@ class Dashboard(Page):
             self.view.sources = results.sources if dataset.study else ()
             self.view.load(partial(self.sections, dataset, results), same_data=self._revision == analysis.revision)
             self._revision = analysis.revision
+
+    def show_notes(self, shown: bool) -> None:
+        """Caveats and decisions stand at the foot, in place of the line that says what the page is for."""
+        self._notice.setVisible(shown)
+        self.purpose.setHidden(shown)
 
     def stop(self) -> None:
         self.analysis.worker.stop()

@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 
 from surprise_annotator.ui.opening import open_file
 from tests.generating import server
-from tests.hands import seen
+from tests.hands import seen, tabs_in
 from tests.rated import PAPER_SHAPE, answered
 from tests.rating import rate, study_path
 from tests.studies import make_study
@@ -14,7 +14,7 @@ __all__ = ["rate", "server", "study_path"]
 
 
 def offered(window):
-    return not window.menu.findItems("Models", Qt.MatchFlag.MatchExactly)[0].isHidden()
+    return "Models" in tabs_in(window)
 
 
 def test_the_page_appears_with_the_first_model_and_follows_its_margin(qtbot, rate, study_path):

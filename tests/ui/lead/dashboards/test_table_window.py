@@ -47,7 +47,7 @@ def test_a_table_with_our_headings_opens_at_its_results_and_follows_the_file(qtb
     lines = PAPER_SHAPE.read_text().splitlines()
     (path := tmp_path / "a.csv").write_text("\n".join(lines))
     window = opened(qtbot, path)
-    assert window.menu.currentItem().text() == "Agreement"
+    assert window.current.title == "Agreement"
     assert "120 ballots from 4 annotators" in seen(page := looked_at(qtbot, window, "Progress"))
     path.write_text("\n".join(line for line in lines if not line.startswith("s001,")))
     qtbot.waitUntil(lambda: "116 ballots" in seen(page), timeout=PATIENCE)
@@ -109,7 +109,7 @@ def test_the_tidy_table_follows_the_leads_choices_which_are_remembered(qtbot):
     ]
     window.close()
     again = opened(qtbot, LAYOUTS / "mturk_batch.csv")
-    assert again.menu.currentItem().text() == "Agreement"
+    assert again.current.title == "Agreement"
     again.go_to("Columns")
     click(again, "Start again")
     assert "Choose the stem’s column" in read(qtbot, again.columns)

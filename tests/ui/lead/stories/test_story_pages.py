@@ -268,7 +268,7 @@ def test_a_stem_with_imported_ballots_is_reviewed_before_it_goes_out(tmp_path, q
     (tmp_path / "out").mkdir()
     with answering(tmp_path / "out", "Review them"):
         click(turn_to(window, "Hand out"), "Write packets…")
-        qtbot.waitUntil(lambda: window.menu.currentItem().text() == "Blind review", timeout=30_000)
+        qtbot.waitUntil(lambda: window.current.title == "Blind review", timeout=30_000)
     wait_for(qtbot, turn_to(window, "Blind review"), "imported ballots")
     assert not list(tmp_path.glob("out/*"))
 
