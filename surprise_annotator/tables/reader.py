@@ -1,8 +1,7 @@
 """The one reader of users' tables: any format in, matched columns of text out."""
 
-import json
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
@@ -16,20 +15,22 @@ from surprise_annotator.errors import Advice, NameHeadings, Refused
 from surprise_annotator.study.stems import MAX_TEXT
 from surprise_annotator.tables.columns import WantedColumn, chosen_headings, match
 from surprise_annotator.tables.formats.delimited import delimited_sheets
+from surprise_annotator.tables.formats.foreign import check_not_foreign
+from surprise_annotator.tables.formats.keyed import keyed_sheets
 from surprise_annotator.tables.formats.limits import check_shape
 from surprise_annotator.tables.formats.records import json_records, records_sheet
 from surprise_annotator.tables.formats.sheet import Row, Sheet, cell_text
 from surprise_annotator.tables.formats.text import NUMBERS_ENCODINGS, decode, explained_read_errors, read_bytes
 from surprise_annotator.tables.formats.workbook import BINARY, ZIPPED, workbook_sheets
+from surprise_annotator.tables.heading_row import Headed, Recognise, extent, find_headings
 from surprise_annotator.tables.input_table import MAX_PROBLEMS, NO_SUCH_COLUMN, InputTable, Problem, as_id, quoted
 from surprise_annotator.tables.ratings.label_studio import label_studio_sheet
 from surprise_annotator.tables.ratings.potato import potato_sheet
 
-_TOP_ROWS = 50  # the headings are looked for among these
+_FEW_WORDS = 3
 _BATCH = 100  # rows. Many more would outlive the garbage collector’s young generation, which is slow
 
 Texts = NDArray[np.object_]
-Recognise = Callable[[Sequence[str]], Set[str]]  # which of our columns a row would head
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,39 +61,12 @@ class Preview:
     match: dict[str, str]  # the file's heading, by our name; a column that was not found is absent
 
 
-@dataclass(frozen=True)
-class _Headed:
-    """A sheet, with one of its rows taken as the headings."""
-
-    sheet: Sheet
-    number: int
-    headings: list[str]
-    found: Set[str]
-    below: list[Row]  # the rows below the headings that have been looked at
-    fault: Refused | None  # what stopped the look
-
-    @property
-    def merit(self) -> tuple[int, bool, int, int]:
-        """Ranks the rows that might be the headings. The best finds the most columns.
-
-        Among equals, it is the first row that is as wide as those below it, which a title is not.
-        """
-        width = _extent(self.headings)
-        covers = width > 1 and all(_extent(cells) <= width for _, cells in self.below)
-        return len(self.found), covers, -self.number, width
-
-    def rows(self) -> Iterator[Row]:
-        if self.fault:
-            raise self.fault
-        return chain(self.below, self.sheet.rows)
-
-
 def preview_table(
     path: Path, wanted: Sequence[WantedColumn], columns: Mapping[str, str] | None = None, rows: int = 20
 ) -> Preview:
     """The top of a table of prose and the match that was found, even where a column is missing."""
     _, top, found = _find_columns(path, wanted, chosen_headings(wanted, columns), prose=True)
-    width = _extent(top.headings)
+    width = extent(top.headings)
     return Preview(
         tuple(top.headings[:width]),
         tuple((number, tuple(_padded(cells, width)[:width])) for number, cells in top.below[:rows]),
@@ -161,27 +135,18 @@ def is_database(path: Path) -> bool:
 def _sheets(path: Path, prose: bool) -> list[Sheet]:
     if is_database(path):
         raise Refused(f"{path} is a study, a packet or another database, and a table is needed here.")
-    if path.suffix.lower() in (".rda", ".rdata", ".rds"):
-        raise _r_file(path)
     data = read_bytes(path)
+    check_not_foreign(path, data)
     if data.startswith((ZIPPED, BINARY)):
         return workbook_sheets(path, data)
     text = decode(path, data, None if prose else NUMBERS_ENCODINGS)
     del data
     if path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
         records = json_records(path, text)
-        return [label_studio_sheet(path, records) or potato_sheet(path, records) or records_sheet(path, records)]
+        if export := label_studio_sheet(path, records) or potato_sheet(path, records):
+            return [export]
+        return keyed_sheets(path, records[0]) if len(records) == 1 else [records_sheet(path, records)]
     return delimited_sheets(path, text)
-
-
-def _r_file(path: Path) -> Refused:
-    # JSON's strings are R's too.
-    given, wanted = (json.dumps(each.as_posix(), ensure_ascii=False) for each in (path, path.with_suffix(".csv")))
-    table = f"readRDS({given})" if path.suffix.lower() == ".rds" else f"get(load({given})[1])"
-    return Refused(
-        f"{path} is an R file. Save its table as CSV, by running this line in R:",
-        [f'write.csv({table}, {wanted}, row.names = FALSE, fileEncoding = "UTF-8")'],
-    )
 
 
 def _frame(frame: pd.DataFrame) -> Sheet:
@@ -193,70 +158,19 @@ def _frame(frame: pd.DataFrame) -> Sheet:
     return Sheet(enumerate(rows, start=-1), headed=True)
 
 
-def _find(source: Path | pd.DataFrame, recognise: Recognise, required: Set[str], prose: bool) -> tuple[str, _Headed]:
+def _find(source: Path | pd.DataFrame, recognise: Recognise, required: Set[str], prose: bool) -> tuple[str, Headed]:
     """What messages call the table, and the sheet and row at which it starts."""
     if isinstance(source, Path):
-        name, sheets = str(source), _sheets(source, prose)
-    else:
-        name, sheets = "The DataFrame", [_frame(source)]
-    candidates, faults = [], []
-    for sheet in sheets:
-        rows, fault = _first_rows(name, sheet)
-        if fault:
-            faults.append(fault)
-        options = []
-        for index, (number, cells) in enumerate(rows[:1] if sheet.headed else rows):
-            headings = [cell.strip() for cell in cells]
-            options.append(_Headed(sheet, number, headings, recognise(headings), rows[index + 1 :], fault))
-            if required and required <= options[-1].found:
-                break
-        if len(options) == 1 and required and required <= options[0].found and not sheet.name:
-            return name, options[0]  # its very first row will do, so no other delimiter can do better
-        if options:
-            candidates.append(max(options, key=lambda option: option.merit))
-    if not candidates:
-        raise faults[0] if faults else Refused(f"{name} is empty.")
-    complete = [each for each in candidates if each.sheet.name and each.below and required <= each.found]
-    if len(complete) > 1:
-        raise Refused(
-            f"{name} has such a table on several sheets: {', '.join(quoted(each.sheet.name) for each in complete)}. "
-            "Put all the rows on one sheet, or hide the sheets that should not be read."
-        )
-    best = complete[0] if complete else max(candidates, key=lambda candidate: candidate.merit)
-    if best.sheet.name and len(sheets) > 1:
-        name += f", sheet {quoted(best.sheet.name)},"
-    return name, best
+        return find_headings(str(source), _sheets(source, prose), recognise, required)
+    return find_headings("The DataFrame", [_frame(source)], recognise, required)
 
 
 def _find_columns(
     source: Path | pd.DataFrame, wanted: Sequence[WantedColumn], chosen: Mapping[str, str], prose: bool
-) -> tuple[str, _Headed, dict[str, list[int]]]:
+) -> tuple[str, Headed, dict[str, list[int]]]:
     required = {column.name for column in wanted if column.required}
     name, top = _find(source, lambda headings: match(headings, wanted, chosen).keys(), required, prose)
     return name, top, match(top.headings, wanted, chosen)
-
-
-def _first_rows(name: str, sheet: Sheet) -> tuple[list[Row], Refused | None]:
-    """The first rows that hold anything. A fault counts only if this sheet turns out to be the table."""
-    top = []
-    try:
-        for number, cells in sheet.rows:
-            check_shape(name, number - 1, 1)
-            if any(map(str.strip, cells)):
-                top.append((number, cells))
-            if len(top) == _TOP_ROWS:
-                break
-    except Refused as fault:
-        return top, fault
-    return top, None
-
-
-def _extent(cells: Sequence[str]) -> int:
-    """How many cells a row has, up to the last that holds anything."""
-    for place in range(len(cells), 0, -1):
-        if cells[place - 1].strip():
-            return place
-    return 0
 
 
 def _padded(cells: Sequence[str], width: int) -> list[str]:
@@ -264,7 +178,7 @@ def _padded(cells: Sequence[str], width: int) -> list[str]:
 
 
 def _check_headings(
-    name: str, top: _Headed, found: Mapping[str, list[int]], wanted: Sequence[WantedColumn], chosen: Mapping[str, str]
+    name: str, top: Headed, found: Mapping[str, list[int]], wanted: Sequence[WantedColumn], chosen: Mapping[str, str]
 ) -> None:
     problems, missing = [], []
     row = top.number if top.number > 0 else None
@@ -282,22 +196,22 @@ def _check_headings(
         raise unfit_headings(name, top.headings, problems, [NameHeadings(tuple(missing))] if missing else [])
 
 
-def _body(name: str, top: _Headed, places: Sequence[int]) -> Cells:
+def _body(name: str, top: Headed, places: Sequence[int]) -> Cells:
     """The cells at `places`, in the rows that hold anything."""
     headings, width = top.headings, len(top.headings)
     problems: list[Problem] = []
     numbers: list[int] = []
     columns: dict[int, list[str]] = {place: [] for place in places}
     first = next((place for place in places if headings[place]), places[0])
-    rows = top.rows()
+    rows, allowed = top.rows(), _cells_allowed(top)
     while batch := list(islice(rows, _BATCH)):
-        check_shape(name, batch[-1][0] - top.number, max(_extent(headings), len(places)))
+        check_shape(name, batch[-1][0] - top.number, max(extent(headings), len(places)))
         row_numbers, cells = zip(*batch, strict=True)
         by_place = list(zip(*cells, strict=False))
         # Most batches are plain, and need no look at each row.
         is_even = set(map(len, cells)) == {width}
         if not is_even or {"", headings[first]} & set(map(str.strip, set(by_place[first]))):
-            if not (batch := list(_table_rows(batch, headings, problems))):
+            if not (batch := list(_table_rows(batch, headings, allowed, problems))):
                 continue
             row_numbers, cells = zip(*batch, strict=True)
             by_place = list(zip(*cells, strict=False))
@@ -313,18 +227,30 @@ def _body(name: str, top: _Headed, places: Sequence[int]) -> Cells:
     return Cells(name, top.number, headings, np.fromiter(numbers, np.intp, len(numbers)), arrays, problems, top.sheet)
 
 
-def _table_rows(rows: Sequence[Row], headings: Sequence[str], problems: list[Problem]) -> Iterator[Row]:
+def _cells_allowed(top: Headed) -> int:
+    """How many cells a row may have. Some programs end every row but the headings with a separator.
+
+    Blank cells at the end of only some rows are another matter: a separator in a text has pushed them there.
+    """
+    first_cells = [cells[0] for _, cells in top.below]
+    is_prose = any(len(cell.split()) > _FEW_WORDS for _, cells in top.below[:3] for cell in cells[1:3])
+    if len(set(first_cells)) == len(first_cells) > 1 and not is_prose:
+        return len(top.headings)  # The first cells may be the names of the rows, before a last column that is blank.
+    return max(len(top.headings), min((len(cells) for _, cells in top.below), default=0))
+
+
+def _table_rows(rows: Sequence[Row], headings: Sequence[str], allowed: int, problems: list[Problem]) -> Iterator[Row]:
     """The rows that belong to the table, each with a cell under every heading. One with more is added to `problems`."""
     width = len(headings)
     for number, cells in rows:
         if not "".join(cells).strip():
             continue
-        if len(cells) > width and _extent(cells) > width and len(problems) < MAX_PROBLEMS:
+        if (len(cells) > allowed or extent(cells) > width) and len(problems) < MAX_PROBLEMS:
             cause = (
-                f"It has {_extent(cells)} cells under {width} headings. "
-                "A text that holds the separator needs quotation marks around it."
+                f"It has {len(cells)} cells under {width} headings. Put quotation marks around a text that holds "
+                "the separator, and give every column a heading, even one of row numbers."
             )
             problems.append(Problem(number, "", cause))
-        cells = _padded(cells, width)
+        cells = _padded(cells, width)[:width]
         if list(map(str.strip, cells)) != headings:  # files that were pasted together repeat their headings
             yield number, cells

@@ -79,12 +79,18 @@ def _unwrapped(value: Any) -> list[Any]:
     if isinstance(value, dict) and "annotations" not in value:
         lists = [item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
         if len(lists) == 1:
-            return lists[0]
+            # A name beside the list, such as the annotator's, holds for each of its rows. A description is no cell.
+            names = {key: item for key, item in value.items() if isinstance(item, str | int) and _is_name(str(item))}
+            return [names | row if isinstance(row, dict) else row for row in lists[0]]
     return [value]
 
 
+def _is_name(text: str) -> bool:
+    return len(text.split()) <= 3
+
+
 def _text(path: Path, number: int, heading: str, value: Any) -> str:
-    text = json.dumps(value) if isinstance(value, list | dict) else cell_text(value)
+    text = json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else cell_text(value)
     if not text.isascii() and re.search("[\ud800-\udfff]", text):
         raise Refused(f"{path}, row {number}, column “{heading}”: a \\u escape stands for half a character. Remove it.")
     return text

@@ -1,0 +1,90 @@
+"""Files that could pass for another table than the one that they hold."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from surprise_annotator.errors import Refused
+from surprise_annotator.operations.exchange.load_ratings import load_ratings
+from surprise_annotator.operations.exchange.load_stories import load_stories
+
+FIELD = Path(__file__).parents[1] / "inputs" / "field"
+HEAD = "stem_id,source,annotator,twist"
+ROWS = ["1,human,ivy,4", "1,bot,ivy,2", "2,human,ivy,3", "2,bot,ivy,1"]
+
+
+def twists(path):
+    table = load_ratings(path, criteria=["twist"]).table
+    return [f"{stem_id},{source},{name},{twist:g}" for stem_id, source, name, twist in table.iloc[:, :4].to_numpy()]
+
+
+def test_an_unquoted_comma_is_found_before_a_blank_last_cell(faults):
+    assert faults(twists, FIELD / "unquoted_comma.csv") == [(4, "")]
+
+
+def test_a_separator_may_end_every_row_but_hides_no_shifted_one(saved, faults):
+    lines = [HEAD, *(f"{row}," for row in ROWS)]
+    assert twists(saved("\n".join(lines))) == ROWS
+    assert faults(twists, saved("\n".join([*lines, "3,bot,ivy,1,,"]))) == [(6, "")]
+
+
+def test_row_names_before_a_blank_last_column_are_not_taken_for_stems():
+    with pytest.raises(Refused, match="7 cells under 6 headings"):
+        twists(FIELD / "r_row_names.csv")
+
+
+@pytest.mark.parametrize("delimiter", ", \t")
+def test_row_names_as_r_writes_them(saved, delimiter):
+    lines = [HEAD, *(f'"{number}",{row}' for number, row in enumerate(ROWS, start=3))]
+    assert twists(saved("\n".join(lines).replace(",", delimiter))) == ROWS
+
+
+def test_two_stray_quotation_marks_swallow_no_rows():
+    with pytest.raises(Refused, match="row 3: One of its cells holds 5 further rows"):
+        twists(FIELD / "stray_quote.csv")
+
+
+@pytest.mark.parametrize("delimiter", [",", ", ", ";", "\t"])
+@pytest.mark.parametrize("last", [1, 3])
+@pytest.mark.parametrize("headings", [f"{HEAD},note", "stem_id,note,source,annotator,twist"])
+def test_stray_quotation_marks_in_any_column(saved, faults, delimiter, last, headings):
+    rows = [dict(zip(HEAD.split(","), row.split(","), strict=True), note="") for row in ROWS]
+    rows[0]["note"], rows[last]["note"] = '"too neat', 'flat"'
+    lines = [delimiter.join(row[name] for name in headings.split(",")) for row in rows]
+    assert faults(twists, saved("\n".join([headings.replace(",", delimiter), *lines]))) == [(2, "")]
+
+
+@pytest.mark.parametrize(
+    "text", ["他来了。\n她笑了,转身,走了。\n天黑了,灯亮了,门开着。", "He paid.\nIt cost 1,000,000,yes,really."]
+)
+def test_commas_in_prose_are_no_rows(saved, text):
+    path = saved(f'stem_id,stem,source,ending\ns1,A stem.,human,An end.\ns1,A stem.,bot,"{text}"\n')
+    assert load_stories(path)[0].ending("bot").text == text
+
+
+def test_a_row_of_data_is_never_listed_as_the_headings(saved):
+    with pytest.raises(Refused, match="Its headings are “IN:system_a”, “IN:system_b”, “IN:plan”"):
+        twists(FIELD / "wrong_heading_row.tsv")
+    for path in (FIELD / "bare_matrix.tsv", saved("\n".join(ROWS))):
+        with pytest.raises(Refused, match="has no headings"):
+            twists(path)
+
+
+def test_another_programs_file_is_named_whatever_it_is_called(saved):
+    for path in (FIELD / "spss.sav", saved((FIELD / "spss.sav").read_bytes())):
+        with pytest.raises(Refused, match=r"an SPSS file.*Export > CSV"):
+            twists(path)
+
+
+@pytest.mark.parametrize("orient", ["columns", "index", "split", "records", "table", "list"])
+def test_json_in_each_shape_that_pandas_writes(saved, orient):
+    frame = pd.DataFrame([row.split(",") for row in ROWS], columns=HEAD.split(",")).astype({"twist": int})
+    text = json.dumps(frame.to_dict("list")) if orient == "list" else frame.to_json(orient=orient)
+    assert twists(saved(text, "ratings.json")) == ROWS
+
+
+def test_stories_in_keyed_json():
+    (stem,) = load_stories(FIELD / "stories_keyed.json")
+    assert (stem.id, stem.sources) == ("s1", ("human", "bot"))
