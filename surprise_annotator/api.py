@@ -24,9 +24,12 @@ from surprise_annotator.errors import (
     LeaveOut,
     NameCriteria,
     NameHeadings,
+    NameKey,
     OurNameFirst,
     ReadAs,
+    Recode,
     Refused,
+    SeveralEndings,
     VotesAlone,
 )
 from surprise_annotator.operations.exchange.dataset import Dataset
@@ -66,6 +69,9 @@ def analyze(
     scale: tuple[int, int] | None = None,
     points: Iterable[str] = (),
     missing: Iterable[str | float] | float = (),
+    split: Mapping[str, str] | None = None,
+    key: Mapping[str, Iterable[str]] | None = None,
+    recode: Mapping[Any, str | float] | None = None,
     reference: str | None = None,
     groups: Mapping[str, Iterable[str]] | None = None,
     exclude: Iterable[str] = (),
@@ -94,6 +100,9 @@ def analyze(
             round_name=round,
             points=_names(points),
             missing=_names(missing),
+            split=split,
+            key={heading: ",".join(_names(sources)) for heading, sources in (key or {}).items()},
+            recode={str(theirs): str(ours) for theirs, ours in (recode or {}).items()},
             by=options.attributes,
         )
     _warn_of_notices(loaded)
@@ -180,6 +189,12 @@ def _as_arguments(advice: Advice) -> str | None:
             return 'To read the votes alone, pass criteria="none".'
         case DescribeScale():
             return "For another scale pass scale=, for ratings in words points=, and for a code for no answer missing=."
+        case NameKey():
+            return 'If a column says where one of two sources stood, pass key={"HEADING": ["THAT_SOURCE", "OTHER"]}.'
+        case SeveralEndings():
+            return 'If these are different endings by one source, pass columns={"ending_id": "HEADING"}.'
+        case Recode():
+            return 'To say which ending the table’s own words stand for, pass recode={"WORDS": "A"}.'
         case ReadAs(column, heading):
             return f"To count it, pass columns={ {column: heading}!r}."
         case LeaveOut(arguments):

@@ -46,6 +46,21 @@ class DescribeScale:
 
 
 @dataclass(frozen=True)
+class NameKey:
+    """Name the column that says which source stood in which position, or say that the positions are the sources."""
+
+
+@dataclass(frozen=True)
+class SeveralEndings:
+    """Remove a row that is there twice, or name the column that tells one source's endings apart."""
+
+
+@dataclass(frozen=True)
+class Recode:
+    """Say which ending the table's own words for a vote stand for."""
+
+
+@dataclass(frozen=True)
 class ReadAs:
     """Have the column under this heading read as one of ours."""
 
@@ -80,6 +95,9 @@ Advice = (
     | NameGames
     | VotesAlone
     | DescribeScale
+    | NameKey
+    | SeveralEndings
+    | Recode
     | ReadAs
     | LeaveOut
     | ReplaceAnswers

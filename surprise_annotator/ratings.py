@@ -17,6 +17,7 @@ from surprise_annotator.study.screening import Screen
 from surprise_annotator.suspense_ratings import CardRatings, PassageRatings
 
 IDS = ("stem_id", "source", "annotator")
+ENDING_ID = "ending_id"
 VOTES = ("most", "least")
 STEM_COLUMNS = ("stem_id", "text", "words", "words_to_read", "cut_source", "title")
 ENDING_COLUMNS = ("stem_id", "source", "words", "generation", "edited", "by_a_person", "text")
@@ -27,6 +28,13 @@ CLUE_COLUMNS = (*IDS, "clues")
 def indexed(columns: tuple[str, ...], rows: Collection[tuple[object, ...]] = ()) -> pd.DataFrame:
     """One of the three small frames of `Ratings`, with its ids as the index."""
     return pd.DataFrame(list(rows), columns=list(columns)).set_index([column for column in columns if column in IDS])
+
+
+def ending_names(table: pd.DataFrame) -> "pd.Series[str]":
+    """What tells each row's ending from the others of its stem: its source, with its id if it has one."""
+    if ENDING_ID not in table:
+        return table["source"]
+    return table["source"].where(table[ENDING_ID] == "", table["source"] + " (" + table[ENDING_ID] + ")")
 
 
 def known_values(column: "pd.Series[Any]") -> dict[Any, Any]:
@@ -122,6 +130,8 @@ class Ratings:
 
     Each tag that was asked adds a column `tag_KEY` of 1.0 or 0.0, with NaN where it was not answered. See `tags`.
 
+    Where a source has several endings on one stem, a column `ending_id` tells them apart. See `ending_names`.
+
     Where somebody gave several ballots on one stem, as with pairs, a last column `ballot` numbers each person's ballots
     on each stem from 1. A table of votes alone has a codebook of no criteria.
 
@@ -143,6 +153,7 @@ class Ratings:
     left_out: dict[str, int] = field(default_factory=dict)  # ballots that never reached the table, by reason
     simulated: frozenset[str] = frozenset()  # annotators whose answers are simulated
     record: Record = field(default_factory=Record)
+    rows_left_out: dict[str, int] = field(default_factory=dict)  # a file's rows that were no whole ballots, by reason
     notices: tuple[Notice, ...] = ()  # for whoever gave the table; they are no part of the results
     stems: pd.DataFrame = field(default_factory=lambda: indexed(STEM_COLUMNS))
     endings: pd.DataFrame = field(default_factory=lambda: indexed(ENDING_COLUMNS))

@@ -9,7 +9,7 @@ import pandas as pd
 
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.plumbing.values import Missing
-from surprise_annotator.ratings import VOTES, Ratings
+from surprise_annotator.ratings import VOTES, Ratings, ending_names
 from surprise_annotator.study.screening import WITHHELD
 
 ENDING = ["stem_id", "source"]
@@ -43,7 +43,7 @@ def ending_results(ratings: Ratings) -> pd.DataFrame:
     It has the number of `BALLOTS`, the votes for `most` and `least`, each criterion's mean, and each tag's share.
     `ABOVE_AUTHOR` and `BELOW_AUTHOR` count the ballots that place it above or below an ending that a person wrote.
     """
-    rows = ratings.table.groupby(ENDING, sort=False)
+    rows = ratings.table.assign(source=ending_names(ratings.table)).groupby(ENDING, sort=False)
     averaged = [*ratings.codebook.keys, *(tag.column for tag in ratings.tags)]
     parts = [pd.DataFrame({BALLOTS: rows.size()}), rows[list(VOTES)].sum(min_count=1), rows[averaged].mean()]
     found = pd.concat(parts, axis=1).join(_against_the_author(ratings))

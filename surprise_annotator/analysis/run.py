@@ -103,6 +103,7 @@ def analyze_ratings(
                 for reason, number in ratings.left_out.items()
                 if number
             ),
+            *(LeftOut("every result", number, "row", reason) for reason, number in ratings.rows_left_out.items()),
             *selection.left_out,
         ),
         agreement=by_criterion if any(one.endings for one in by_criterion.values()) else no_agreement,
@@ -178,7 +179,7 @@ def compared_anew(results: Results, ratings: Ratings, options: Options) -> Resul
 
 
 def _fingerprint(design: Design) -> str:
-    names = [design.codebook.keys, list(design.codebook.scale), design.stem_ids, design.annotators, design.own_sources]
+    names = [design.codebook.keys, list(design.codebook.scale), design.stem_ids, design.annotators, design.ending_names]
     answers = np.nan_to_num(np.column_stack([design.ratings, design.most, design.least]), nan=-1)
-    cells = np.column_stack([design.stem, design.annotator, design.own_source, answers]).astype("<i4")
+    cells = np.column_stack([design.stem, design.annotator, design.ending_name, answers]).astype("<i4")
     return hashlib.sha256(json.dumps(names).encode() + cells.tobytes()).hexdigest()

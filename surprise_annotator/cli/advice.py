@@ -10,12 +10,15 @@ from surprise_annotator.errors import (
     NameCriteria,
     NameGames,
     NameHeadings,
+    NameKey,
     NameRound,
     Notice,
     OurNameFirst,
     ReadAs,
+    Recode,
     Refused,
     ReplaceAnswers,
+    SeveralEndings,
     VotesAlone,
 )
 from surprise_annotator.text.words import listed
@@ -51,6 +54,18 @@ def as_flags(advice: Advice) -> str:
                 'For ratings in words, use --points "LOWEST,…,HIGHEST"; for a code that means no answer, '
                 "--missing CODE; and to analyse another scale, --scale LOW-HIGH."
             )
+        case NameKey():
+            return (
+                "If a column says where one of two sources stood, give --key HEADING=THAT_SOURCE,OTHER_SOURCE. "
+                "If each position was always one source, list the positions: --column source=FIRST,SECOND."
+            )
+        case SeveralEndings():
+            return (
+                "If these are different endings by one source, name the column that tells them apart: "
+                "--column ending_id=HEADING. If a row is there twice, remove one."
+            )
+        case Recode():
+            return "To say which ending the table's own words stand for, give --recode WORDS=A for each."
         case ReadAs(column, heading):
             named = heading if re.fullmatch(r"[\w.-]+", heading) else "HEADING"
             return f"To count it, give --column {column}={named}."

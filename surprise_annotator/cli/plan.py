@@ -16,10 +16,10 @@ from surprise_annotator.analysis.plumbing.values import Missing
 from surprise_annotator.cli.progress import progress_bar
 from surprise_annotator.cli.ratings_options import parse_scale
 from surprise_annotator.cli.tables import (
+    READING,
     column_option,
     criteria_option,
-    missing_option,
-    points_option,
+    reading_options,
     round_option,
     tell,
 )
@@ -28,7 +28,7 @@ from surprise_annotator.errors import Refused
 if TYPE_CHECKING:
     from surprise_annotator.analysis.planning.pilot import Pilot
 
-OF_THE_FILE = ("columns", "criteria", "codebook", "scale", "round_name", "points", "missing")
+OF_THE_FILE = ("columns", "criteria", "codebook", "scale", "round_name", *READING)
 
 
 def _odds_ratios(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> dict[str, float]:
@@ -122,8 +122,7 @@ def _pilots_or(default: float) -> str:
 @criteria_option("plan for")
 @click.option("--codebook", type=click.Path(path_type=Path), metavar="FILE", help="A ratings table's codebook.")
 @click.option("--scale", metavar="LOW-HIGH", callback=parse_scale, help="Without a codebook. Default: 1-5.")
-@points_option
-@missing_option
+@reading_options
 @click.option("--json", "as_json", is_flag=True, help="Print the plan as JSON.")
 def plan(file: Path | None, as_json: bool, **given: Any) -> None:
     """How many stems and annotators: power, hours and cost.
@@ -132,10 +131,7 @@ def plan(file: Path | None, as_json: bool, **given: Any) -> None:
     """
     of_the_file = {name: given.pop(name) for name in OF_THE_FILE}
     if file is None and any(of_the_file.values()):
-        raise click.UsageError(
-            "--column, --round, --criteria, --codebook, --scale, --points and --missing describe a pilot. "
-            "Name its FILE."
-        )
+        raise click.UsageError("--column, --round, --criteria, --scale and the like describe a pilot. Name its FILE.")
     try:
         options = PlanOptions(**given)
     except Refused as refusal:

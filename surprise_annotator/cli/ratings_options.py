@@ -15,10 +15,10 @@ from surprise_annotator.analysis.libraries import FOR_ANALYSIS, load_for_good
 from surprise_annotator.analysis.options import DEFAULT_EPSILON, DEFAULT_RESAMPLES, DEFAULT_SEED, Options
 from surprise_annotator.cli.progress import progress_bar
 from surprise_annotator.cli.tables import (
+    READING,
     column_option,
     criteria_option,
-    missing_option,
-    points_option,
+    reading_options,
     round_option,
     tell,
 )
@@ -38,8 +38,7 @@ class AnalysisRequest:
     scale: tuple[int, int] | None
     options: Options
     round_name: str | None
-    points: tuple[str, ...]
-    missing: tuple[str, ...]
+    reading: dict[str, Any]  # the options in READING
 
     def load(self) -> Ratings:
         from surprise_annotator.operations.exchange.load_ratings import load_ratings
@@ -51,8 +50,7 @@ class AnalysisRequest:
             self.codebook,
             self.scale,
             round_name=self.round_name,
-            points=self.points,
-            missing=self.missing,
+            **self.reading,
             by=self.options.attributes,
         )
         tell(ratings.notices)
@@ -123,8 +121,7 @@ _PARAMETERS = (
     criteria_option("analyse"),
     click.option("--codebook", type=click.Path(path_type=Path), metavar="FILE", help="A ratings table's codebook."),
     click.option("--scale", metavar="LOW-HIGH", callback=parse_scale, help="Without a codebook. Default: 1-5."),
-    points_option,
-    missing_option,
+    reading_options,
     click.option("--reference", metavar="SOURCE", help="The source or group to compare with. Default: human."),
     group_option,
     by_option,
@@ -176,8 +173,7 @@ def ratings_options(command: Callable[..., None]) -> Callable[..., None]:
             scale=given.pop("scale"),
             options=options,
             round_name=given.pop("round_name"),
-            points=given.pop("points"),
-            missing=given.pop("missing"),
+            reading={name: given.pop(name) for name in READING},
         )
         command(request=request, **given)
 

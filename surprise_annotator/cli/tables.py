@@ -43,16 +43,38 @@ def criteria_option(verb: str) -> Callable[[Any], Any]:
     return click.option("--criteria", default="", metavar="A,B", callback=_words, help=about)
 
 
-points_option = click.option(
-    "--points",
-    default="",
-    metavar="WORDS,WORDS",
-    callback=_words,
-    help="For ratings in words: the scale, lowest first.",
-)
-missing_option = click.option(
-    "--missing", default="", metavar="CODE,CODE", callback=_words, help="What stands for no answer, as in -99."
-)
+def _by_heading(_context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    """The table's own words stand before the last equals sign, or before the last one ahead of a pattern."""
+    pairs: dict[str, str] = {}
+    for value in values:
+        at = value.rfind("=", 0, value.find("{") if option.name == "split" and "{" in value else len(value))
+        theirs, meaning = value[:at].strip(), value[at + 1 :].strip()
+        if at < 0 or not theirs:
+            raise click.BadParameter(f"“{value}” is not {option.metavar}.")
+        if pairs.setdefault(theirs, meaning) != meaning:
+            raise click.BadParameter(f"“{theirs}” is given two meanings.")
+    return pairs
+
+
+# The options that say how a ratings table is written, under the names that `TableOptions` has for them.
+_READING = {
+    "points": ("WORDS,WORDS", "For ratings in words: the scale, lowest first."),
+    "missing": ("CODE,CODE", "What stands for no answer, as in -99."),
+    "recode": ("THEIRS=OURS", "What the table's words for an answer mean, as in a-much-better=A. May be repeated."),
+    "split": ("HEADING=PATTERN", 'Ids that share a cell, as in "story={stem_id}_{source}". May be repeated.'),
+    "key": ("HEADING=SOURCE,OTHER", "For a blinded sheet: the column that says in which position SOURCE stood."),
+}
+READING = tuple(_READING)
+
+
+def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    for name, (metavar, about) in reversed(_READING.items()):
+        if "=" in metavar:
+            option = click.option(f"--{name}", multiple=True, metavar=metavar, callback=_by_heading, help=about)
+        else:
+            option = click.option(f"--{name}", default="", metavar=metavar, callback=_words, help=about)
+        command = option(command)
+    return command
 
 
 def tell(notices: Iterable[Notice]) -> None:
@@ -70,8 +92,7 @@ def round_option(default: str) -> Callable[[Any], Any]:
 @click.argument("file", type=click.Path(path_type=Path))
 @column_option
 @criteria_option("import")
-@points_option
-@missing_option
+@reading_options
 @round_option("the latest")
 @click.option("--replace", is_flag=True, help="Where the table and the study differ, take the table's answer.")
 def import_(
@@ -79,10 +100,9 @@ def import_(
     file: Path,
     columns: dict[str, str],
     criteria: tuple[str, ...],
-    points: tuple[str, ...],
-    missing: tuple[str, ...],
     replace: bool,
     round_name: str | None,
+    **reading: Any,
 ) -> None:
     """Add a ratings table to a study, all or nothing.
 
@@ -95,11 +115,11 @@ def import_(
     from surprise_annotator.tables.ratings.options import TableOptions
 
     if export := crowd_export(file):
-        if columns or criteria or points or missing or round_name:
+        if columns or criteria or any(reading.values()) or round_name:
             raise click.UsageError("This export says itself what each answer is, and of which round. Leave those out.")
         imported = import_crowd(study, export, replace)
     else:
-        options = TableOptions(columns, criteria, points, missing)
+        options = TableOptions(columns, criteria, **reading)
         imported = import_ratings(study, file, options, replace, round_name=round_name)
     click.echo(imported)
     tell(imported.notices)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from surprise_annotator import __version__
 from surprise_annotator.operations.exchange.dataset import Dataset
+from surprise_annotator.ratings import ENDING_ID
 from surprise_annotator.report import outline
 from surprise_annotator.report.bundle_attributes import compared_columns
 from surprise_annotator.report.drawing import render
@@ -37,7 +38,8 @@ def bundle_files(dataset: Dataset, left_out: Collection[str], evidence: Evidence
         simulated=rows["annotator"].isin(dataset.ratings.simulated).astype(int),
         annotator=rows["annotator"].map(called),
     )
-    rows = rows.sort_values([*dataset.ratings.ballot_columns, "source"])  # the file's own order may follow the names
+    # The file's own order may follow the names.
+    rows = rows.sort_values([*dataset.ratings.ballot_columns, *rows.columns.intersection(["source", ENDING_ID])])
     scale = f"{codebook.scale[0]} to {codebook.scale[-1]}; blank if not rated"
     vote = "1 or 0; blank throughout a ballot that lacks this vote"
     dictionary = {
@@ -59,6 +61,9 @@ def bundle_files(dataset: Dataset, left_out: Collection[str], evidence: Evidence
             "reading_seconds": ("The part of the time spent on reading the stem.", "seconds; blank if unknown"),
             "rating_seconds": ("The part spent after its endings were shown.", "seconds; blank if unknown"),
         }
+    if ENDING_ID in rows:
+        dictionary["source"] = ("Who or what wrote the ending.", "text")
+        dictionary[ENDING_ID] = ("Which of this source's endings of this stem it is.", "text")
     if "ballot" in rows:
         dictionary["annotator"] = ("Who rated it.", "text")
         dictionary["ballot"] = ("Which of this annotator's ballots on this stem the row belongs to.", "from 1")

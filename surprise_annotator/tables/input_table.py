@@ -207,6 +207,10 @@ def signed_mark(text: str) -> float:
     return -1 if re.fullmatch(r"[-−]1([.,]0*)?", text) else _mark(text)
 
 
+def is_ticked(text: str) -> bool:
+    return _word(text.strip()) in {*_MARKED, "1", "1.0"}
+
+
 def _word(text: str) -> str:
     return text.casefold().removesuffix("\N{VARIATION SELECTOR-16}")
 

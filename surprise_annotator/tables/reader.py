@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Self
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from surprise_annotator.errors import Advice, NameHeadings, Refused
 from surprise_annotator.study.stems import MAX_TEXT
-from surprise_annotator.tables.columns import WantedColumn, chosen_headings, match
+from surprise_annotator.tables.columns import WantedColumn, chosen_headings, folded, match
 from surprise_annotator.tables.formats.delimited import delimited_sheets
 from surprise_annotator.tables.formats.foreign import check_not_foreign
 from surprise_annotator.tables.formats.keyed import keyed_sheets
@@ -44,6 +44,27 @@ class Cells:
     columns: dict[int, Texts]  # by their place among the headings
     problems: list[Problem]
     sheet: Sheet
+    made_from: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the file's headings, for a derived column
+
+    @property
+    def named(self) -> list[tuple[str, Texts]]:
+        return [(self.headings[place], texts) for place, texts in self.columns.items()]
+
+    def place_of(self, heading: str) -> int | None:
+        """The column that has this heading, exactly or else but for its letter case and punctuation."""
+        if heading in self.headings:
+            return self.headings.index(heading)
+        return next((at for at, own in enumerate(self.headings) if folded(own) == folded(heading) != ""), None)
+
+    def of_columns(self, columns: Sequence[tuple[str, Texts]]) -> Self:
+        check_shape(self.name, len(self.rows), len(columns))
+        headings = [heading for heading, _ in columns]
+        return replace(self, headings=headings, columns={place: texts for place, (_, texts) in enumerate(columns)})
+
+    def with_columns(self, new: Mapping[str, Texts]) -> Self:
+        """The table with these columns at its end, in place of any that have the same headings."""
+        replaced = set(map(folded, new))
+        return self.of_columns([*(old for old in self.named if folded(old[0]) not in replaced), *new.items()])
 
     def top(self, rows: int) -> Self:
         return self.where(slice(rows))
@@ -145,7 +166,8 @@ def _sheets(path: Path, prose: bool) -> list[Sheet]:
         records = json_records(path, text)
         if export := label_studio_sheet(path, records) or potato_sheet(path, records):
             return [export]
-        return keyed_sheets(path, records[0]) if len(records) == 1 else [records_sheet(path, records)]
+        is_one_object = len(records) == 1 and not text.lstrip().startswith("[")
+        return keyed_sheets(path, records[0]) if is_one_object else [records_sheet(path, records)]
     return delimited_sheets(path, text)
 
 

@@ -16,11 +16,14 @@ from surprise_annotator.errors import (
     NameCriteria,
     NameGames,
     NameHeadings,
+    NameKey,
     NameRound,
     OurNameFirst,
     ReadAs,
+    Recode,
     Refused,
     ReplaceAnswers,
+    SeveralEndings,
     VotesAlone,
 )
 
@@ -36,6 +39,9 @@ WORDED = {
     VotesAlone(): "--criteria none",
     DescribeScale(): "--missing CODE",
     ReadAs("most", "value"): "--column most=value",
+    NameKey(): "--key HEADING=",
+    SeveralEndings(): "--column ending_id=HEADING",
+    Recode(): "--recode WORDS=A",
     NameRound(): "--round NAME",
     ReplaceAnswers(): "--replace",
 }

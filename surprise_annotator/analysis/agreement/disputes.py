@@ -47,7 +47,7 @@ def disputes(design: Design, only: str | None = None) -> tuple[Dispute, ...] | M
     return tuple(
         Dispute(
             stem_id=design.stem_ids[design.stem[row[ending]]],
-            source=design.own_sources[design.own_source[row[ending]]],
+            source=design.ending_names[design.ending_name[row[ending]]],
             annotators=int(readers[ending]),
             adi=float(deviation),
             criterion=design.codebook.keys[j],

@@ -100,7 +100,7 @@ class Dispute:
     """An ending that two or more annotators rated."""
 
     stem_id: str
-    source: str  # its own, never a group
+    source: str  # its own, never a group, with the ending's id where the source has several on the stem
     annotators: int
     adi: float  # averaged over the criteria: the ranking
     criterion: str  # the most disputed

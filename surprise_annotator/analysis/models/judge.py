@@ -16,7 +16,7 @@ from surprise_annotator.analysis.regression.ballots import ballot_model
 from surprise_annotator.analysis.regression.results import ChoiceModel
 from surprise_annotator.analysis.winners import choice
 from surprise_annotator.analysis.winners.results import SourceChoiceModel
-from surprise_annotator.ratings import IDS, Ratings, known_values
+from surprise_annotator.ratings import ENDING_ID, IDS, Ratings, ending_names, known_values
 
 NO_MODELS = Missing("No language model has rated.")
 NO_PEOPLE = Missing("No person has rated, so the models cannot be held against people.")
@@ -36,7 +36,7 @@ def judge_models(
     if ratings.models is None:
         return NO_MODELS
     keys, ballot_columns = list(ratings.codebook.keys), ratings.models.ballot_columns
-    rows = _in_order(ratings.table)
+    rows = _by_ending(_in_order(ratings.table))
     people, peoples_votes = rows.drop_duplicates(list(IDS)), _votes(rows, ratings.ballot_columns)
     longest, wrote = _longest(known_values(ratings.endings["words"])), known_values(ratings.models.readers["wrote"])
     found = {}
@@ -45,10 +45,11 @@ def judge_models(
         table = _in_order(ratings.models.table[ratings.models.table["annotator"] == name])
         if table.empty:
             continue
-        model, votes = table.drop_duplicates(list(IDS)), _votes(table, ballot_columns)
+        told_apart = _by_ending(table)
+        model, votes = told_apart.drop_duplicates(list(IDS)), _votes(told_apart, ballot_columns)
         scores, gaps = rating_scores(people, model, keys), biases.rating_gaps(people, model, keys)
         own_sources = _own_sources(name, set(table["source"]), wrote)
-        own = {(stem_id, source) for stem_id, source in gaps.index if source in own_sources}
+        own = set(told_apart.loc[table["source"].isin(own_sources), ["stem_id", "source"]].itertuples(False, None))
         selection = select(arrange(replace(ratings.models, table=table), _pooled_alike(options, set(table["source"]))))
         found[name] = ModelAnnotator(
             **vars(stand_in(scores, options.epsilon, "rating")),
@@ -70,7 +71,13 @@ def judge_models(
 
 def _in_order(table: pd.DataFrame) -> pd.DataFrame:
     """Sorted, so that the order of the rows changes nothing, and an annotator's first ballot on a stem comes first."""
-    return table.sort_values([column for column in (*IDS, "ballot") if column in table], ignore_index=True)
+    order = ("stem_id", "source", ENDING_ID, "annotator", "ballot")
+    return table.sort_values([column for column in order if column in table], ignore_index=True)
+
+
+def _by_ending(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with a source of its own for each of a stem's endings, as people and models are matched by that."""
+    return table.assign(source=ending_names(table))
 
 
 def _votes(table: pd.DataFrame, ballot_columns: list[str]) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.plumbing.values import Missing
 from surprise_annotator.analysis.results import Counts, LeftOut
 from surprise_annotator.errors import Refused
-from surprise_annotator.ratings import Ratings
+from surprise_annotator.ratings import ENDING_ID, Ratings, ending_names
 from surprise_annotator.study.codebook import Codebook
 
 Floats = NDArray[np.float64]
@@ -35,10 +35,12 @@ class Design:
     annotators: tuple[str, ...]
     sources: tuple[str, ...]  # after pooling, the reference first
     own_sources: tuple[str, ...]
+    ending_names: tuple[str, ...]  # They are the own sources, unless one of those has several endings on a stem.
     stem: Ints
     annotator: Ints
     source: Ints
     own_source: Ints
+    ending_name: Ints
     ending: Ints
     ballot: Ints
     again: Mask  # this annotator met this ending in an earlier ballot, so the row is no second opinion on it
@@ -151,12 +153,13 @@ def arrange(ratings: Ratings, options: Options) -> Design:
     stem, stem_ids = _coded(table["stem_id"])
     annotator, names = _coded(table["annotator"])
     own_source, own_sources = _coded(table["source"])
+    ending_name, names_of_endings = _coded(ending_names(table)) if ENDING_ID in table else (own_source, own_sources)
     pooled = _reference_first({group_of.get(name, name) for name in own_sources}, options, group_of)
     place = {name: number for number, name in enumerate(pooled)}
     source = np.array([place[group_of.get(name, name)] for name in own_sources], dtype=np.intp)[own_source]
     turn = table["ballot"].to_numpy(np.intp) if "ballot" in table else np.zeros_like(stem)
-    order = np.lexsort((own_source, turn, annotator, stem))
-    ending = np.unique(stem * len(own_sources) + own_source, return_inverse=True)[1][order]
+    order = np.lexsort((ending_name, turn, annotator, stem))
+    ending = np.unique(stem * len(names_of_endings) + ending_name, return_inverse=True)[1][order]
     pairing = (stem * len(names) + annotator)[order]
     return Design(
         codebook=ratings.codebook,
@@ -164,10 +167,12 @@ def arrange(ratings: Ratings, options: Options) -> Design:
         annotators=names,
         sources=pooled,
         own_sources=own_sources,
+        ending_names=names_of_endings,
         stem=stem[order],
         annotator=annotator[order],
         source=source[order],
         own_source=own_source[order],
+        ending_name=ending_name[order],
         ending=ending,
         ballot=np.unique(pairing * (turn.max(initial=0) + 1) + turn[order], return_inverse=True)[1],
         again=pd.Index(ending * len(names) + annotator[order]).duplicated(),

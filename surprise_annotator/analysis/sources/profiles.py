@@ -47,7 +47,7 @@ def too_many_to_contrast(design: Design) -> Missing | None:
 def source_ratings(design: Design) -> dict[str, dict[str, SourceRatings]] | Missing:
     if not design.codebook.keys:
         return NO_CRITERIA
-    if design.stems < MIN_STEMS:
+    if design.stems < 2:  # Two stems have means, though no intervals.
         return FEW_STEMS
     return {
         name: {

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from surprise_annotator.errors import Notice, Refused, ReplaceAnswers
 from surprise_annotator.operations.collect.import_round import names_rounds, refuse_earlier_round
 from surprise_annotator.operations.exchange.load_ratings import narrowed
-from surprise_annotator.ratings import IDS, VOTES, Ratings
+from surprise_annotator.ratings import ENDING_ID, IDS, VOTES, Ratings
 from surprise_annotator.storage.backups import back_up
 from surprise_annotator.storage.study_file import editing
 from surprise_annotator.study.answers import Log
@@ -22,6 +22,7 @@ from surprise_annotator.study.roster import Roster, Standing, roster_of
 from surprise_annotator.study.stems import Role
 from surprise_annotator.tables.formats.text import with_line_feeds
 from surprise_annotator.tables.input_table import InputTable, quoted
+from surprise_annotator.tables.ratings.answers import NO_ANSWER
 from surprise_annotator.tables.ratings.options import TableOptions
 from surprise_annotator.tables.ratings.tidy import read_ratings
 from surprise_annotator.tasks.ballot.answers import (
@@ -58,6 +59,7 @@ class Imported:
     annotators: tuple[str, ...] = ()  # new to the study
     models: tuple[str, ...] = ()  # in the table
     left_out: tuple[tuple[str, int], ...] = ()  # by reason, such as previews and ties
+    rows_left_out: tuple[tuple[str, int], ...] = ()  # by reason: rows that were no whole ballots
     notices: tuple[Notice, ...] = ()
     rounds: tuple[str, ...] = ()  # those that they went to, in a study that names its rounds
 
@@ -81,6 +83,7 @@ class Imported:
         if self.blank:
             sentences.append(f"Skipped as blank: {ballots(self.blank)}.")
         sentences += [f"Left out ({reason}): {ballots(count)}." for reason, count in self.left_out]
+        sentences += [f"Left out ({reason}): {counted(count, 'row')}." for reason, count in self.rows_left_out]
         if self.annotators:
             names = listed([quoted(name) for name in self.annotators])
             sentences.append(f"{counted(len(self.annotators), 'new annotator')}: {names}.")
@@ -125,7 +128,8 @@ def import_ratings(
         if round_name is None:
             refuse_earlier_round(file.study, file.log, ratings, set(table.texts("round")), source)
         check_fit(file.study, file.log, ratings, table, round_name)
-        outcomes: Counter[str] = Counter()
+        left_out = dict(ratings.left_out)
+        outcomes = Counter(blank=left_out.pop(NO_ANSWER, 0))
         study = _take_all(before, file.log, ratings.of_people, table, outcomes, progress)
         if ratings.of_models:
             study = as_models(_take_all(as_models(study), file.log, ratings.of_models, table, outcomes, progress))
@@ -144,7 +148,8 @@ def import_ratings(
         **outcomes,
         annotators=names,
         models=tuple(sorted(ratings.model_names)),
-        left_out=tuple(ratings.left_out.items()),
+        left_out=tuple(left_out.items()),
+        rows_left_out=tuple(ratings.rows_left_out.items()),
         notices=(*ratings.notices, *_unlisted_tags(ratings, study.codebook)),
         rounds=(study.round,) if names_rounds(file.study) else (),
     )
@@ -209,7 +214,15 @@ def _name_problem(roster: Roster, name: str, is_model: bool) -> str | None:
 
 def _check_part(study: Study, log: Log, ratings: Ratings, table: InputTable) -> None:
     _check_names(study, log, ratings, table)
-    if "ballot" in (frame := ratings.table):
+    frame = ratings.table
+    if ENDING_ID in frame:
+        endings = frame.drop_duplicates(["stem_id", "source", ENDING_ID])
+        cause = (
+            "This source has another ending on this stem, and a study holds only one. "
+            "Analyse the table by itself, without importing it."
+        )
+        table.complain(endings.index[endings.duplicated(["stem_id", "source"])], ENDING_ID, cause)
+    if "ballot" in frame:
         again = frame[frame["ballot"] > frame.groupby(["stem_id", "annotator"])["ballot"].transform("min")]
         cause = (
             "This annotator has another ballot on this stem, and a study holds only one. "

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from surprise_annotator.errors import LeaveOut, NameCriteria, Refused
+from surprise_annotator.errors import LeaveOut, NameCriteria, Notice, Refused
 from surprise_annotator.ratings import IDS, VOTES, Ratings
 from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.study.codebook import Codebook, Criterion, bare_codebook, default_codebook, fold
 from surprise_annotator.tables.formats.text import read_codebook
 from surprise_annotator.tables.input_table import quoted
+from surprise_annotator.tables.ratings.answers import NO_ANSWER
 from surprise_annotator.tables.ratings.attributes import with_columns_read
 from surprise_annotator.tables.ratings.from_study import round_ratings
 from surprise_annotator.tables.ratings.options import TableOptions
@@ -30,6 +31,9 @@ def load_ratings(
     round_name: str | None = None,
     points: Sequence[str] = (),
     missing: Sequence[str] = (),
+    split: Mapping[str, str] | None = None,
+    key: Mapping[str, str] | None = None,
+    recode: Mapping[str, str] | None = None,
     by: Sequence[str] = (),
 ) -> Ratings:
     """The ratings in a study, a ratings table, a folder of tables or a DataFrame.
@@ -37,12 +41,23 @@ def load_ratings(
     `columns` maps our column names to the table's headings. `criteria` picks some of the codebook's criteria or, with
     no codebook, names the columns to analyse. `scale` is (lowest, highest), for a table without a codebook. `points`
     words the scale's points, and `missing` lists the codes for no answer. `by` names a table's columns of attributes.
+    `TableOptions` explains `split`, `key` and `recode`.
     """
-    options = TableOptions(columns or {}, tuple(criteria or ()), tuple(points), tuple(missing))
+    options = TableOptions(
+        columns or {},
+        tuple(criteria or ()),
+        tuple(points),
+        tuple(missing),
+        tuple(by),
+        split or {},
+        key or {},
+        recode or {},
+    )
     if not isinstance(source, pd.DataFrame):
         source = Path(source)
         if is_study(source):
-            check_for_study(source, columns=columns, codebook=codebook, scale=scale, points=points, missing=missing)
+            of_table = {name: value for name, value in vars(options).items() if name not in ("criteria", "by")}
+            check_for_study(source, **of_table, codebook=codebook, scale=scale)
             return _of_criteria(round_ratings(*read_study(source), round_name), options)
     check_for_table(round_name)
     if codebook is not None and not isinstance(codebook, Codebook):
@@ -51,6 +66,9 @@ def load_ratings(
     ratings, table = read_ratings(source, table_codebook(codebook, options, scale), options, advice)
     ratings = with_columns_read(ratings, table, by)
     table.check()
+    if scale and not ratings.codebook.criteria:
+        unused = Notice("The scale had no effect, as the votes alone were read.")
+        ratings = replace(ratings, notices=(*ratings.notices, unused))
     return answered(ratings)
 
 
@@ -78,7 +96,7 @@ def answered(ratings: Ratings) -> Ratings:
         in_answered_ballot = has_answer.groupby([table[column] for column in ratings.ballot_columns]).transform("any")
         if blank := len(table[~in_answered_ballot].drop_duplicates(ratings.ballot_columns)):
             table = table[in_answered_ballot]
-            left_out = left_out | {"no answer": blank}
+            left_out = left_out | {NO_ANSWER: left_out.get(NO_ANSWER, 0) + blank}
     return replace(
         ratings,
         table=table.reset_index(drop=True),

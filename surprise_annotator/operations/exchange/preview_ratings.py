@@ -14,8 +14,9 @@ from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.tables.input_table import InputTable
 from surprise_annotator.tables.ratings.attributes import with_columns_read
 from surprise_annotator.tables.ratings.headings import VOTE_COLUMNS, side_by_side, without_prefix
+from surprise_annotator.tables.ratings.implied_ids import UNNAMED
 from surprise_annotator.tables.ratings.options import TableOptions
-from surprise_annotator.tables.ratings.tidy import lay_out, open_ratings, ratings_in, unfolded
+from surprise_annotator.tables.ratings.tidy import lay_out, open_ratings, prepared, ratings_in
 from surprise_annotator.tables.ratings.unfold import File
 from surprise_annotator.text.words import counted, listed
 
@@ -50,14 +51,15 @@ class RatingsPreview:
         table, left_out = self.outcome.table, self.outcome.left_out
         ballots = len(table.drop_duplicates(self.outcome.ballot_columns))
         stems, sources, annotators = (int(table[name].nunique()) for name in IDS)
-        said = (
+        summary = (
             f"{counted(ballots, 'ballot')} from {counted(annotators, 'annotator')}, on {counted(stems, 'stem')} "
             f"and {counted(sources, 'source')}{'' if self.outcome.codebook.criteria else ', with votes alone'}."
         )
         if models := self.outcome.model_names:
-            said += f" Model-labelled, and in no result about people: the rows of {listed(sorted(models))}."
-        reasons = listed([f"{count:,} ({reason})" for reason, count in left_out.items()])
-        return f"{said} Left out: {reasons}." if left_out else said
+            summary += f" Model-labelled, and in no result about people: the rows of {listed(sorted(models))}."
+        gone = [f"{counted(count, 'ballot')} ({reason})" for reason, count in left_out.items()]
+        gone += [f"{counted(count, 'row')} ({reason})" for reason, count in self.outcome.rows_left_out.items()]
+        return f"{summary} Left out: {listed(gone)}." if gone else summary
 
 
 def preview_ratings(
@@ -79,8 +81,8 @@ def preview_ratings(
         tidy = _checked_rows(outcome.with_model_rows())
     except Refused as refusal:
         outcome = refusal
-        top = File(first.cells.top(10 * SHOWN_ROWS), first.layout, first.name, first.annotator)
-        cells = unfolded(opened, [top], laid_out_for, options).cells.head(SHOWN_ROWS)
+        top = File(first.cells.top(10 * SHOWN_ROWS), first.layout, first.name, first.ids)
+        cells = prepared(opened, [top], laid_out_for, options).table.cells.head(SHOWN_ROWS)
         headings = list(dict.fromkeys([*IDS, *map(str, cells)]))
         tidy = Shown(headings, list(cells.reindex(columns=headings, fill_value="?").itertuples(index=False, name=None)))
     shown = first.cells.top(SHOWN_ROWS)
@@ -139,7 +141,7 @@ def _possible_criteria(file: File) -> list[str]:
 
 def _found(file: File, codebook: Codebook, tidy: Sequence[str]) -> dict[str, str]:
     cells, layout = file.cells, file.layout
-    found = {"annotator": "the file’s name"} if file.annotator else {}
+    found = {name: "there is none" if value == UNNAMED else "the file’s name" for name, value in file.ids.items()}
     for name in layout.columns:
         each = (layout.places(part).get(name, ()) for part in layout.parts)
         headings = [" + ".join(cells.headings[place] for place in places) for places in dict.fromkeys(each) if places]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.ratings import Ratings
+from surprise_annotator.ratings import ENDING_ID, Ratings
 from surprise_annotator.study.attributes import Attribute, Subject
 from surprise_annotator.tables.attributes import checked_values, heading_beside
 from surprise_annotator.tables.columns import folded
@@ -69,7 +69,8 @@ def _subject(rows: pd.DataFrame, values: "pd.Series[str]") -> Subject:
     """What the values vary with. Readers come first, as a fact about people needs the most care."""
     filled = rows.assign(value=values)[values[rows.index] != ""]
     for subject in (Subject.READER, Subject.STEM, Subject.SOURCE, Subject.ENDING):
-        if (filled.groupby(list(subject.ids))["value"].nunique() <= 1).all():
+        ids = [*subject.ids, ENDING_ID] if subject is Subject.ENDING and ENDING_ID in rows else list(subject.ids)
+        if (filled.groupby(ids)["value"].nunique() <= 1).all():
             return subject
     return Subject.BALLOT
 

@@ -2,39 +2,50 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
-from surprise_annotator.errors import Refused
+from surprise_annotator.errors import Notice, Refused
 from surprise_annotator.ratings import IDS
-from surprise_annotator.tables.columns import WantedColumn
+from surprise_annotator.tables.columns import WantedColumn, chosen_headings
+from surprise_annotator.tables.formats.foreign import FOREIGN_SUFFIXES
 from surprise_annotator.tables.formats.limits import check_bytes, check_shape
 from surprise_annotator.tables.formats.text import explained_read_errors
 from surprise_annotator.tables.input_table import as_id
 from surprise_annotator.tables.ratings.headings import ANY_ANSWER, Spellings
+from surprise_annotator.tables.ratings.implied_ids import UNNAMED, has_no_sources
+from surprise_annotator.tables.ratings.key import with_key
 from surprise_annotator.tables.ratings.layout import find_layout
-from surprise_annotator.tables.ratings.services import without_wrapping
+from surprise_annotator.tables.ratings.nested import unpacked
+from surprise_annotator.tables.ratings.options import TableOptions
+from surprise_annotator.tables.ratings.services import without_discarded, without_wrapping
+from surprise_annotator.tables.ratings.split import headings_from, with_split_columns
 from surprise_annotator.tables.ratings.unfold import File
 from surprise_annotator.tables.reader import Cells, read_cells
 
-_TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".rda", ".rdata", ".rds")
+_TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json", ".jsonl", ".ndjson", *FOREIGN_SUFFIXES)
 
 
 class RatingsFiles:
     """The cells are read once, and can be laid out for any criteria."""
 
-    def __init__(self, source: Path | pd.DataFrame, wanted: Sequence[WantedColumn], chosen: Mapping[str, str]) -> None:
-        self.left_out: Counter[str] = Counter()
+    def __init__(self, source: Path | pd.DataFrame, wanted: Sequence[WantedColumn], options: TableOptions) -> None:
+        self.source = source
+        self.left_out: Counter[str] = Counter()  # ballots, by reason
+        self.rows_left_out: Counter[str] = Counter()
+        self.notices: list[Notice] = []
+        self._options = options
+        self._spellings = Spellings(wanted, chosen_headings(wanted, options.columns))
         self._cells: list[tuple[Cells, Path | None]] = []
         self._rows = 0
-        spellings = Spellings(wanted, chosen)
         if isinstance(source, Path) and source.is_dir():
             self.name = str(source)
             for path in tables_in(source):
-                self._add(read_cells(path, spellings.recognised, {"stem_id", "source", ANY_ANSWER}), path)
+                self._add(read_cells(path, self._recognised, {"stem_id", "source", ANY_ANSWER}), path)
         else:
-            cells = read_cells(source, spellings.recognised, {*IDS, ANY_ANSWER})
+            cells = read_cells(source, self._recognised, {*IDS, ANY_ANSWER})
             self.name = cells.name
             self._add(cells, None)
 
@@ -44,18 +55,37 @@ class RatingsFiles:
 
     def laid_out(self, wanted: Sequence[WantedColumn], chosen: Mapping[str, str]) -> list[File]:
         spellings = Spellings(wanted, chosen)
-        return [
-            File(cells, find_layout(cells, wanted, spellings, given=["annotator"]), path.name, as_id(path.stem))
-            if path
-            else File(cells, find_layout(cells, wanted, spellings))
-            for cells, path in self._cells
-        ]
+        files = []
+        for cells, path in self._cells:
+            ids = {name: UNNAMED for name in ("source", "annotator") if chosen.get(name) == ""}
+            if path:
+                ids["annotator"] = as_id(path.stem)
+            layout = find_layout(cells, wanted, spellings, list(ids))
+            if self._options.key:
+                cells = with_key(cells, layout, self._options.key)
+                layout = find_layout(cells, wanted, spellings, list(ids))
+            files.append(File(cells, layout, path.name if path else "", ids))
+        if "source" not in chosen and all(map(has_no_sources, files)):
+            return [
+                replace(file, layout=replace(file.layout, problems=[]), ids={**file.ids, "source": UNNAMED})
+                for file in files
+            ]
+        return files
+
+    def _recognised(self, headings: Sequence[str]) -> set[str]:
+        return self._spellings.recognised([*headings, *headings_from(headings, self._options.split)])
 
     def _add(self, cells: Cells, path: Path | None) -> None:
         cells, left_out = without_wrapping(cells)
         self.left_out.update(left_out)
         if cells.sheet.export:
             self.left_out.update(cells.sheet.export.left_out)
+        else:
+            cells = unpacked(cells, self._spellings)
+        cells, discarded = without_discarded(cells, self._spellings)
+        self.rows_left_out.update(discarded)
+        cells, notices = with_split_columns(cells, self._options.split)
+        self.notices = self.notices or notices
         self._cells.append((cells, path))
         self._rows += len(cells.rows)
         check_shape(self.name, self._rows, len(cells.headings))

@@ -3,22 +3,35 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import takewhile
+from string import ascii_lowercase
 
-from surprise_annotator.ratings import IDS
+from surprise_annotator.ratings import ENDING_ID, IDS
 from surprise_annotator.study.codebook import FORESEEN, Codebook
 from surprise_annotator.tables.columns import WantedColumn, folded
 
 PLAIN = ""  # the label of a heading that has none
 VOTE_COLUMNS = ("most", "least", "rank")
 MODEL = "model"  # This word often heads the sources too, so the column is told by its cells, and takes no label.
+STATUS = "status"
+STATUS_ALIASES = (
+    *(f"{of} status" for of in ("annotation", "response", "submission", "review", "rating", "label", "task")),
+    *("state", "discarded", "is discarded", "deleted", "is deleted", "was cancelled", "skipped", "is draft"),
+)
 ANY_ANSWER = "any answer"  # what `recognised` adds for a criterion or a vote
 
-_PERSON_IDS = ("rater_id", "WorkerId", "PROLIFIC_PID", "ResponseId")
+_PERSON_IDS = ("rater_id", "WorkerId", "PROLIFIC_PID", "ResponseId", "user_id")
 _MTURK = re.compile(r"(?i:input|answer)\.(?=.)")
 _SLOT_WORD = (
     r"ending|story|option|text|item|model|system|source|response|answer|output|version|choice|candidate|continuation"
 )
 _PLACES = {"left": 1, "first": 1, "middle": 2, "second": 2, "third": 3, "fourth": 4, "fifth": 5, "right": 99}
+_PLACE_WORDS = (
+    {*_PLACES, "centre", "center", "mid", "last", "top", "bottom", "upper", "lower", "l", "m", "r"},
+    {"1st", "2nd", "3rd", "4th", "5th", "one", "two", "three", "four", "five"},
+    {"i", "ii", "iii", "iv", "v"},
+    {"x", "y", "z"},
+)
 _SLOT = re.compile(rf"(?:(?:{_SLOT_WORD})[\W_]*)?(?:0*([0-9]{{1,3}})|([a-z])|({'|'.join(_PLACES)}))", re.IGNORECASE)
 # Where nothing sets it off, a letter is a slot only if it is a capital: `sourceA`, but not `sources`.
 _TOKEN = rf"[0-9]{{1,3}}|[A-Za-z]|(?i:{'|'.join(_PLACES)})"
@@ -35,6 +48,7 @@ def ratings_columns(codebook: Codebook) -> tuple[WantedColumn, ...]:
         optional("most", "most surprising", "most vote", last_resorts=("best", "best item", "preferred", "winner")),
         optional("least", "least surprising", "least vote", last_resorts=("worst", "worst item")),
         optional("rank", "ranking"),
+        optional(ENDING_ID),
         optional("position"),
         optional("seconds", last_resorts=("WorkTimeInSeconds", "Duration (in seconds)")),
         optional("comment", "comments"),
@@ -42,6 +56,7 @@ def ratings_columns(codebook: Codebook) -> tuple[WantedColumn, ...]:
         optional("simulated"),
         optional(MODEL),
         optional("excluded"),
+        optional(STATUS, *STATUS_ALIASES),
         optional("round"),
         optional("ballot", last_resorts=("ballot_id", "pair_id", "pair")),
         # With a row per criterion, these two hold its name and its rating.
@@ -64,6 +79,37 @@ def slot_named(label: str) -> str | None:
         return None
     number, letter, place = found.groups()
     return number or (letter or "").upper() or place.lower()
+
+
+def are_positions(labels: Sequence[str]) -> bool:
+    """Whether the labels only count off places, as `A` and `B`, `s1` and `s2` or `top` and `bottom` do."""
+    plain = {folded(label) for label in labels}
+    if all(map(slot_named, labels)) or any(plain <= words for words in _PLACE_WORDS):
+        return True
+    start = _shared_start(list(plain)).rstrip("0123456789")
+    rests = [label.removeprefix(start) for label in plain]
+    end = _shared_start([rest[::-1] for rest in rests])[::-1].lstrip("0123456789")
+    counts = {rest.removesuffix(end) for rest in rests}
+    if all(count.isdecimal() for count in counts):
+        numbers = sorted(map(int, counts))
+        return numbers[0] <= 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    return counts == set(ascii_lowercase[: len(counts)]) or any(counts <= words for words in _PLACE_WORDS)
+
+
+def _shared_start(texts: Sequence[str]) -> str:
+    return "".join(chars[0] for chars in takewhile(lambda chars: len(set(chars)) == 1, zip(*texts, strict=False)))
+
+
+def place_among(text: str, positions: Sequence[str]) -> int:
+    """Which of two positions a cell names, from 1, or 0 for neither. `S2`, `2`, `B` and `right` all name `s2`."""
+    spelt = slot_named(text.strip().removesuffix(".0")) or text
+    own = [folded(slot_named(position) or position) for position in positions]
+    if folded(spelt) in own:
+        return own.index(folded(spelt)) + 1
+    ends = [position[-1:] for position in own]
+    if folded(spelt) in ends and len(set(ends)) == len(ends):
+        return ends.index(folded(spelt)) + 1
+    return {"1": 1, "A": 1, "left": 1, "first": 1, "2": 2, "B": 2, "right": 2, "second": 2}.get(spelt, 0)
 
 
 def in_slot_order(labels: Iterable[str]) -> list[str]:
@@ -94,7 +140,8 @@ class Spellings:
 
     def __init__(self, wanted: Sequence[WantedColumn], chosen: Mapping[str, str]) -> None:
         self.chosen = chosen
-        self.answers = {column.name for column in wanted if column.required} - set(IDS) | {*VOTE_COLUMNS, "rating"}
+        self.required = {column.name for column in wanted if column.required}
+        self.answers = self.required - set(IDS) | {*VOTE_COLUMNS, "rating"}
         self.tiers: dict[str, list[set[str]]] = {}
         # What the user has named is no other column's, and neither is a column's own name.
         named = {folded(piece) for theirs in chosen.values() for piece in (theirs, *pieces(theirs, "+,"))}
@@ -112,6 +159,12 @@ class Spellings:
             name: tuple({folded(piece) for piece in (theirs, *pieces(theirs, "+,"))} - {""})
             for name, theirs in chosen.items()
         }
+        self.named = named | set(map(folded, self.required))  # the headings that the user is known to look for
+
+    def column_of(self, heading: str) -> str | None:
+        """Which of our columns has this very heading, with no label."""
+        spelling = folded(without_prefix(heading))
+        return next((name for name, spellings in self._of_column.items() if spelling in spellings), None)
 
     def recognised(self, headings: Sequence[str]) -> set[str]:
         """The columns that a row seems to head. This is quick and rough, as every row at a file's top is tried."""

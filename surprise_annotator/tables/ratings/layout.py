@@ -10,16 +10,18 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from surprise_annotator.errors import Advice, NameHeadings, Refused
+from surprise_annotator.errors import Advice, NameHeadings, NameKey, Refused
 from surprise_annotator.ratings import IDS
 from surprise_annotator.tables.columns import WantedColumn, folded
 from surprise_annotator.tables.input_table import NO_SUCH_COLUMN, Problem, is_blank, quoted, signed_mark
 from surprise_annotator.tables.ratings.headings import (
     MODEL,
     PLAIN,
+    STATUS,
     VOTE_COLUMNS,
     Headings,
     Spellings,
+    are_positions,
     in_slot_order,
     pieces,
     side_by_side,
@@ -31,6 +33,8 @@ from surprise_annotator.text.words import listed
 Places = tuple[int, ...]  # of one column. There are several where it is joined from several of the file's
 
 _ODD_SLIP = 0.1
+_KEY_WORD = re.compile(r"key|side|slot|pos|order|place|where|truth|real|human|is$")
+_VOTE_WORD = re.compile(r"most|least|best|worst|win|pref|cho[is]|pick|vote|better|select")
 _SUMMARY = re.compile(
     r"mean|avg|average|median|mode|sum|total|sd|std|var|min|max|n|count|all|overall|majority|gold|consensus|final"
     r"|(comment|note|reason|text)s?"
@@ -50,6 +54,11 @@ class Layout:
     parts: list[Part]
     by_criterion: bool  # each criterion has a row of its own
     problems: list[Problem]
+    positions: list[str]  # the labels of the answers, where they say only where an ending stood and not whose it is
+
+    @property
+    def read(self) -> set[int]:
+        return {place for part in self.parts for places in self.places(part).values() for place in places}
 
     @property
     def own(self) -> set[str]:
@@ -79,14 +88,22 @@ def unfit(cells: Cells, layout: Layout, advice: Sequence[Advice]) -> Refused:
     """The refusal of a layout that has problems."""
     missing = tuple(problem.column for problem in layout.problems if problem.cause.startswith(NO_SUCH_COLUMN))
     repeated = [heading for heading, count in Counter(cells.headings).items() if heading and count > 1]
-    if repeated and {"stem_id", "source"} <= set(missing):
+    if repeated and {"stem_id", "source"} <= set(missing) and _are_questions(cells, repeated):
         return Refused(
             f"{cells.name} repeats the heading {quoted(repeated[0])}, as a form's export does, so its headings do not "
             "say which stem and source each answer is about. Head each column with its criterion, stem and source:",
             ["valence [s1|human]", "valence [s1|gpt4]", "valence [s2|human], and so on", "most [s1], for a vote"],
         )
     ways_on = [NameHeadings(missing), *advice] if missing else advice
+    if layout.positions:
+        ways_on = [NameKey(), *advice]
     return unfit_headings(cells.name, cells.headings, layout.problems, ways_on)
+
+
+def _are_questions(cells: Cells, repeated: Sequence[str]) -> bool:
+    """Whether most columns have a heading in words that comes again and again, as in the export of a form."""
+    columns = sum(heading in repeated and any(map(str.isalpha, heading)) for heading in cells.headings)
+    return 2 * columns > len(cells.headings) and columns >= 3 * len(repeated)
 
 
 class _Search:
@@ -99,7 +116,13 @@ class _Search:
         self._problems: list[Problem] = []
         self._twins: dict[tuple[str, str], list[int]] = {}  # where several headings fit one column and label
         self._lists: dict[str, list[str]] = {}  # the columns for which the user listed several headings
+        self._positions: list[str] = []
         self._found = {column.name: self._locate(column.name) for column in wanted}
+        if STATUS not in (
+            *self._criteria,
+            *self._chosen,
+        ):  # Its rows are gone already.
+            self._found.pop(STATUS, None)
         # These two mean something else in a table that has a column for each criterion.
         self._by_criterion = (
             bool(self._criteria)
@@ -122,7 +145,7 @@ class _Search:
             shared.pop("seconds", None)  # it is the time for several stems
         own = {name for part in parts for name in (*part.places, *part.ids)}
         shared = {name: places for name, places in shared.items() if name not in own or name == "comment"}
-        layout = Layout(shared, parts, self._by_criterion, self._problems)
+        layout = Layout(shared, parts, self._by_criterion, self._problems, self._positions)
         self._check(layout)
         return layout
 
@@ -218,10 +241,20 @@ class _Search:
         if lacking[:2] == ["stem_id", "source"]:
             both = {label: pieces(label, "|") for label in labels}
             return {label: dict(zip(lacking, ids, strict=False)) for label, ids in both.items() if len(ids) == 2}
-        # Slots with no column of sources do not say whose ending stood in them.
-        if lacking == ["annotator"] or (lacking == ["source"] and not all(map(slot_named, labels))):
+        if lacking == ["source"] and len(labels) > 1 and (are_positions(labels) or self._has_key_to(labels)):
+            self._positions = in_slot_order(labels)
+        elif lacking in (["annotator"], ["source"]):
             return {label: {lacking[0]: label} for label in labels} if len(labels) > 1 else {}
         return {}
+
+    def _has_key_to(self, labels: Sequence[str]) -> bool:
+        """Whether a column says where something stood, by these labels. They are then positions, whatever they say."""
+        for heading, texts in self._cells.named:
+            if _KEY_WORD.search(folded(heading)) and not _VOTE_WORD.search(folded(heading)):
+                distinct = [text for text in set(texts[:1000]) if not is_blank(text)]
+                if len(distinct) > 1 and all(folded(text) in map(folded, labels) for text in distinct):
+                    return True
+        return False
 
     def _spread_lists(self, labels: Sequence[str]) -> None:
         """Give each part its own of the headings that the user listed, in their order."""
@@ -249,7 +282,9 @@ class _Search:
                 self._complain(name, f"The headings {twins} each fit. Rename or remove all but one.")
         complained = {problem.column for problem in self._problems}
         for name in self._found:
-            needed = name in IDS or (name in self._ratings and self._chosen.get(name) != "")
+            needed = name == "stem_id" or (name in (*IDS, *self._ratings) and self._chosen.get(name) != "")
+            if self._positions and name in self._ratings and self._found[name]:
+                continue
             if name in complained or (name in self._given and not self._chosen.get(name)):
                 continue
             if name in layout.columns:
@@ -259,8 +294,7 @@ class _Search:
             elif needed:
                 self._complain(name, NO_SUCH_COLUMN + self._hint(name))
         unusable = self._cells.sheet.export.unusable if self._cells.sheet.export else {}
-        read = {place for part in layout.parts for places in layout.places(part).values() for place in places}
-        for heading in (self._cells.headings[place] for place in sorted(read)):
+        for heading in (self._cells.headings[place] for place in sorted(layout.read)):
             if heading in unusable:
                 self._complain(heading, unusable[heading])
 
@@ -282,6 +316,9 @@ class _Search:
     def _hint(self, name: str) -> str:
         if name != "source":
             return ""
+        if self._positions:
+            positions = listed([quoted(label) for label in self._positions])
+            return f" The headings give only the positions {positions}, and do not say which source stood in each."
         taken = {place for found in self._found.values() for places in found.values() for place in places}
         groups = [shared for shared, by in side_by_side(self._cells.headings).items() if taken.isdisjoint(by.values())]
         if not groups:

@@ -1,6 +1,5 @@
-"""What Qualtrics and Mechanical Turk put around the answers in their exports, taken off again."""
+"""What services and tools put around the answers in their exports, and the work that they mark as not counting."""
 
-import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -10,17 +9,19 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from surprise_annotator.errors import Refused
 from surprise_annotator.tables.columns import folded
-from surprise_annotator.tables.formats.limits import check_shape
-from surprise_annotator.tables.formats.sheet import cell_text
-from surprise_annotator.tables.input_table import Problem
+from surprise_annotator.tables.input_table import is_ticked
+from surprise_annotator.tables.ratings.headings import STATUS, Spellings
 from surprise_annotator.tables.reader import Cells, Texts
 
 Mask = NDArray[np.bool_]
 
 # A response's Status is in words, or is a sum of these numbers.
 _QUALTRICS_STATUS = {"preview": 1, "test": 2, "spam": 8, "synthetic": 256}
+_NOT_COUNTING = (
+    *("discarded", "draft", "deleted", "rejected", "cancelled", "canceled", "skipped", "invalid", "abandoned"),
+    *("incomplete", "unfinished", "in progress", "not submitted", "returned", "timed out", "withdrawn", "excluded"),
+)
 _MTURK_OPTION = re.compile(r"(Answer\..+)\.([^.]+)")
 
 
@@ -35,6 +36,27 @@ def without_wrapping(cells: Cells) -> tuple[Cells, Counter[str]]:
         cells = cells.where(~heading_rows)
         return _with_prolific_ids(_without(cells, _no_qualtrics_response(cells), left_out)), left_out
     return cells, left_out
+
+
+def without_discarded(cells: Cells, spellings: Spellings) -> tuple[Cells, Counter[str]]:
+    """The rows but for those whose status is discarded, a draft or the like, and how many those were, by status."""
+    left_out: Counter[str] = Counter()
+    headings = tuple(folded(heading) for heading in cells.headings if spellings.column_of(heading) == STATUS)
+    if not headings or STATUS in spellings.required:
+        return cells, left_out
+    return _without(cells, _marked(cells, headings), left_out), left_out
+
+
+def _marked(cells: Cells, headings: tuple[str, ...]) -> Iterator[tuple[str, Mask]]:
+    for status in _NOT_COUNTING:
+
+        def is_status(text: str, status: str = status) -> bool:
+            return folded(text) == folded(status)
+
+        # The status may also be a heading, above a column of true and false.
+        of_its_own = tuple(heading for heading in headings if heading.endswith(folded(status)))
+        rows = _rows_where(cells, headings, is_status) | _rows_where(cells, of_its_own, is_ticked)
+        yield f"marked as {status}", rows
 
 
 def _without(cells: Cells, unwanted: Iterator[tuple[str, Mask]], left_out: Counter[str]) -> Cells:
@@ -97,15 +119,13 @@ def _rejected_on_mturk(cells: Cells) -> Iterator[tuple[str, Mask]]:
 
 
 def _with_plain_answers(cells: Cells) -> Cells:
-    """One column for each question, where a crowd form wrote JSON, or a column of true and false for each option."""
+    """One column for each question, where a crowd form wrote a column of true and false for each option."""
     columns: list[tuple[str, Texts]] = []
     options: dict[str, dict[str, Texts]] = defaultdict(dict)
     for place, heading in enumerate(cells.headings):
         texts = cells.columns[place]
         option = _MTURK_OPTION.fullmatch(heading)
-        if heading == "Answer.taskAnswers":
-            columns += _task_answers(cells, texts)
-        elif option and option[2] in ("label", "on"):
+        if option and option[2] in ("label", "on"):
             columns.append((option[1], texts))
         elif option and {text.lower() for text in pd.unique(texts)} <= {"true", "false", ""}:
             options[option[1]][option[2]] = texts
@@ -119,27 +139,4 @@ def _with_plain_answers(cells: Cells) -> Cells:
             ticked = pd.Series(texts).isin(("true", "True", "TRUE")).to_numpy()
             answers[ticked] = [f"{earlier} & {name}" if earlier else name for earlier in answers[ticked]]
         columns.append((question, answers))
-    headings = [heading for heading, _ in columns]
-    return replace(cells, headings=headings, columns={place: texts for place, (_, texts) in enumerate(columns)})
-
-
-def _task_answers(cells: Cells, texts: Texts) -> list[tuple[str, Texts]]:
-    columns: dict[str, Texts] = defaultdict(lambda: np.full(len(texts), "", dtype=object))
-    for row, text in enumerate(texts):
-        try:
-            (answers,) = json.loads(text or "[{}]")
-            for question, answer in answers.items():
-                columns[f"Answer.{question}"][row] = _plain_answer(answer)
-                check_shape(cells.name, len(texts), len(columns))
-        except (ValueError, TypeError, AttributeError, RecursionError) as error:
-            problem = Problem(int(cells.rows[row]), "Answer.taskAnswers", "It is not a crowd form's answers.")
-            raise Refused(f"{cells.name} cannot be used:", [problem]) from error
-    return list(columns.items())
-
-
-def _plain_answer(answer: object) -> str:
-    if not isinstance(answer, dict):
-        return cell_text(answer)
-    if answer.keys() in ({"label"}, {"on"}):
-        return cell_text(*answer.values())
-    return " & ".join(option for option, ticked in answer.items() if ticked)
+    return cells.of_columns(columns)

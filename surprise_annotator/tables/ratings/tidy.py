@@ -2,31 +2,32 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from surprise_annotator.errors import Advice, DescribeScale, LeaveUnread, Notice, ReadAs, Refused, VotesAlone
-from surprise_annotator.ratings import IDS, VOTES, Ratings, Record
+from surprise_annotator.ratings import ENDING_ID, IDS, Ratings, Record
 from surprise_annotator.study.codebook import FORESEEN, Codebook, Criterion, fold
 from surprise_annotator.tables.columns import chosen_headings
-from surprise_annotator.tables.input_table import MAX_PROBLEMS, quoted, rating_number
+from surprise_annotator.tables.input_table import quoted
+from surprise_annotator.tables.ratings.answers import NO_ANSWER, drop_empty_rows, recode
+from surprise_annotator.tables.ratings.ballots import add_ballots_columns, ending_ids, turns_of
+from surprise_annotator.tables.ratings.by_criterion import gather_criteria
 from surprise_annotator.tables.ratings.files import RatingsFiles
 from surprise_annotator.tables.ratings.headings import MODEL, VOTE_COLUMNS, ratings_columns
+from surprise_annotator.tables.ratings.implied_ids import filled_from_above
 from surprise_annotator.tables.ratings.layout import unfit
+from surprise_annotator.tables.ratings.no_effect import notices_on
 from surprise_annotator.tables.ratings.options import TableOptions
 from surprise_annotator.tables.ratings.tags import with_tags_headed
-from surprise_annotator.tables.ratings.unfold import File, Ints, Unfolded, codes_of, endings_shown, file_rows, unfold
+from surprise_annotator.tables.ratings.unfold import File, Ints, Unfolded, codes_of, unfold
 from surprise_annotator.tables.ratings.unread import Unread, unread_columns
-from surprise_annotator.tables.ratings.votes import Mask, read_votes
+from surprise_annotator.tables.ratings.votes import Mask
 from surprise_annotator.tables.reader import no_rows
 from surprise_annotator.text.words import counted, listed
-
-_POSITIONS = range(1, 1001)
-_MAX_SECONDS = 10**9
 
 
 def read_ratings(
@@ -41,8 +42,7 @@ def read_ratings(
 
 
 def open_ratings(source: Path | pd.DataFrame, codebook: Codebook, options: TableOptions) -> RatingsFiles:
-    wanted = ratings_columns(codebook)
-    return RatingsFiles(source, wanted, chosen_headings(wanted, options.columns))
+    return RatingsFiles(source, ratings_columns(codebook), options)
 
 
 def lay_out(opened: RatingsFiles, codebook: Codebook, options: TableOptions) -> tuple[Codebook, list[File]]:
@@ -60,60 +60,97 @@ def lay_out(opened: RatingsFiles, codebook: Codebook, options: TableOptions) -> 
     return codebook, files
 
 
-def unfolded(opened: RatingsFiles, files: Sequence[File], codebook: Codebook, options: TableOptions) -> Unfolded:
+@dataclass
+class Prepared:
+    """The tidy table as text, and what was done to get it."""
+
+    table: Unfolded
+    left_out: Counter[str]  # ballots, by reason
+    rows_left_out: Counter[str]
+    notices: list[Notice]
+
+
+def prepared(opened: RatingsFiles, files: Sequence[File], codebook: Codebook, options: TableOptions) -> Prepared:
+    """These are the steps between a file's layout and the checks. None of them needs to know which layout it is."""
     wanted = ratings_columns(codebook)
-    return unfold(opened.name, files, wanted, chosen_headings(wanted, options.columns))
+    answers = [*codebook.keys, *VOTE_COLUMNS, "rating", *(tag.column for tag in (*codebook.tags, FORESEEN))]
+    filled = [filled_from_above(file, answers) for file in files]
+    table = unfold(opened.name, [file for file, _ in filled], wanted)
+    notices = [*opened.notices, *dict.fromkeys(notice for _, own in filled for notice in own)]
+    notices += recode(table, answers, options)
+    wordings = {words for criterion in codebook.criteria for words in _wording(criterion, codebook, options.points)}
+    ballots, rows = drop_empty_rows(table, answers, wordings)
+    table.add_faults_of_files()
+    if any(file.layout.by_criterion for file in files) and len(table.cells):
+        gather_criteria(table, wanted, chosen_headings(wanted, options.columns))
+    return Prepared(table, opened.left_out + Counter({NO_ANSWER: ballots}), opened.rows_left_out + rows, notices)
 
 
 def ratings_in(
-    opened: RatingsFiles, given: Codebook, options: TableOptions, advice: Sequence[Advice] = ()
+    opened: RatingsFiles, whole: Codebook, options: TableOptions, advice: Sequence[Advice] = ()
 ) -> tuple[Ratings, Unfolded]:
-    if "ballot" in given.keys:
-        raise Refused("“ballot” is the name of one of our columns. Give that criterion another key.")
-    given = with_tags_headed(given, opened.tables)
-    codebook, files = lay_out(opened, given, options)
+    for name in {"ballot", ENDING_ID}.intersection(whole.keys):
+        raise Refused(f"“{name}” is the name of one of our columns. Give that criterion another key.")
+    whole = with_tags_headed(whole, opened.tables)
+    codebook, files = lay_out(opened, whole, options)
     for file in files:
         if file.layout.problems:
-            lacks_criteria = codebook != given or any(each.column in given.keys for each in file.layout.problems)
+            lacks_criteria = codebook != whole or any(problem.column in whole.keys for problem in file.layout.problems)
             raise unfit(file.cells, file.layout, advice if lacks_criteria else ())
     if not codebook.criteria and not any(file.layout.columns & set(VOTE_COLUMNS) for file in files):
         raise Refused(f"{opened.name} has no column of votes or ranks, and no criterion is named.")
-    table = unfolded(opened, files, codebook, options)
+    ready = prepared(opened, files, codebook, options)
+    table = ready.table
     if table.cells.empty:
-        raise _nothing_left(opened.name, opened.left_out) if opened.left_out else no_rows(opened.name)
-    _blank_out(table, [*codebook.keys, *VOTE_COLUMNS], options.missing)
+        left_out = ready.left_out + ready.rows_left_out
+        raise _nothing_left(opened.name, left_out) if left_out else no_rows(opened.name)
 
-    frame = pd.DataFrame({name: table.ids(name) for name in IDS})
-    faults = len(table.problems)
-    for criterion in codebook.criteria:
-        frame[criterion.key] = table.points(
-            criterion.key, codebook.scale, _wording(criterion, codebook, options.points)
-        )
-    if len(table.problems) > faults:
-        table.advice.append(DescribeScale())
-    pairings = codes_of(frame["stem_id"], frame["annotator"])
-    turns = _turns(table, frame, pairings, is_rated=bool(codebook.criteria))
-    ballots = codes_of(pairings, turns)
-    tied = _add_ballots_columns(table, frame, ballots)
-    _add_tags(table, frame, files, codebook, options)
-    if turns.max() > 1:
-        frame["ballot"] = turns
-
+    frame, ballots, tied = _checked(ready, files, codebook, options)
     unread = unread_columns(table, ballots)
-    if codebook != given and unread.ratings:
+    if codebook != whole and unread.ratings:
         raise Refused(
-            f"{table.name} has none of the criteria {listed(given.keys)}, but has what look like ratings under "
+            f"{table.name} has none of the criteria {listed(whole.keys)}, but has what look like ratings under "
             f"{listed([quoted(heading) for heading in unread.ratings])}.",
             advice=[*advice, VotesAlone()],
         )
-    notices = list(_unread_notices(unread, options.columns))
-    left_out = Counter(opened.left_out)
+    ready.notices += _unread_notices(unread, options.columns)
+    ready.notices += notices_on(table, frame, codebook, options)
     if ties := len(np.unique(ballots[tied])):
         if codebook.criteria:
-            notices.append(Notice(f"Tied, with ratings that count and no vote: {counted(ties, 'ballot')}."))
+            ready.notices.append(Notice(f"Tied, with ratings that count and no vote: {counted(ties, 'ballot')}."))
         else:
-            left_out["tie"] += ties
+            ready.left_out["tie"] += ties
             frame = frame[~tied]
+    return _ratings(ready, frame, ballots, codebook), table
+
+
+def _checked(
+    ready: Prepared, files: Sequence[File], codebook: Codebook, options: TableOptions
+) -> tuple[pd.DataFrame, Ints, Mask]:
+    """The table's values, the number of each row's ballot, and the rows of the ballots that are ties."""
+    table = ready.table
+    frame = pd.DataFrame({name: table.ids(name) for name in IDS})
+    faults = len(table.problems)
+    for criterion in codebook.criteria:
+        wording = _wording(criterion, codebook, options.points)
+        frame[criterion.key] = table.points(criterion.key, codebook.scale, wording)
+    if len(table.problems) > faults:
+        table.advice.append(DescribeScale())
+    pairings = codes_of(frame["stem_id"], frame["annotator"])
+    turns = turns_of(table, frame, pairings, is_rated=bool(codebook.criteria))
+    ballots = codes_of(pairings, turns)
+    tied = add_ballots_columns(table, frame, ballots, ready.notices)
+    _add_tags(table, frame, files, codebook)
+    if (ids := ending_ids(table, frame)) is not None:
+        frame[ENDING_ID] = ids
+    if turns.max() > 1:
+        frame["ballot"] = turns
+    return frame, ballots, tied
+
+
+def _ratings(ready: Prepared, frame: pd.DataFrame, ballots: Ints, codebook: Codebook) -> Ratings:
+    """The rows sorted into people's and models', and into those that count and those marked as excluded."""
+    table = ready.table
     simulated = frozenset(frame.loc[table.marks("simulated")[frame.index], "annotator"])
     is_excluded = table.marks("excluded")[frame.index]
     is_model = frame["annotator"].isin(() if MODEL in codebook.keys else _models(table, frame))
@@ -123,9 +160,11 @@ def ratings_in(
         if (excluded := rows & is_excluded).any():
             left_out["marked as excluded"] = len(np.unique(ballots[frame.index[excluded]]))
             record = Record(excluded=frame[excluded])
-        return Ratings(frame[rows & ~is_excluded], codebook, left_out, simulated, record=record, notices=tuple(notices))
+        kept = frame[rows & ~is_excluded]
+        return Ratings(kept, codebook, left_out, simulated, record=record, notices=tuple(ready.notices))
 
-    return part(~is_model, dict(left_out)).with_models(part(is_model, {})), table
+    ratings = part(~is_model, dict(ready.left_out)).with_models(part(is_model, {}))
+    return replace(ratings, rows_left_out=dict(ready.rows_left_out))
 
 
 def _models(table: Unfolded, frame: pd.DataFrame) -> set[str]:
@@ -139,67 +178,16 @@ def _models(table: Unfolded, frame: pd.DataFrame) -> set[str]:
     return models
 
 
-def _add_ballots_columns(table: Unfolded, frame: pd.DataFrame, numbers: Ints) -> Mask:
-    """Add the votes, position, time and comment to `frame`. The result marks the rows of ballots that are ties."""
-    ballots = pd.Series(numbers)
-    # A row that lacks an id, or repeats another, is at fault already. It would only add false faults of its ballot.
-    sound = pd.Series((frame[list(IDS)].to_numpy() != "").all(axis=1))
-    endings = pd.Series(codes_of(numbers, frame["source"]))
-    for row, first in _repeats(endings[sound]):
-        stem_id, ending, annotator = (quoted(str(frame.at[row, name])) for name in IDS)
-        twice = f"annotator {annotator} rates source {ending} of stem {stem_id} twice"
-        table.complain([row], "source", f"It repeats {table.place(first)}: {twice}. Keep one.")
-    sound &= ~endings.duplicated()
-
-    votes = read_votes(table, numbers, sound.to_numpy())
-    for vote, marked in zip(VOTES, (votes.most, votes.least), strict=True):
-        column = vote if vote in table.cells else "most"  # which holds the least votes too, as −1
-        for row, first in _repeats(ballots[marked]):
-            table.complain(
-                [row], column, f"This ballot already has a “{vote}” vote, in {table.place(first)}. Keep one."
-            )
-        frame[vote] = np.where(np.bincount(numbers, marked)[numbers] > 0, marked, np.nan)
-    both = frame.index[votes.most & votes.least]
-    table.complain(both, "least", "One ending has both the “most” and the “least” vote. Move one of them.")
-
-    frame["position"] = table.points("position", _POSITIONS) if "position" in table.cells else _slot_positions(table)
-    placed = sound & frame["position"].notna()
-    if "position" in table.cells:
-        for row, first in _repeats(pd.Series(codes_of(numbers, frame["position"].fillna(0)))[placed]):
-            table.complain([row], "position", f"The same ballot has this position in {table.place(first)} too.")
-    frame["seconds"] = _ballot_seconds(table.numbers("seconds", 0, _MAX_SECONDS), ballots)
-    frame["comment"] = table.texts("comment")
-    return votes.tied
-
-
-def _add_tags(
-    table: Unfolded, frame: pd.DataFrame, files: Sequence[File], codebook: Codebook, options: TableOptions
-) -> None:
+def _add_tags(table: Unfolded, frame: pd.DataFrame, files: Sequence[File], codebook: Codebook) -> None:
     """Add each tag that has a column. One column for several endings in a row cannot say which of them it is about."""
     for column in (tag.column for tag in (*codebook.tags, FORESEEN)):
         if column not in codebook.keys and any(column in file.layout.own for file in files):
-            _blank_out(table, [column], options.missing)
             frame[column] = table.yes_or_no(column)
 
 
 def _nothing_left(name: str, left_out: Mapping[str, int]) -> Refused:
     reasons = listed([f"{count:,} ({reason})" for reason, count in left_out.items()])
     return Refused(f"{name} has no ratings to read, as all its rows are left out: {reasons}.")
-
-
-def _blank_out(table: Unfolded, columns: Sequence[str], missing: Sequence[str]) -> None:
-    codes = set(map(_code, missing))
-    for column in columns:
-        if codes and column in table.cells:
-            cells = table.cells[column]
-            table.cells[column] = cells.mask(cells.isin([text for text in cells.unique() if _code(text) in codes]), "")
-
-
-def _code(text: str) -> str | float:
-    """A missing code as it is compared: `-99` is also `-99.0` and `-99 - Not shown`."""
-    with suppress(ValueError):
-        return rating_number(text.strip())
-    return text.strip().casefold()
 
 
 def _wording(criterion: Criterion, codebook: Codebook, points: Sequence[str]) -> dict[str, int]:
@@ -219,33 +207,6 @@ def _wording(criterion: Criterion, codebook: Codebook, points: Sequence[str]) ->
     return {words: point for words, point in pairs if meanings[words] == 1}
 
 
-def _turns(table: Unfolded, frame: pd.DataFrame, pairings: Ints, is_rated: bool) -> Ints:
-    """For each row, which of its annotator's ballots on its stem it belongs to, from 1."""
-    one = np.ones(len(frame), dtype=np.intp)
-    has_slots = any(origin.file.layout.has_slots for origin in table.origins)
-    if not has_slots and "ballot" not in table.cells:
-        return one
-    meets_again = codes_of(pairings, frame["source"]).max() < len(frame) - 1
-    if "ballot" in table.cells and (meets_again or fold(table.headings["ballot"]) == "ballot"):
-        keys = table.texts("ballot").str.zfill(12).to_numpy()
-        if codes_of(pairings, keys).max() == len(frame) - 1:  # then it only numbers the rows
-            return one
-    elif has_slots and (meets_again or any(column in table.cells for column in VOTE_COLUMNS)):
-        if codes_of(pairings, file_rows(table)).max() == pairings.max():
-            return one
-        # The same endings again are a repeated row, and are refused as one. But a vote may be asked both ways round.
-        keys = endings_shown(table, in_order=not is_rated)
-    else:
-        return one
-    in_key_order = pd.Series(pd.factorize(keys, sort=True)[0])
-    return in_key_order.groupby(pairings).rank(method="dense").to_numpy(np.intp)
-
-
-def _slot_positions(table: Unfolded) -> "pd.Series[float]":
-    slots = [origin.number if origin.file.layout.has_slots else np.nan for origin in table.origins]
-    return pd.Series(np.array(slots, dtype=float)[table.origin])
-
-
 def _unread_notices(unread: Unread, columns: Mapping[str, str]) -> Iterator[Notice]:
     # Whoever has said which column holds the votes, or that none does, has seen the others.
     if not {fold(name) for name in columns} & set(VOTE_COLUMNS):
@@ -253,19 +214,3 @@ def _unread_notices(unread: Unread, columns: Mapping[str, str]) -> Iterator[Noti
             yield Notice(f"{quoted(heading)} looks like votes or ranks, and was not read.", (ReadAs(column, heading),))
     if unread.answers:
         yield Notice(f"These results were not read: {', '.join(map(quoted, unread.answers[:200]))}.")
-
-
-def _repeats(keys: "pd.Series[int]") -> list[tuple[int, int]]:
-    """Each row that repeats an earlier one, with that earlier row."""
-    keys = keys[keys.duplicated(keep=False)]
-    rows = keys.index.to_series()
-    first = rows.groupby(keys).transform("first")
-    first = first[first != rows].head(MAX_PROBLEMS)
-    return list(zip(first.index, first, strict=True))
-
-
-def _ballot_seconds(seconds: "pd.Series[float]", ballots: "pd.Series[int]") -> "pd.Series[float]":
-    """One time in a ballot's rows is the ballot's. Times that differ are its endings', and add up."""
-    by_ballot = seconds.groupby(ballots)
-    longest = by_ballot.transform("max")
-    return longest.mask(by_ballot.transform("min") < longest, by_ballot.transform("sum"))

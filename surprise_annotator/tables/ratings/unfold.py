@@ -1,7 +1,7 @@
 """A layout at work: a file's cells become the rows of the tidy table, each of which knows where it came from."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
@@ -9,18 +9,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from surprise_annotator.ratings import IDS
+from surprise_annotator.ratings import ENDING_ID
 from surprise_annotator.tables.columns import WantedColumn, folded
 from surprise_annotator.tables.formats.limits import check_shape
-from surprise_annotator.tables.input_table import MAX_PROBLEMS, InputTable, Problem, as_id, is_blank, quoted
-from surprise_annotator.tables.ratings.headings import VOTE_COLUMNS
+from surprise_annotator.tables.input_table import MAX_PROBLEMS, InputTable, Problem, as_id, is_blank
 from surprise_annotator.tables.ratings.layout import Layout, Part, Places
 from surprise_annotator.tables.reader import Cells, Texts
-from surprise_annotator.text.words import listed
 
 Ints = NDArray[np.intp]
-
-_ASKED = (*VOTE_COLUMNS, "comment")  # besides the criteria, what a row of its own may be for
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +26,7 @@ class File:
     cells: Cells
     layout: Layout
     name: str = ""  # only in a folder
-    annotator: str = ""  # for a file that has no column of annotators
+    ids: Mapping[str, str] = field(default_factory=dict)  # those that hold for a file that has no column for them
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,12 +76,35 @@ class Unfolded(InputTable):
     def source_of(self, row: int) -> str:
         return as_id(str(self.cells["source"].iloc[row]))
 
+    def endings(self) -> Texts:
+        """For each row, a text that tells its ending from the others of its stem."""
+        sources = self.texts("source")
+        return (sources + "\t" + self.texts(ENDING_ID) if ENDING_ID in self.cells else sources).to_numpy()
 
-def unfold(name: str, files: Sequence[File], wanted: Sequence[WantedColumn], chosen: Mapping[str, str]) -> Unfolded:
+    def keep(self, rows: NDArray[np.bool_]) -> None:
+        self.cells = self.cells[rows].reset_index(drop=True)
+        self.origin, self.row = self.origin[rows], self.row[rows]
+
+    def add_faults_of_files(self) -> None:
+        """Add what was found while the files were read, but for cells of rows and columns that are not in use."""
+        for file in {id(origin.file): origin.file for origin in self.origins if origin.file.cells.problems}.values():
+            cells = file.cells
+            read = {cells.headings[place] for place in file.layout.read}
+            read |= {theirs for heading in read for theirs in cells.made_from.get(heading, ())}
+            own = np.array([origin.file is file for origin in self.origins])[self.origin]
+            every_row, in_use = set(cells.rows.tolist()), set(cells.rows[self.row[own]].tolist())
+            self.problems += [
+                replace(problem, place=f"{file.name}, row {problem.row}" if file.name else "")
+                for problem in cells.problems
+                if (problem.row in in_use and problem.column in read)
+                or (problem.row in every_row and not problem.column)
+            ]
+
+
+def unfold(name: str, files: Sequence[File], wanted: Sequence[WantedColumn]) -> Unfolded:
     origins = [RowOrigin(file, part, n) for file in files for n, part in enumerate(file.layout.parts, start=1)]
-    names = [column.name for column in wanted if any(column.name in file.layout.columns for file in files)]
-    if any(file.annotator for file in files) and "annotator" not in names:
-        names.insert(2, "annotator")
+    there = {column for file in files for column in (*file.layout.columns, *file.ids)}
+    names = [column.name for column in wanted if column.name in there]
     taken = [_rows_in_use(origin) for origin in origins]
     check_shape(name, sum(map(len, taken)), len(names))
     origin = np.repeat(np.arange(len(origins)), list(map(len, taken)))
@@ -95,21 +114,17 @@ def unfold(name: str, files: Sequence[File], wanted: Sequence[WantedColumn], cho
     order = np.lexsort((row, file_number)) if len(origins) > len(files) else slice(None)
     cells = {}
     for column in names:
-        parts = [_texts(each, column, rows) for each, rows in zip(origins, taken, strict=True)]
+        parts = [_texts(part, column, rows) for part, rows in zip(origins, taken, strict=True)]
         cells[column] = parts[0] if len(parts) == 1 else np.concatenate(parts)[order]
-    table = Unfolded(
+    return Unfolded(
         name,
         pd.DataFrame(cells, dtype=object, copy=False),
         {column: origins[0].heading(column) for column in names},
         pd.DataFrame(),
-        [problem for file in files for problem in _problems(file)],
         origins=origins,
         origin=origin[order],
         row=row[order],
     )
-    if any(file.layout.by_criterion for file in files) and len(table.cells):
-        _gather_criteria(table, wanted, chosen)
-    return table
 
 
 def codes_of(*columns: "pd.Series[Any] | Texts | Ints") -> Ints:
@@ -154,9 +169,8 @@ def _rows_in_use(origin: RowOrigin) -> Ints:
 def _texts(origin: RowOrigin, column: str, rows: Ints) -> Texts:
     if places := origin.file.layout.places(origin.part).get(column):
         return _joined(origin.file.cells, places, rows)
-    default = origin.file.annotator if column == "annotator" else ""
     texts = np.empty(len(rows), dtype=object)
-    texts.fill(origin.part.ids.get(column, default))
+    texts.fill(origin.part.ids.get(column, origin.file.ids.get(column, "")))
     return texts
 
 
@@ -171,69 +185,7 @@ def _joined(cells: Cells, places: Places, rows: Ints) -> Texts:
     return np.array(["+".join(filter(None, map(str.strip, texts))) for texts in distinct], dtype=object)[codes]
 
 
-def _problems(file: File) -> list[Problem]:
-    """The faults in the file's rows, less those of rows and columns that are not read."""
-    cells, layout = file.cells, file.layout
-    if not cells.problems:
-        return []
-    read = {cells.headings[p] for part in layout.parts for places in layout.places(part).values() for p in places}
-    rows = set(cells.rows.tolist())
-    return [
-        Problem(each.row, each.column, each.cause, f"{file.name}, row {each.row}" if file.name else "")
-        for each in cells.problems
-        if each.row in rows and (not each.column or each.column in read)
-    ]
-
-
-def _gather_criteria(table: Unfolded, wanted: Sequence[WantedColumn], chosen: Mapping[str, str]) -> None:
-    """Turn a row per criterion into a column per criterion."""
-    cells = {str(column): texts.to_numpy() for column, texts in table.cells.items()}
-    asked, questions = pd.factorize(cells.pop("criterion"))
-    answers = cells.pop("rating", np.full(len(asked), "", dtype=object))
-    ending = _endings(table, [cells[name] for name in (*IDS, "ballot") if name in cells])
-    first = first_rows(ending)
-    gathered = {column: _one_per_ending(table, column, texts, ending, first) for column, texts in cells.items()}
-    row_of_answer = {}
-    unread = dict(zip(questions, np.bincount(asked).tolist(), strict=True))
-    for column in wanted:
-        if column.name in cells or column.name in IDS or not (column.required or column.name in _ASKED):
-            continue
-        names = [chosen[column.name]] if column.name in chosen else [column.name, *column.aliases, *column.last_resorts]
-        fits = [n for n, question in enumerate(questions) if folded(question) in set(map(folded, names)) - {""}]
-        if not fits:
-            if column.required and names != [""]:
-                held = listed([quoted(question) for question in questions])
-                cause = f"No row is for the criterion {quoted(names[0])}. They are for {held}."
-                table.problems.append(Problem(None, table.headings["criterion"], cause))
-            continue
-        for number in fits:
-            unread.pop(questions[number], None)
-        rows = np.flatnonzero(np.isin(asked, fits, kind="sort"))
-        giver = first_among(ending, rows, np.full(len(first), -1))
-        for row in rows[giver[ending[rows]] != rows][:MAX_PROBLEMS]:
-            table.complain([row], "criterion", f"It repeats {table.place(giver[ending[row]])}. Keep one.")
-        gathered[column.name] = np.where(giver >= 0, answers[giver], "")
-        row_of_answer[column.name] = np.where(giver >= 0, table.row[giver], -1)
-    table.cells = pd.DataFrame(
-        {each.name: gathered[each.name] for each in wanted if each.name in gathered}, dtype=object
-    )
-    table.unread_criteria = unread
-    table.origin, table.row, table.row_of_answer = table.origin[first], table.row[first], row_of_answer
-
-
-def _endings(table: Unfolded, ids: Sequence[Texts]) -> Ints:
-    """A number for each row, from 0, which the rows about one ending on one ballot share."""
-    if any(origin.file.layout.has_slots for origin in table.origins):
-        # With slots, the same ending may be met again beside other ones.
-        return codes_of(*map(_id_codes, ids), endings_shown(table, in_order=False))
-    # An ending's rows mostly stand together, and then only the first of each run need be looked up.
-    opens_run = np.ones(len(table.row), dtype=bool)
-    opens_run[1:] = np.logical_or.reduce([texts[1:] != texts[:-1] for texts in ids])
-    run: Ints = np.cumsum(opens_run) - 1
-    return codes_of(*(_id_codes(texts[opens_run]) for texts in ids))[run]
-
-
-def _id_codes(texts: Texts) -> Ints:
+def id_codes(texts: Texts) -> Ints:
     codes, distinct = pd.factorize(texts)
     return codes_of(np.array([as_id(text) for text in distinct], dtype=object))[codes]
 
@@ -247,24 +199,7 @@ def file_rows(table: Unfolded) -> Ints:
 def endings_shown(table: Unfolded, in_order: bool) -> Texts:
     """For each row, all the sources in its row of the file, as one text."""
     line = file_rows(table)
-    sources = table.texts("source").to_numpy()[np.argsort(line, kind="stable")].tolist()
+    sources = table.endings()[np.argsort(line, kind="stable")].tolist()
     ends = np.cumsum(np.bincount(line)).tolist()
     shown = (sources[start:end] for start, end in zip([0, *ends], ends, strict=False))
-    return np.array(["\n".join(each if in_order else sorted(each)) for each in shown], dtype=object)[line]
-
-
-def _one_per_ending(table: Unfolded, column: str, texts: Texts, ending: Ints, first: Ints) -> Texts:
-    """What an ending's rows say in a column other than the rating. It is enough that one of them says it."""
-    if column in (*IDS, "ballot"):
-        return texts[first]
-    said = np.flatnonzero(texts != "")
-    giver = first_among(ending, said, first)
-    gathered = texts[giver]
-    for row in said[texts[said] != gathered[ending[said]]]:
-        if column == "comment":
-            if texts[row] not in gathered[ending[row]]:
-                gathered[ending[row]] += f"\n{texts[row]}"
-        elif column != "seconds" and len(table.problems) < MAX_PROBLEMS:
-            cause = f"It differs from {table.place(giver[ending[row]])}, which is about the same ending."
-            table.complain([row], column, cause)
-    return gathered
+    return np.array(["\n".join(names if in_order else sorted(names)) for names in shown], dtype=object)[line]

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from surprise_annotator.ratings import VOTES
+from surprise_annotator.errors import Recode
+from surprise_annotator.ratings import ENDING_ID, VOTES
 from surprise_annotator.study.ids import plain_id
 from surprise_annotator.tables.columns import folded
 from surprise_annotator.tables.input_table import MAX_PROBLEMS, as_id, is_blank, quoted, signed_mark
@@ -119,7 +120,7 @@ def _names_endings(table: Unfolded, column: str) -> bool:
     texts = table.cells[column].unique()
     if all(map(is_mark, texts)) or (column == "rank" and all(is_blank(text) or text.isdigit() for text in texts)):
         return False
-    sources = {plain_id(as_id(source)) for source in table.cells["source"].unique()}
+    sources = {plain_id(as_id(name)) for ids in ("source", ENDING_ID) for name in table.texts(ids).unique() if name}
     return any(plain_id(as_id(_named_in(text)[0])) in sources for text in texts if not is_mark(text))
 
 
@@ -139,6 +140,10 @@ def _named(table: Unfolded, column: str, ballots: Ints, sound: Mask) -> VoteMark
     vote = _ballots_vote(table, column, ballots, sound)
     sources = table.texts("source").to_numpy()
     by_source = _for_each(lambda row: place_by_source(vote[row], as_id(sources[row])), vote, sources)
+    if ENDING_ID in table.cells:
+        ids = table.texts(ENDING_ID).to_numpy()
+        by_id = _for_each(lambda row: place_by_source(vote[row], as_id(ids[row])) if ids[row] else 0, vote, ids)
+        by_source = np.where(_total(ballots, by_id > 0) > 0, by_id, by_source)
     by_slot = _for_each(lambda row: place_by_slot(vote[row], table.origin_of(row)), vote, table.origin)
     length = _for_each(lambda row: len(_named_in(vote[row])), vote)
     tied = _for_each(lambda row: is_tie(vote[row]), vote).astype(bool) & (_total(ballots, by_source > 0) == 0)
@@ -154,6 +159,8 @@ def _named(table: Unfolded, column: str, ballots: Ints, sound: Mask) -> VoteMark
             table.complain([row], column, cause)
     for row in _first_of_each(ballots, cast & ~source_fits & ~slot_fits):
         table.complain([row], column, f"{quoted(vote[row])} is none of the endings {_offered(table, ballots, row)}.")
+        if Recode() not in table.advice:
+            table.advice.append(Recode())
     places = np.where(cast & (source_fits | slot_fits), places, 0)
     ranks_all = (length > 1) & (length == np.bincount(ballots)[ballots])
     return VoteMarks(places == 1, ranks_all & (places == length), tied)

@@ -43,7 +43,7 @@ def simulated(rng, endings, ragged=False):
     """Each ballot is its stem, its annotator, and its endings as shown: source, two ratings and rank."""
     ballots = []
     for stem in ("s1", "s2", "007", "7"):
-        sources = [f"gpt-{n}" for n in range(rng.randint(2, endings) if ragged and stem != "s1" else endings)]
+        sources = [f"gpt-{n + 3}" for n in range(rng.randint(2, endings) if ragged and stem != "s1" else endings)]
         for person in PEOPLE:
             ranks = rng.sample(range(1, len(sources) + 1), len(sources))
             shown = zip(rng.sample(sources, len(sources)), ranks, strict=True)

@@ -49,9 +49,12 @@ class Material:
 
 def gather(dataset: Dataset, latest: Study | None, exclude: Collection[str], stem_id: str) -> Material:
     """`latest` is the dataset's round as it now stands, with the pins made since."""
+    from surprise_annotator.ratings import ending_names
+
     rows, codebook = dataset.rows(exclude), dataset.ratings.codebook
     voices: dict[str, list[Voice]] = {}
-    for row in rows[rows["stem_id"] == stem_id].to_dict("records"):
+    rows = rows[rows["stem_id"] == stem_id]
+    for row in rows.assign(source=ending_names(rows)).to_dict("records"):
         ratings = {key: int(row[key]) for key in codebook.keys if not math.isnan(row[key])}
         vote = next((vote for vote in ("most", "least") if row[vote] == 1), "")
         voices.setdefault(row["source"], []).append(Voice(row["annotator"], ratings, vote, row["comment"] or ""))

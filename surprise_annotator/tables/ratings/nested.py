@@ -1,0 +1,264 @@
+"""JSON in a table's cells, unpacked: an object gives further columns, and a list of responses gives further rows."""
+
+import ast
+import json
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from surprise_annotator.errors import Refused
+from surprise_annotator.ratings import IDS
+from surprise_annotator.tables.columns import folded
+from surprise_annotator.tables.formats.limits import MAX_CELLS, MAX_COLUMNS, check_shape
+from surprise_annotator.tables.formats.sheet import cell_text
+from surprise_annotator.tables.input_table import Problem, is_blank, quoted
+from surprise_annotator.tables.ratings.headings import ANY_ANSWER, Spellings
+from surprise_annotator.tables.reader import Cells, Texts
+
+PLACE_IN_LIST = "place_in_list"
+RESPONSE_STATUS = "response_status"
+
+Values = dict[str, Any]  # what each of a column's distinct texts holds, where that is JSON
+Lists = dict[str, list[list[Any]]]  # by heading, the list in each row
+
+_DEEPEST = 8
+_BETWEEN_KEYS = "\x1f"
+# These keys and headings say only that an answer follows, and not what it is an answer to.
+_JUST_A_VALUE = {"value", "rating", "number", "score", "label", "choices", "selected", "text", "on", "response"}
+_JUST_A_LIST = re.compile(r"(response|answer|rating|score|annotation|label|result|judge?ment|evaluation|review|vote)s?")
+_PERSON = re.compile(r"(annotator|rater|user|worker|participant|judge|reviewer|subject|reader)(id|name)?")
+
+
+def unpacked(cells: Cells, spellings: Spellings) -> Cells:
+    """The table with its nested values laid flat. JSON that has no bearing on the ratings is left as it is."""
+    for _ in range(_DEEPEST):
+        if (flatter := _one_level(cells, spellings)) is cells:
+            break
+        cells = flatter
+    return cells
+
+
+def _one_level(cells: Cells, spellings: Spellings) -> Cells:
+    ours = [spellings.column_of(heading) for heading in cells.headings]
+    if spellings.required <= spellings.recognised(cells.headings):
+        answers = (cells.columns[place] for place, column in enumerate(ours) if column in spellings.answers)
+        if not any(_values(texts, must_all_be_json=True) for texts in answers):
+            return cells
+    every = (_values(cells.columns[place], column not in (None, "rating")) for place, column in enumerate(ours))
+    nested = {place: values for place, values in enumerate(every) if values}
+    flat = cells
+    for place in reversed(nested):
+        if any(isinstance(value, dict) for value in nested[place].values()):
+            flat = _with_object_as_columns(flat, place, nested[place], spellings)
+    if flat is not cells or not nested:
+        return flat
+    lists = {
+        cells.headings[place]: [_as_list(values.get(text, text)) for text in cells.columns[place]]
+        for place, values in nested.items()
+        if cells.headings.count(cells.headings[place]) == 1
+    }
+    return _with_lists_as_rows(cells, lists, spellings)
+
+
+def _values(texts: Texts, must_all_be_json: bool) -> Values:
+    """In one of our own columns, such as the comments, a cell that merely looks like JSON stays text."""
+    distinct = pd.unique(texts)
+    values = {text: value for text in distinct if text[:1] in ("{", "[") and (value := _parsed(text)) is not None}
+    if values and must_all_be_json and not all(text in values or is_blank(text) for text in distinct):
+        return {}
+    return values
+
+
+def _parsed(text: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        return json.loads(text, parse_constant=lambda _: None)
+    # This is how pandas writes a list or a dict to CSV.
+    with (
+        suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        value = json.loads(json.dumps(ast.literal_eval(text)))
+        return value if text[0] == "{" or text.rstrip().endswith("]") else None
+    return None
+
+
+def _text(value: Any) -> str:
+    text = json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else cell_text(value)
+    return text if text.isascii() else text.encode(errors="replace").decode()  # An escape can be half a character.
+
+
+def _as_list(value: Any) -> list[Any]:
+    if isinstance(value, list):
+        return value
+    return [] if isinstance(value, str) and is_blank(value) else [value]
+
+
+def _with_object_as_columns(cells: Cells, place: int, values: Values, spellings: Spellings) -> Cells:
+    """Each key's column takes the place of the object's, which stays only if it holds anything else."""
+    heading = cells.headings[place]
+    codes, distinct = pd.factorize(cells.columns[place])
+    records = [{"top": _simplified(values.get(text, text), spellings)} for text in distinct]
+    paths = {path for record in records for path in _paths(record)}
+    width = len(paths) + len(cells.headings)
+    if width > MAX_COLUMNS or width * len(codes) > MAX_CELLS:
+        return cells
+    flat = pd.json_normalize(records, sep=_BETWEEN_KEYS).fillna("")
+    columns = {
+        (heading, *str(path).split(_BETWEEN_KEYS)[1:]): texts.to_numpy(object)[codes]
+        for path, texts in flat.items()
+        if path != "top" or flat.shape[1] == 1 or not all(map(is_blank, texts))
+    }
+    before, after = cells.named[:place], cells.named[place + 1 :]
+    names = _names(list(columns), [name for name, _ in (*before, *after)], spellings)
+    return cells.of_columns([*before, *zip(names, columns.values(), strict=True), *after])
+
+
+def _simplified(value: Any, spellings: Spellings, depth: int = 0) -> Any:
+    """The value with text for its leaves. `{"rating": 4}` is 4, and a set of tick boxes is those that are ticked."""
+    if not isinstance(value, dict) or depth == _DEEPEST:
+        return _text(value)
+    if len(value) == 1 and value.keys() <= _JUST_A_VALUE - spellings.named:
+        return _simplified(next(iter(value.values())), spellings, depth + 1)
+    if all(isinstance(ticked, bool) and not spellings.column_of(key) for key, ticked in value.items()):
+        return _text(" & ".join(key for key, ticked in value.items() if ticked))
+    return {_text(key): _simplified(inner, spellings, depth + 1) for key, inner in value.items()}
+
+
+def _paths(record: Mapping[str, Any]) -> Iterator[tuple[str, ...]]:
+    for key, value in record.items():
+        yield from ((key, *path) for path in _paths(value)) if isinstance(value, dict) else [(key,)]
+
+
+def _names(paths: Sequence[tuple[str, ...]], taken: Sequence[str], spellings: Spellings) -> list[str]:
+    """Each column is headed with as few of its last keys as tell it apart: `twist`, and not `response.twist`.
+
+    The name of a criterion or an id is kept, as in `twist.ivy`, and so is a name that the lead has given in full.
+    """
+    ends = Counter(folded(".".join(path[start:])) for path in paths for start in range(len(path)))
+    ends.update(map(folded, taken))
+    names = []
+    for path in paths:
+        forms = [".".join(path[start:]) for start in range(len(path))]
+        needed = [
+            start
+            for start, key in enumerate(path)
+            if folded(forms[start]) in spellings.named or spellings.column_of(key) not in (None, "rating")
+        ]
+        unique = [form for form in forms[: min(needed, default=len(path)) + 1] if ends[folded(form)] == 1]
+        names.append(unique[-1] if unique else forms[0])
+    return names
+
+
+def _with_lists_as_rows(cells: Cells, lists: Lists, spellings: Spellings) -> Cells:
+    """A row for each response. Lists that are equally long throughout go together, item by item."""
+    if lone := {heading: rows for heading, rows in lists.items() if _are_lone(rows, heading)}:
+        return _exploded(cells, lone, (), spellings)
+    if responses := _responses(lists):
+        replaced = [heading for heading in lists if heading.partition(".responses")[0] in responses]
+        return _exploded(cells, _by_person(cells, responses), replaced, spellings)
+    leading = [heading for heading, rows in lists.items() if _is_ours(heading, rows, spellings)]
+    if not leading and ANY_ANSWER not in spellings.recognised(cells.headings):
+        leading = [heading for heading, rows in lists.items() if _may_be_ratings(rows)][:1]
+    if not leading:
+        return cells
+    lengths = list(map(len, lists[leading[0]]))
+    together = {}
+    for heading, rows in lists.items():
+        unlike = next((row for row, items in enumerate(rows) if len(items) not in (0, lengths[row])), None)
+        if unlike is None:
+            together[heading] = rows
+        elif heading in leading:
+            cause = f"Its list is not as long as that under {quoted(leading[0])}, so their items cannot be paired."
+            raise Refused(f"{cells.name} cannot be used:", [Problem(int(cells.rows[unlike]), heading, cause)])
+    if PLACE_IN_LIST not in cells.headings:
+        together[PLACE_IN_LIST] = [list(range(1, length + 1)) for length in lengths]
+    return _exploded(cells, together, (), spellings)
+
+
+def _are_lone(rows: Sequence[list[Any]], heading: str) -> bool:
+    """Whether no list holds more than one item, which is then simply the cell's value."""
+    return all(len(items) <= 1 for items in rows) and ".responses" not in heading and not _responses({heading: rows})
+
+
+def _is_ours(heading: str, rows: Sequence[list[Any]], spellings: Spellings) -> bool:
+    first = next((items[0] for items in rows if items), None)
+    names = [heading, heading.removesuffix("s"), *(first if isinstance(first, dict) else ())]
+    return any(spellings.column_of(name) in (*IDS, *(spellings.answers - {"rating"})) for name in names)
+
+
+def _may_be_ratings(rows: Sequence[list[Any]]) -> bool:
+    return 2 * sum(bool(items) and isinstance(items[0], int | float | dict) for items in rows) > len(rows)
+
+
+def _responses(lists: Mapping[str, Sequence[list[Any]]]) -> Lists:
+    """By question, the lists in which each response says who gave it. Argilla may write those as three lists."""
+    found: Lists = {}
+    for heading, rows in lists.items():
+        if (users := lists.get(f"{heading}.users")) and list(map(len, users)) == list(map(len, rows)):
+            statuses = lists.get(f"{heading}.status", [[]] * len(rows))
+            found[heading.removesuffix(".responses")] = [
+                [
+                    {"value": value, "user_id": user, "status": marks[at] if at < len(marks) else None}
+                    for at, (value, user) in enumerate(zip(values, people, strict=True))
+                ]
+                for values, people, marks in zip(rows, users, statuses, strict=True)
+            ]
+        elif any(rows) and all(_person_key(item) for items in rows for item in items):
+            found[heading] = list(rows)
+    return found
+
+
+def _person_key(item: Any) -> str:
+    return next((key for key in item if _PERSON.fullmatch(folded(key))), "") if isinstance(item, dict) else ""
+
+
+def _by_person(cells: Cells, responses: Lists) -> Lists:
+    """One list, with an object for each person, as two questions need not list the same people in the same order."""
+    merged = []
+    for row in range(len(cells.rows)):
+        people: dict[tuple[str, int], dict[str, Any]] = {}
+        for question, rows in responses.items():
+            turns: Counter[str] = Counter()  # Somebody who answers twice gets two rows, so that no answer is lost.
+            for response in rows[row]:
+                person = _text(response[_person_key(response)])
+                turns[person] += 1
+                people.setdefault((person, turns[person]), {}).update(_under(question, response))
+        merged.append(list(people.values()))
+    return {next(iter(responses)): merged}
+
+
+def _under(question: str, response: Mapping[str, Any]) -> dict[str, Any]:
+    """The response with its value under the question's name, and its status apart from that of the whole record."""
+    names = {"status": RESPONSE_STATUS}
+    if len(values := response.keys() & _JUST_A_VALUE - {"text"}) == 1 and not _JUST_A_LIST.fullmatch(folded(question)):
+        names[values.pop()] = question
+    return {names.get(key, key): value for key, value in response.items()}
+
+
+def _exploded(cells: Cells, lists: Lists, replaced: Sequence[str], spellings: Spellings) -> Cells:
+    lengths = np.max([[max(len(items), 1) for items in rows] for rows in lists.values()], axis=0)
+    check_shape(cells.name, int(lengths.sum()), len(cells.headings) + len(lists))
+    rows = np.repeat(np.arange(len(lengths)), lengths)
+    items = {
+        heading: pd.Series([list(map(_text, own)) or [""] * size for own, size in zip(column, lengths, strict=True)])
+        .explode()
+        .to_numpy(object)
+        for heading, column in lists.items()
+    }
+    columns = []
+    for heading, texts in cells.named:
+        if heading in items and not replaced:
+            one = heading.removesuffix("s")
+            is_plural = spellings.column_of(one) and not spellings.column_of(heading) and one not in cells.headings
+            columns.append((one if is_plural else heading, items.pop(heading)))
+        elif heading not in replaced:
+            columns.append((heading, texts[rows]))
+    columns += [("responses" if replaced else heading, texts) for heading, texts in items.items()]
+    return replace(cells, rows=cells.rows[rows]).of_columns(columns)
