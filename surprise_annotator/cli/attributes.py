@@ -46,10 +46,12 @@ def attributes(
     """Set facts such as each stem's genre from FILE, and list them.
 
     FILE is a table with a column stem_id, annotator or source, or with stem_id and source. Each further column is an
-    attribute. An empty cell changes nothing.
+    attribute. An empty cell changes nothing. FILE may also be Prolific's demographic export, which excludes those who
+    returned the study.
     """
     from surprise_annotator.errors import Refused
     from surprise_annotator.operations.setup import attributes as setting
+    from surprise_annotator.operations.setup.attribute_tables import read_attributes_into, returns_told
     from surprise_annotator.operations.study import change_study, load_study
     from surprise_annotator.tasks.attributes import attributes_of
 
@@ -63,7 +65,7 @@ def attributes(
         for gone in remove:
             study = setting.remove_attribute(study, gone)
         if file:
-            study = setting.read_attributes_into(study, file)
+            study = read_attributes_into(study, file)
         if name:
             attribute = attributes_of(study, snapshot.log)[setting.attribute_named(study, name).name]
             values = dict.fromkeys([*attribute.options, *attribute.values.values()])
@@ -73,6 +75,8 @@ def attributes(
         return study
 
     study = change_study(path, changed) if file or name or remove else snapshot.study
+    if returns := returns_told(snapshot.study, study):
+        click.echo(returns, err=True)
     known = setting.subjects_in(study)
     lines = [setting.described(attribute, known) for attribute in attributes_of(study, snapshot.log).values()]
     click.echo("\n".join(lines) or "The study has no attributes. Give a table of them as FILE.")

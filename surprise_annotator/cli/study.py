@@ -73,28 +73,38 @@ def new(
     "--seats",
     type=click.IntRange(min=1),
     metavar="N",
-    help="For Potato: how many readers can walk in.  [default: one for each new annotator and each unfinished seat]",
+    help="For Potato: how many readers you want.  [default: one for each new annotator, and enough to fill gaps]",
+)
+@click.option(
+    "--spare",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="For Potato: further seats, as a reader who leaves uses one up.  [default: as many again]",
 )
 @click.option("--per-stem", type=click.IntRange(min=1), metavar="N", help="For Potato: the round's readers per stem.")
 @click.option("--as-is", is_flag=True, help="Go on whatever the blind review finds. The report will say so.")
-def packets(path: Path, out: Path, target: str, seats: int | None, per_stem: int | None, as_is: bool) -> None:
+def packets(
+    path: Path, out: Path, target: str, seats: int | None, spare: int | None, per_stem: int | None, as_is: bool
+) -> None:
     """Write a blind packet for each annotator, with their answers so far, or a Potato project for a crowd."""
     if target == "potato":
-        _for_potato(path, out, seats, per_stem, as_is=as_is)
-    elif seats or per_stem:
-        raise click.UsageError("--seats and --per-stem go with --for potato.")
+        _for_potato(path, out, seats, spare, per_stem, as_is=as_is)
+    elif seats or per_stem or spare is not None:
+        raise click.UsageError("--seats, --spare and --per-stem go with --for potato.")
     else:
         _for_the_app(path, out, as_is=as_is)
 
 
-def _for_potato(path: Path, out: Path, seats: int | None, per_stem: int | None, *, as_is: bool) -> None:
+def _for_potato(
+    path: Path, out: Path, seats: int | None, spare: int | None, per_stem: int | None, *, as_is: bool
+) -> None:
     from surprise_annotator.operations.hand_out.crowd import plan_seats, write_crowd
     from surprise_annotator.operations.study import load_study
 
     snapshot = load_study(path)
-    for remark in plan_seats(snapshot.study, snapshot.log, seats, per_stem).remarks:
+    for remark in plan_seats(snapshot.study, snapshot.log, seats, per_stem, spare).remarks:
         click.echo(remark, err=True)
-    click.echo(past_the_review(partial(write_crowd, path, out, seats, per_stem), as_is=as_is))
+    click.echo(past_the_review(partial(write_crowd, path, out, seats, per_stem, spare=spare), as_is=as_is))
 
 
 def _for_the_app(path: Path, out: Path, *, as_is: bool) -> None:

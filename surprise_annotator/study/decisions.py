@@ -15,7 +15,8 @@ REASONS_FOR_PEOPLE = (
 )
 GIVES_A_SOURCE_AWAY = "The text gives a source away"
 REASONS_FOR_STEMS = ("An ending is cut off or faulty", GIVES_A_SOURCE_AWAY, "The story is too well known")
-USUAL_REASONS = (*REASONS_FOR_PEOPLE, *REASONS_FOR_STEMS)
+RETURNED = "Returned the study on Prolific"
+USUAL_REASONS = (*REASONS_FOR_PEOPLE, *REASONS_FOR_STEMS, RETURNED)
 
 
 @dataclass(frozen=True)

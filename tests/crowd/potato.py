@@ -19,11 +19,9 @@ PATIENCE = 180  # seconds
 
 
 @contextmanager
-def serving(project):
-    """Start the project as its README says, and yield its address."""
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
+def serving(project, address=None):
+    """Start the project as its README says, and yield its address. After a restart, that is the one it had."""
+    port = int(address.rpartition(":")[2]) if address else _free_port()
     log = project.parent / "potato.log"
     command = [PYTHON.with_name("potato"), "start", "config.yaml", "-p", str(port)]
     # Potato would otherwise bake its template into its own package, where two tests' servers would share it.
@@ -41,16 +39,26 @@ def serving(project):
     assert "BEYOND LOOPBACK" not in log.read_text()
 
 
+def _free_port():
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        return free.getsockname()[1]
+
+
 def _is_listening(port):
     with socket.socket() as client:
         return client.connect_ex(("127.0.0.1", port)) == 0
 
 
 def export(project):
-    command = [PYTHON, "-m", "potato.export", "--config", "config.yaml", "--format", "jsonl", "--output", "export"]
+    run(project, PYTHON, "-m", "potato.export", "--config", "config.yaml", "--format", "jsonl", "--output", "export")
+    return project / "export" / "annotations.jsonl"
+
+
+def run(project, *command):
     done = subprocess.run(
         command, cwd=project, env=os.environ | LOOPBACK, capture_output=True, text=True, timeout=PATIENCE
     )
     assert done.returncode == 0, done.stdout + done.stderr
     assert "BEYOND LOOPBACK" not in done.stderr
-    return project / "export" / "annotations.jsonl"
+    return done.stdout

@@ -1,13 +1,12 @@
 """A hundred simulated readers send real Potato what its pages would."""
 
 import json
-import re
 from collections import Counter
 from http.cookiejar import CookieJar
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 from surprise_annotator.operations.exchange.load_ratings import load_ratings
-from tests.crowd.potato import PATIENCE, export, needs_potato, serving
+from tests.crowd.potato import PATIENCE, PYTHON, export, needs_potato, run, serving
 from tests.crowd.readers import answers_on, crowd_study, pages_of
 from tests.studies import SOURCES, make_study
 
@@ -17,9 +16,7 @@ pytestmark = needs_potato
 class Reader:
     def __init__(self, address, name):
         self._address, self._opener = address, build_opener(ProxyHandler({}), HTTPCookieProcessor(CookieJar()))
-        self.html = self._send(f"/?PROLIFIC_PID={name}")
-        found = re.search(r"seat-[0-9a-f]{20}-\w+", self.html)
-        self.at = found and found[0]
+        self._send(f"/?PROLIFIC_PID={name}")
 
     def _send(self, route, body=None):
         headers = {"Content-Type": "application/json", "X-Potato-Navigation": "1"} if body else {}
@@ -27,38 +24,36 @@ class Reader:
         with self._opener.open(request, timeout=PATIENCE) as response:
             return response.read().decode()
 
-    def answer(self, screen):
-        labels = answers_on(screen)
-        flat = {f"{name}:{option}": value for name in labels for option, value in labels[name].items()}
-        self._send("/updateinstance", {"instance_id": self.at, "annotations": flat})
-        self.html = self._send("/annotate", {"action": "next_instance", "instance_id": self.at})
-        self.at = None if screen["page"] == "end" else json.loads(self.html)["instance_id"]
+    def work(self, pages, limit=None):
+        """Answer pages until one asks nothing, and return that page's kind."""
+        for _ in range(limit or len(pages)):
+            due = json.loads(self._send("/api/current_instance"))
+            screen = pages[due["instance_id"]]
+            if not screen["origin"]:
+                break
+            labels = answers_on(screen)
+            flat = {f"{name}:::{option}": value for name in labels for option, value in labels[name].items()}
+            self._send("/updateinstance", {"instance_id": due["instance_id"], "annotations": flat})
+            self._send("/annotate", {"action": "go_to", "go_to": due["current_index"] + 1})
+        return screen["page"]
 
 
 def test_a_hundred_seats_fill_across_a_restart_and_nobody_gets_a_second(tmp_path, cli):
     path, project = crowd_study(tmp_path, make_study(10, ())), tmp_path / "project"
-    wrote = cli("packets", path, "--for", "potato", "--seats", 100, "--per-stem", 20, "--out", project).stdout
-    assert "100 seats, with 2 stems each." in wrote
-    code, pages = wrote.split("code is ")[1][:8], pages_of(project)
-
-    def finish(reader):
-        while reader.at:
-            reader.answer(pages[reader.at])
-        assert code in reader.html
+    wrote = cli("packets", path, "--for", "potato", "--seats", 100, "--per-stem", 20, "--spare", 1, "--out", project)
+    assert "100 seats, with 2 stems each." in wrote.stdout
+    pages = pages_of(project)
 
     with serving(project) as address:
         for number in range(1, 50):
-            finish(Reader(address, f"reader{number}"))
-        interrupted = Reader(address, "reader0")
-        for _ in range(3):
-            interrupted.answer(pages[interrupted.at])
+            assert Reader(address, f"reader{number}").work(pages) == "end"
+        Reader(address, "reader0").work(pages, limit=3)
     assert "Added 98 ballots." in cli("import", path, export(project)).stdout
     with serving(project) as address:
-        for number in (*range(50, 100), 0):
-            finish(Reader(address, f"reader{number}"))
-        again, late = Reader(address, "reader1"), Reader(address, "reader100")
-        assert (again.at, code in again.html) == (None, True)
-        assert (late.at, code in late.html) == (None, False)
+        for number in (*range(50, 100), 0, 1):
+            assert Reader(address, f"reader{number}").work(pages) == "end"
+        assert Reader(address, "spare").work(pages, limit=1) == "consent"
+        assert [Reader(address, name).work(pages) for name in ("late", "later")] == ["full", "full"]
     assert "Added 102 ballots. Already in the study: 98 ballots." in cli("import", path, export(project)).stdout
 
     rows = load_ratings(path).table
@@ -70,5 +65,14 @@ def test_a_hundred_seats_fill_across_a_restart_and_nobody_gets_a_second(tmp_path
     more = tmp_path / "more"
     cli("packets", path, "--for", "potato", "--seats", 1, "--per-stem", 21, "--out", more)
     with serving(more) as address:
-        assert Reader(address, "reader7").at.endswith("turned_away")
-        assert Reader(address, "reader100").at.endswith("consent")
+        assert Reader(address, "reader7").work(pages_of(more)) == "turned_away"
+        assert Reader(address, "late").work(pages_of(more)) == "end"
+
+
+def test_potato_finds_the_project_fit_to_host_and_bundles_all_of_it(tmp_path, cli):
+    project, potato = tmp_path / "project", PYTHON.with_name("potato")
+    cli("packets", crowd_study(tmp_path), "--for", "potato", "--seats", 2, "--out", project)
+    written = {file.name for file in project.rglob("*.*")}
+    assert "PASS" in run(project, potato, "deploy", "check", "config.yaml")
+    run(project, potato, "deploy", "build", "config.yaml")
+    assert written <= {file.name for file in (project / ".potato").rglob("*.*")}

@@ -1,6 +1,5 @@
 """Writing a project and taking its export back, with the export made here as Potato makes it."""
 
-from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -18,35 +17,31 @@ from surprise_annotator.operations.study import change_study
 from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.study.stems import Ending
 from surprise_annotator.tasks.questions.replies import about_themselves, people
-from tests.crowd.readers import AGE, GUESS, check_on, crowd_study, exported, seats_of, visit, with_stem
+from tests.crowd.readers import (
+    AGE,
+    GUESS,
+    OTHER,
+    PID,
+    ballots,
+    check_on,
+    crowd_study,
+    exported,
+    on,
+    seated,
+    take,
+    visit,
+    with_stem,
+)
 from tests.studies import SOURCES, make_study
-
-PID, OTHER = "5f1aaaaaaaaaaaaaaaaaaaa1", "5f1bbbbbbbbbbbbbbbbbbbb2"
-
-
-def seated(path, name="project", *choice):
-    return seats_of(write_crowd(path, path.parent / name, *choice).folder)
-
-
-def take(path, *visits, replacing=False):
-    return import_crowd(path, exported(path.parent, *visits), replacing)
-
-
-def ballots(path):
-    return Counter(load_ratings(path).table.drop_duplicates(["annotator", "stem_id"])["annotator"])
-
-
-def on(page, lines):
-    return next(line["labels"] for line in lines if line["instance_id"].endswith(page))
 
 
 def test_the_rounds_new_annotators_become_seats_and_no_file_tells_a_source(tmp_path, cli):
     path = crowd_study(tmp_path, make_study(2), [check_on("by-saki-0"), GUESS])
     result = cli("packets", path, "--for", "potato", "--out", tmp_path / "project")
-    assert "2 seats, with 2 stems each." in result.stdout
+    assert "2 seats, with 2 stems each. Beyond those, 2 spare seats." in result.stdout
     assert "Seats take the place of ann and bo." in result.stderr
-    assert "No time is recorded" in result.stderr
-    written = " ".join(file.read_text(encoding="utf-8") for file in (tmp_path / "project").iterdir())
+    assert "IP address" in result.stderr
+    written = " ".join(file.read_text(encoding="utf-8") for file in (tmp_path / "project").rglob("*.*"))
     assert [word for word in (*SOURCES, "saki", "Trial", '"right"') if word in written] == []
     assert read_study(path)[0].handed_out == {"by-saki-0", "by-saki-1"}
     with pytest.raises(Refused, match="nothing to hand out"):
@@ -143,14 +138,14 @@ def test_a_known_story_does_not_count(tmp_path):
     assert ballots(path) == {PID: 1}
 
 
-def test_a_second_seat_is_left_out_even_after_renaming_or_erasing(tmp_path):
+def test_a_reader_on_two_seats_counts_once_even_after_renaming_or_erasing(tmp_path):
     path = crowd_study(tmp_path)
     first, second, third = seated(path, "project", 3)
     visits = visit(PID.upper(), second), visit(PID, first), visit(OTHER, third)
-    assert dict(take(path, *visits).left_out) == {"on a reader’s second seat": 2}
+    assert "Took two seats, and count as one person" in take(path, *visits).notices[0].text
     change_study(path, rename_annotator, OTHER, "Kim")
     change_study(path, rename_source, "phi3", "small")
-    assert take(path, *visits).unchanged == 4
+    assert take(path, *visits).unchanged == 6
     assert ballots(path) == {PID: 2, "Kim": 2}
 
     erase_person(path, "Kim")
@@ -174,8 +169,10 @@ def test_a_reader_with_an_annotators_name_is_not_taken_for_them(tmp_path):
     path = crowd_study(tmp_path, make_study(2))
     imported = take(path, visit("ann", *seated(path, "project", 1)))
     assert "already has somebody called" in imported.notices[0].text
-    assert ballots(path) == {"seat 001": 2}
-    erase_person(path, "seat 001")
+    (name,) = imported.annotators
+    assert name.startswith("ann-")
+    assert ballots(path) == {name: 2}
+    erase_person(path, name)
     assert [person.name for person in read_study(path)[0].annotators] == ["ann", "bo"]
 
 
@@ -185,7 +182,7 @@ def test_an_export_finds_its_own_round_and_the_next_has_none_of_its_seats(tmp_pa
     change_study(path, start_round, "main", stems="all")
     take(path, visit(OTHER, *seated(path, "main", 1)), visit(PID, pilot[0]))
     study, _ = read_study(path)
-    assert [[person.name for person in each.annotators] for each in study.rounds] == [[PID, "seat 002"], [OTHER]]
+    assert [[person.name for person in held.annotators] for held in study.rounds] == [["seat 002", PID], [OTHER]]
     assert ballots(path) == {OTHER: 2}
 
 
@@ -214,10 +211,10 @@ def test_a_foreign_or_half_copied_export_is_refused_and_needs_its_study(tmp_path
     path = crowd_study(tmp_path)
     (tmp_path / "other").mkdir()
     export = exported(tmp_path, visit(PID, *seated(path, "project", 1)))
-    with pytest.raises(Refused, match="did not write"):
+    with pytest.raises(Refused, match="another study"):
         import_crowd(crowd_study(tmp_path / "other"), export)
     with pytest.raises(Refused, match="Import it there"):
         load_ratings(export)
     export.write_bytes(export.read_bytes()[:-20])
-    with pytest.raises(Refused, match=r"line 7.*half copied"):
+    with pytest.raises(Refused, match=r"line 6.*half copied"):
         import_crowd(path, export)

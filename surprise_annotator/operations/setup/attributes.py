@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.study.attributes import (
@@ -24,9 +22,6 @@ from surprise_annotator.study.roster import roster_of
 from surprise_annotator.study.stems import Stem
 from surprise_annotator.tasks.attributes import questions_about_readers
 from surprise_annotator.text.words import counted, listed
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 # An export has columns of these names already.
 _OURS = {fold(name) for name in ("stem_id", "stem", "title", "source", "ending", "annotator")}
@@ -56,17 +51,6 @@ def set_values(study: Study, subject: Subject, values: Mapping[str, Mapping[Key,
         changed = attribute.with_values({key: " ".join(value.split()) for key, value in own.items()})
         _check_values(changed, earlier={*attribute.values.values(), *attribute.options})
         study = _with(study, changed)
-    return study
-
-
-def read_attributes_into(study: Study, table: "Path | pd.DataFrame") -> Study:
-    """Set the attributes in a table. An empty cell changes nothing."""
-    from surprise_annotator.tables.attributes import (
-        read_attributes,  # It loads pandas, which a window does only when it must.
-    )
-
-    for attribute in read_attributes(table, subjects_in(study)):
-        study = set_values(study, attribute.subject, {attribute.name: attribute.values})
     return study
 
 

@@ -54,8 +54,7 @@ def _share(some: int, ballots: int) -> str:
 def _in_browser(found: Reading) -> Iterator[str]:
     yield (
         f"For {_share(found.in_browser, found.ballots)}, the annotator worked in a web browser, on pages served by "
-        "Potato that offered no way back. The stem came first, on a page of its own, and its endings then stood "
-        "together on one page. No time was recorded there."
+        "Potato. The stem came first, on a page of its own, and a submitted ballot could not be revised."
     )
     if unconfirmed := found.in_browser - found.confirmed_in_browser:
         yield f"For {unconfirmed:,} of those, it is not known whether the stem was read first."

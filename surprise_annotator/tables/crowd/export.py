@@ -2,22 +2,27 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.study.codebook import Codebook
+from surprise_annotator.study.codec import decode
 from surprise_annotator.study.questions import Form, Item
 from surprise_annotator.study.stems import MAX_TEXT
 from surprise_annotator.tables.crowd import names
 from surprise_annotator.tables.crowd.names import CrowdPage
+from surprise_annotator.tables.crowd.origins import Origin
 from surprise_annotator.tables.formats.text import with_line_feeds
-from surprise_annotator.tasks.ballot.answers import Ballot
+from surprise_annotator.tasks.ballot.answers import Ballot, Ticks
 from surprise_annotator.tasks.questions.answers import Reply
 
 EXPORT = "annotations.jsonl"
+OUTPUT = "annotation_output"  # the folder in which Potato keeps the answers
 _FIRST_BYTES = 200
+_LONGEST_PAGE = 24 * 60 * 60  # seconds
 
 
 @dataclass(frozen=True)
@@ -31,25 +36,48 @@ class Filled:
         """Whether the reader went on from the page."""
         return self.has(names.DONE, names.YES)
 
+    @property
+    def seconds(self) -> float:
+        """The reader's active time on the page, or 0 if that is not known."""
+        with suppress(ValueError):
+            if 0 <= (seconds := float(self.typed(names.SECONDS))) <= _LONGEST_PAGE:
+                return seconds
+        return 0
+
+    @property
+    def origin(self) -> Origin | None:
+        with suppress(ValueError):
+            origin = decode(Origin, self.typed(names.ORIGIN))
+            return origin if origin.round > 0 and origin.seat > 0 else None
+        return None
+
     def has(self, control: str, option: str) -> bool:
         return bool(self.labels.get(control, {}).get(option))
 
     def number(self, control: str, among: Iterable[int]) -> int | None:
-        chosen = [each for each in among if self.has(control, names.number(each))]
+        chosen = [value for value in among if self.has(control, names.number(value))]
         return chosen[0] if len(chosen) == 1 else None
 
     def typed(self, control: str) -> str:
         text = str(self.labels.get(control, {}).get(names.TYPED, ""))[:MAX_TEXT]
         return with_line_feeds(text.encode(errors="replace").decode()).strip()
 
+    def ticks(self, control: str, count: int) -> Ticks | None:
+        if not count or not self.has(control, names.SEEN):
+            return None
+        return tuple(self.has(control, names.number(index)) for index in range(count))
+
     def ballot(self, endings: int, codebook: Codebook) -> Ballot:
         places, criteria = range(endings), range(len(codebook.criteria))
+        tags = tuple(self.ticks(names.tags(ending), len(codebook.tags)) for ending in places)
         return Ballot(
             tuple(tuple(self.number(names.rating(e, c), codebook.scale) for c in criteria) for e in places),
             tuple(self.typed(names.comment(e)) for e in places),
             self.number(names.MOST, places),
             self.number(names.LEAST, places),
             positions=tuple(e + 1 for e in places),
+            tags=tags if any(tags) else (),
+            foreseen=self.ticks(names.FORESEEN, endings),
         )
 
     def reply(self, item: Item, endings: int) -> Reply | None:
@@ -108,6 +136,21 @@ def read_export(path: Path) -> dict[str, Visit]:
                 f"{path}, line {number}: this is not a line of Potato's export. The file may be half copied; "
                 "export it again."
             ) from error
-        if found and any(labels.values()) and found["page"] != CrowdPage.TURNED_AWAY:
+        if found and any(labels.values()):
             visits.setdefault(reader, {})[found["task"], CrowdPage(found["page"])] = Filled(labels)
+    _add_potatos_times(path.parent.parent / OUTPUT, visits)
     return visits
+
+
+def _add_potatos_times(output: Path, visits: dict[str, Visit]) -> None:
+    """The pages of 0.2.0 saved no time. Potato did, in files that lie beside an export that is still in its project."""
+    if any(filled.seconds for visit in visits.values() for filled in visit.values()):
+        return
+    for file in output.glob("*/user_state.json"):
+        with suppress(OSError, AttributeError, KeyError, TypeError, ValueError):
+            state = json.loads(file.read_bytes())
+            visit = visits[state["user_id"]]
+            for (task, page), filled in visit.items():
+                if timed := state["instance_id_to_behavioral_data"].get(names.page_id(task, page)):
+                    seconds = {names.SECONDS: {names.TYPED: timed["total_time_ms"] / 1000}}
+                    visit[task, page] = replace(filled, labels=filled.labels | seconds)

@@ -20,6 +20,7 @@ class CrowdPage(StrEnum):
     AFTER_STUDY = "after_study"
     END = "end"
     TURNED_AWAY = "turned_away"
+    FULL = "full"
 
 
 MOMENT_OF = {CrowdPage(moment.value): moment for moment in Moment}
@@ -27,6 +28,9 @@ PAGE_ID = re.compile(rf"seat-(?P<task>[0-9a-f]{{20}})-(?P<page>{'|'.join(CrowdPa
 
 DONE = "done"  # set by the Next button. Potato saves every click, and could not otherwise tell a draft from a ballot
 READ, KNOWN, MOST, LEAST = "read", "known", "most", "least"
+FORESEEN = "foreseen"
+SEEN = "seen"  # an option of tags and of foresight, which says that the reader has gone on from them
+SECONDS, ORIGIN = "seconds", "origin"  # The page's script types these in, for the reader's active time and `Origin`.
 YES, NO = "yes", "no"
 TYPED = "text_box"  # Potato's label for whatever is typed
 QUESTION = "question_"
@@ -53,11 +57,15 @@ def comment(ending: int) -> str:
     return f"comment_{ending}"
 
 
+def tags(ending: int) -> str:
+    return f"tags_{ending}"
+
+
 def option(text: str) -> str:
     """By its wording, as an attention check's options stand in another order for each reader."""
     return f"option_{fingerprint(text)}"
 
 
 def number(value: int) -> str:
-    """A point of a scale, or an ending's index."""
+    """A point of a scale, or the index of an ending or a tag."""
     return f"number_{value}"

@@ -1,20 +1,24 @@
-"""A seat's pages, as `resources/potato/layout.html` shows them. They are built from a packet, and so are as blind."""
+"""A seat's pages, as the scripts in `resources/potato/` show them. They come from a packet, and so are as blind."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from string import ascii_uppercase
 from typing import Literal
 
-from surprise_annotator.study.codebook import Codebook
-from surprise_annotator.study.packet import Parcel, Task, Texts
-from surprise_annotator.study.questions import Form, Item, Moment, Questionnaire
+from surprise_annotator.study.codebook import FORESIGHT_QUESTION, TAG_QUESTION, Codebook
+from surprise_annotator.study.codec import encode
+from surprise_annotator.study.packet import Packet, Parcel, Reference, Task, Texts
+from surprise_annotator.study.questions import Form, Item, Moment, Questionnaire, fingerprint
 from surprise_annotator.tables.crowd import names
 from surprise_annotator.tables.crowd.names import CrowdPage
+from surprise_annotator.tables.crowd.origins import origin_of
+from surprise_annotator.tasks.questions.answers import reply_field
 
 HOW_IT_GOES = (
-    "There is no way back to an earlier page, but the story and these instructions stay at hand while you rate. If "
-    "you are interrupted, open the same link again to go on where you were."
+    "There is no way back to a story once you have submitted it, but the story and these instructions stay at hand "
+    "while you rate. If you are interrupted, open the same link again to go on where you were."
 )
+_SHARE_OF_PROGRESS = {CrowdPage.STEM: 4, CrowdPage.BALLOT: 8}  # Any other page has 1.
 
 
 @dataclass(frozen=True)
@@ -33,89 +37,140 @@ class Control:
 
 @dataclass(frozen=True)
 class TextBlock:
-    """A text, and the controls that go with it."""
-
     heading: str = ""
     text: str = ""
-    controls: tuple[Control, ...] = ()
-    look: Literal["plain", "story", "folded"] = "plain"
+
+
+@dataclass(frozen=True)
+class Guide:
+    """The codebook, as every ballot shows it. Ratings, comments and tags are by ending."""
+
+    instructions: tuple[TextBlock, ...]
+    ratings: tuple[tuple[Control, ...], ...]
+    comments: tuple[Control, ...]
+    tags: tuple[Control, ...]  # empty if the codebook has none
+    votes: tuple[Control, Control]
+    foresight: Control
 
 
 @dataclass(frozen=True)
 class Screen:
+    """One page. `guide`, `stem` and `texts` name files of `SharedTexts`."""
+
     task: str
     page: CrowdPage
     title: str
-    blocks: tuple[TextBlock, ...]
+    blocks: tuple[TextBlock, ...] = ()
+    controls: tuple[Control, ...] = ()
+    guide: str = ""
+    stem: str = ""
+    story_title: str = ""
+    texts: str = ""
+    endings: tuple[str, ...] = ()  # their keys in `texts`, by position
+    notes: tuple[str, ...] = ()  # what stands below each ending
+    guess: tuple[str, ...] = ()  # the page and the control in which the reader wrote how they think the story ends
+    origin: str = ""
+    progress: tuple[float, ...] = ()  # the share of the work that is done before this page, and after it
+    code: str = ""
 
     @property
     def id(self) -> str:
         return names.page_id(self.task, self.page)
 
 
-TURNED_AWAY = Screen(
-    "0" * 20,
-    CrowdPage.TURNED_AWAY,
-    "You have already taken part",
-    (TextBlock(text="Each person can take part in this study once. Thank you! You can close this page."),),
-)
+TURNED_AWAY = Screen("0" * 20, CrowdPage.TURNED_AWAY, "You have already taken part")
+FULL = Screen("0" * 20, CrowdPage.FULL, "This study is full")
 
 
-def screens(parcel: Parcel) -> Iterator[Screen]:
+class SharedTexts:
+    """What many pages show is written once, as a file of JSON. Its name is its fingerprint, which nobody can guess."""
+
+    def __init__(self) -> None:
+        self.files: dict[str, str] = {}
+
+    def add(self, content: object) -> str:
+        text = encode(content)
+        self.files[fingerprint(text)] = text
+        return fingerprint(text)
+
+
+def screens(parcel: Parcel, seat: int, code: str, shared: SharedTexts) -> list[Screen]:
+    packet = parcel.packet
+    pages = list(_pages(parcel, shared))
+    guide = shared.add(_guide(packet.codebook, max(task.endings for task in packet.tasks)))
+    origins = {task.id: encode(origin_of(packet, seat, task, parcel.texts[task.id])) for task in packet.tasks}
+    shares = [_SHARE_OF_PROGRESS.get(screen.page, 1) for screen in pages]
+    whole, done, finished = sum(shares), 0, []
+    for screen, share in zip(pages, shares, strict=True):
+        progress = round(done / whole, 4), round((done + share) / whole, 4)
+        finished.append(replace(screen, guide=guide, origin=origins[screen.task], progress=progress))
+        done += share
+    return [*finished, Screen(packet.tasks[0].id, CrowdPage.END, "That is all. Thank you!", progress=(1, 1), code=code)]
+
+
+def _pages(parcel: Parcel, shared: SharedTexts) -> Iterator[Screen]:
     packet = parcel.packet
     asked, first = packet.questionnaire or Questionnaire(), packet.tasks[0].id
     if asked.consent:
         options = ((names.YES, "I agree to take part"), (names.NO, "I do not agree"))
         choice = Control(names.consent(asked.consent), "Do you agree?", "radio", options, required=True)
-        yield Screen(
-            first, CrowdPage.CONSENT, "Before you begin", (TextBlock(text=asked.consent), TextBlock(controls=(choice,)))
-        )
+        yield Screen(first, CrowdPage.CONSENT, "Before you begin", (TextBlock(text=asked.consent),), (choice,))
     if items := asked.at(Moment.BEFORE_STUDY):
-        yield Screen(first, CrowdPage.BEFORE_STUDY, "A few questions first", (_questions(items),))
-    yield Screen(first, CrowdPage.INSTRUCTIONS, "Instructions", tuple(_instructions(packet.codebook)))
+        yield Screen(first, CrowdPage.BEFORE_STUDY, "A few questions first", controls=_questions(items))
+    yield Screen(first, CrowdPage.INSTRUCTIONS, "Instructions")
     for is_practice, word in ((True, "Practice story"), (False, "Story")):
         tasks = [task for task in packet.tasks if task.practice == is_practice]
         for number, task in enumerate(tasks, start=1):
-            title = f"{word} {number} of {len(tasks)}"
-            for page, blocks in _on_stem(task, parcel.texts[task.id], packet.codebook, asked):
-                yield Screen(task.id, page, title, tuple(blocks))
+            yield from _on_stem(packet, task, parcel.texts[task.id], f"{word} {number} of {len(tasks)}", shared)
     if items := asked.at(Moment.AFTER_STUDY):
-        yield Screen(first, CrowdPage.AFTER_STUDY, "A few last questions", (_questions(items),))
-    # Potato gives the code to whoever has touched every page, so the last has nothing to leave half done.
-    yield Screen(
-        first, CrowdPage.END, "That is all", (TextBlock(text="Thank you! Press Next for your completion code."),)
-    )
+        yield Screen(first, CrowdPage.AFTER_STUDY, "A few last questions", controls=_questions(items))
 
 
-def _on_stem(
-    task: Task, texts: Texts, codebook: Codebook, asked: Questionnaire
-) -> Iterator[tuple[CrowdPage, list[TextBlock]]]:
-    stem = TextBlock(task.title, texts.stem, look="story")
-    read = Control(names.READ, "", "checkbox", ((names.YES, "I have read the story up to here"),), required=True)
-    known = Control(names.KNOWN, "", "checkbox", ((names.YES, "I already knew this story"),))
-    yield CrowdPage.STEM, [stem, TextBlock(controls=(read, known))]
+def _on_stem(packet: Packet, task: Task, texts: Texts, title: str, shared: SharedTexts) -> Iterator[Screen]:
+    asked = packet.questionnaire or Questionnaire()
+    stem = Screen(task.id, CrowdPage.STEM, title, stem=shared.add(texts.stem), story_title=task.title)
+    yield replace(stem, controls=(Control(names.KNOWN, "", "checkbox", ((names.YES, "I already knew this story"),)),))
 
     before_endings = asked.at(Moment.AFTER_READING)
+    guess: tuple[str, ...] = ()
     if texts.check:
         before_endings = (texts.check, *before_endings)
     if before_endings:
-        yield CrowdPage.AFTER_READING, [_questions(before_endings)]
+        questions = Screen(task.id, CrowdPage.AFTER_READING, title, controls=_questions(before_endings))
+        guesses = (item for item in before_endings if reply_field(item) == packet.guess_field)
+        guess = next(((questions.id, names.question(item)) for item in guesses), ())
+        yield questions
 
-    again = replace(stem, heading="Read the story again", look="folded")
-    endings = [TextBlock(_called(at), text, look="story") for at, text in enumerate(texts.endings)]
-    rated = [replace(ending, controls=_ratings(at, codebook)) for at, ending in enumerate(endings)]
-    votes = (
-        Control(names.MOST, codebook.most, "radio", _endings(task.endings), required=True),
-        Control(names.LEAST, codebook.least, "radio", _endings(task.endings), required=True),
-    )
-    guide = _paragraphs(*(_paragraphs(block.heading, block.text) for block in _instructions(codebook)))
-    reminder = TextBlock("Read the instructions again", guide, look="folded")
-    yield CrowdPage.BALLOT, [again, reminder, *rated, TextBlock("Your votes", controls=votes)]
-
+    by_key = shared.add(dict(sorted((fingerprint(text), text) for text in texts.endings)))
+    with_endings = replace(stem, texts=by_key, endings=tuple(map(fingerprint, texts.endings)))
+    yield replace(with_endings, page=CrowdPage.BALLOT, guess=guess)
     if items := asked.at(Moment.AFTER_VOTE):
-        yield CrowdPage.AFTER_VOTE, [*endings, _questions(items, task.endings)]
+        yield replace(with_endings, page=CrowdPage.AFTER_VOTE, controls=_questions(items, task.endings))
     if any(reference.ratings for reference in texts.references):
-        yield CrowdPage.REFERENCE, list(_references(texts, endings, codebook))
+        lead_in = TextBlock(text="That was for practice. This is how the researcher rated the endings.")
+        notes = tuple(_reference(reference, packet.codebook) for reference in texts.references)
+        yield replace(with_endings, page=CrowdPage.REFERENCE, blocks=(lead_in,), notes=notes)
+
+
+def _guide(codebook: Codebook, endings: int) -> Guide:
+    options = tuple((names.number(at), f"{tag.name}\n{tag.definition}") for at, tag in enumerate(codebook.tags))
+    return Guide(
+        tuple(_instructions(codebook)),
+        tuple(_ratings(ending, codebook) for ending in range(endings)),
+        tuple(Control(names.comment(ending), "A comment, if you like", "text") for ending in range(endings)),
+        tuple(Control(names.tags(ending), TAG_QUESTION, "checkbox", options) for ending in range(endings) if options),
+        (
+            Control(names.MOST, codebook.most, "radio", _endings(endings)),
+            Control(names.LEAST, codebook.least, "radio", _endings(endings)),
+        ),
+        Control(
+            names.FORESEEN,
+            FORESIGHT_QUESTION,
+            "checkbox",
+            _endings(endings),
+            hint="An ending was foreseen if your guess has its main idea, even in other words.",
+        ),
+    )
 
 
 def _called(ending: int) -> str:
@@ -134,7 +189,7 @@ def _scale(points: range, meanings: Sequence[str]) -> tuple[tuple[str, str], ...
 
 
 def _ratings(ending: int, codebook: Codebook) -> tuple[Control, ...]:
-    ratings = [
+    return tuple(
         Control(
             names.rating(ending, at),
             criterion.name,
@@ -144,8 +199,7 @@ def _ratings(ending: int, codebook: Codebook) -> tuple[Control, ...]:
             hint=criterion.question or criterion.definition,
         )
         for at, criterion in enumerate(codebook.criteria)
-    ]
-    return (*ratings, Control(names.comment(ending), "A comment, if you like", "text"))
+    )
 
 
 def _instructions(codebook: Codebook) -> Iterator[TextBlock]:
@@ -154,24 +208,21 @@ def _instructions(codebook: Codebook) -> Iterator[TextBlock]:
         points = "\n".join(text.replace("\n", ": ", 1) for _, text in _scale(codebook.scale, criterion.points))
         example = f"Example: {criterion.example}" if criterion.example else ""
         yield TextBlock(criterion.name, _paragraphs(criterion.definition, criterion.question, points, example))
+    for tag in codebook.tags:
+        yield TextBlock(f"Tag: {tag.name}", tag.definition)
 
 
-def _references(texts: Texts, endings: Sequence[TextBlock], codebook: Codebook) -> Iterator[TextBlock]:
-    yield TextBlock(text="That was for practice. This is how the researcher rated the endings.")
-    for ending, reference in zip(endings, texts.references, strict=True):
-        if reference.ratings:
-            points = zip(codebook.criteria, reference.ratings, strict=True)
-            ratings = "\n".join(f"{criterion.name}: {point}" for criterion, point in points)
-            yield ending
-            yield TextBlock(text=_paragraphs(ratings, reference.reason))
+def _reference(reference: Reference, codebook: Codebook) -> str:
+    points = zip(codebook.criteria, reference.ratings, strict=False)
+    return _paragraphs("\n".join(f"{criterion.name}: {point}" for criterion, point in points), reference.reason)
 
 
 def _paragraphs(*texts: str) -> str:
     return "\n\n".join(text for text in texts if text)
 
 
-def _questions(items: Iterable[Item], endings: int = 0) -> TextBlock:
-    return TextBlock(controls=tuple(_control(item, endings) for item in items))
+def _questions(items: Iterable[Item], endings: int = 0) -> tuple[Control, ...]:
+    return tuple(_control(item, endings) for item in items)
 
 
 def _control(item: Item, endings: int) -> Control:

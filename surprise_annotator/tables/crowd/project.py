@@ -1,75 +1,78 @@
 """The files of a Potato project."""
 
 import json
-import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from surprise_annotator.files import shipped
 from surprise_annotator.study.packet import Parcel
 from surprise_annotator.tables.crowd import names
-from surprise_annotator.tables.crowd.pages import TURNED_AWAY, Control, Screen, screens
+from surprise_annotator.tables.crowd.export import OUTPUT
+from surprise_annotator.tables.crowd.pages import FULL, TURNED_AWAY, Screen, SharedTexts, screens
 
-CONFIG, PAGES, LAYOUT, NOTE = FILES = ("config.yaml", "pages.jsonl", "layout.html", "README.txt")
-_SCHEMAS = {"radio": "radio", "scale": "radio", "checkbox": "multiselect", "number": "number", "text": "text"}
+CONFIG, PAGES, LAYOUT, NOTE, MEDIA = "config.yaml", "pages.jsonl", "layout.html", "README.txt", "media"
+# A link that still has one of these in place of an id must take no seat.
+_PLACEHOLDERS = ("THEIR_ID", "{{%PROLIFIC_PID%}}", "{{PROLIFIC_PID}}")
+_SCRIPTS = ("elements.js", "server.js", "questions.js", "ballot.js", "reader.js")
 
 
-def write_project(paths: dict[str, Path], seats: Iterable[Parcel], code: str, turned_away: Sequence[str]) -> None:
-    """Write each of `FILES` to its path. `turned_away` are the ids of the readers who get no seat."""
+def write_project(
+    place: Callable[[str], Path], seats: Mapping[int, Parcel], code: str, turned_away: Sequence[str]
+) -> None:
+    """Write each file to the path that `place` gives for its name. `turned_away` are ids that get no seat."""
+
+    def write(name: str, text: str) -> None:
+        place(name).write_text(text, encoding="utf-8")
+
+    shared = SharedTexts()
     groups: list[dict[str, object]] = []
-    controls = {names.DONE: Control(names.DONE, "", "radio", ((names.YES, ""),))}
-    with paths[PAGES].open("w", encoding="ascii") as pages:
-        for number, parcel in enumerate(seats, start=1):
-            own = list(screens(parcel))
+    with place(PAGES).open("w", encoding="ascii") as pages:
+        for number, parcel in seats.items():
+            own = screens(parcel, number, code, shared)
             pages.writelines(map(_instance, own))
-            groups.append({"name": f"seat_{number}", "max_annotators": 1, "instances": [each.id for each in own]})
-            for control in (control for each in own for block in each.blocks for control in block.controls):
-                # A vote has as many options as its stem has endings.
-                if control.name not in controls or len(control.options) > len(controls[control.name].options):
-                    controls[control.name] = control
-        if turned_away:
-            pages.write(_instance(TURNED_AWAY))
-            groups.append({"name": "turned_away", "annotators": list(turned_away), "instances": [TURNED_AWAY.id]})
-    config = _config(groups, controls.values(), code)
-    # JSON is YAML.
-    paths[CONFIG].write_text(json.dumps(config, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
-    paths[LAYOUT].write_bytes(shipped("resources", "potato", LAYOUT).read_bytes())
-    note = shipped("resources", "potato", NOTE).read_text(encoding="utf-8")
-    paths[NOTE].write_text(note.format(code=code), encoding="utf-8")
+            groups.append({"name": f"seat_{number}", "max_annotators": 1, "instances": [screen.id for screen in own]})
+        # Potato gives a newcomer the first of the emptiest groups, and so this one only when every seat is taken.
+        pages.write(_instance(FULL))
+        groups.append({"name": "full", "instances": [FULL.id]})
+        pages.write(_instance(TURNED_AWAY))
+        no_seat = [*turned_away, *_PLACEHOLDERS]
+        groups.append({"name": "turned_away", "annotators": no_seat, "instances": [TURNED_AWAY.id]})
+    for name, text in shared.files.items():
+        write(f"{MEDIA}/{name}.json", text)
+    write(CONFIG, json.dumps(_config(groups), indent=2, ensure_ascii=False) + "\n")  # JSON is YAML.
+    layout = _resource(LAYOUT).replace("/* STYLE */", _resource("style.css"))
+    write(LAYOUT, layout.replace("/* SCRIPT */", "\n".join(map(_resource, _SCRIPTS))))
+    write(NOTE, _resource(NOTE).replace("COMPLETION_CODE", code))
+
+
+def _resource(name: str) -> str:
+    return shipped("resources", "potato", name).read_text(encoding="utf-8")
 
 
 def _instance(screen: Screen) -> str:
     # Potato copies an instance's strings and lists into a <script> unescaped, but leaves an object out of it. So every
-    # text lies inside `screen`, and reaches the page only through the layout, which escapes it.
+    # text lies inside `screen`, which our script asks for.
     return json.dumps({"id": screen.id, "text": screen.page, "screen": screen}, default=vars) + "\n"
 
 
-def _config(groups: list[dict[str, object]], controls: Iterable[Control], code: str) -> dict[str, object]:
+def _config(groups: list[dict[str, object]]) -> dict[str, object]:
+    # There is no secret key, as a host makes its own. After a restart, our script signs each reader in again.
     return {
         "annotation_task_name": "Story endings",  # not the study's name, which might tell a source
-        "completion_code": code,
         "host": "127.0.0.1",
         "login": {"type": "url_direct", "url_argument": "PROLIFIC_PID"},
-        "secret_key": secrets.token_hex(32),
-        "persist_sessions": True,
         "task_dir": ".",
         "data_files": [PAGES],
+        "media_directory": MEDIA,
         "item_properties": {"id_key": "id", "text_key": "text"},
         "task_layout": LAYOUT,
-        "output_annotation_dir": "annotation_output",
+        "output_annotation_dir": OUTPUT,
         "interaction_tracking": {"enabled": False},
-        "jumping_to_id_disabled": True,
         "assignment_strategy": "batch",
         "max_annotations_per_item": -1,
-        "annotation_schemes": [_schema(control) for control in controls],
+        # Potato wants one question declared. It stores and exports the answers to all the others too.
+        "annotation_schemes": [
+            {"annotation_type": "radio", "name": names.DONE, "description": names.DONE, "labels": [names.YES]}
+        ],
         "batch_assignment": {"auto_assign_annotators": True, "groups": groups},
     }
-
-
-def _schema(control: Control) -> dict[str, object]:
-    """The layout draws the controls. From this, Potato learns that a new choice replaces the last."""
-    schema: dict[str, object] = {"annotation_type": _SCHEMAS[control.kind], "name": control.name}
-    schema["description"] = control.name
-    if control.options:
-        schema["labels"] = [name for name, _ in control.options]
-    return schema

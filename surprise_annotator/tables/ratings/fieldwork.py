@@ -134,4 +134,6 @@ def _seats(study: Study, log: Log) -> Seats:
             begun.add(assignment.annotator)
         elif not is_known(log, assignment.task):
             owing.add(assignment.annotator)
-    return Seats(len(seats), len(begun - owing), len(begun & owing), len(seats - begun), all_in=not owing)
+    spare = {seat.number for seat in study.seats_aside if seat.spare}
+    all_in = not owing and not any(person.seat in spare for person in study.annotators)
+    return Seats(len(seats), len(begun - owing), len(begun & owing), len(seats - begun), all_in=all_in)

@@ -9,7 +9,7 @@ from surprise_annotator.tasks.ballot.answers import READ, REVEAL, has_seen_endin
 from surprise_annotator.tasks.ballot.counting import count_ballots
 
 # On a ballot that was given in one of our Potato projects: whether the reader confirmed reading the stem, on the page
-# before its endings.
+# before its endings. This answer carries the time on the endings.
 IN_BROWSER: Field[bool] = Field("in browser", bool)
 
 
@@ -46,7 +46,9 @@ def readings(study: Study, log: Log, *, with_excluded: bool = False) -> list[Rea
             found.append(Reading(given.stem_id, given.annotator, False, False, None, seen_before=True))
             continue
         if (confirmed := IN_BROWSER.latest(log, given.task)) is not None:
-            found.append(Reading(given.stem_id, given.annotator, False, confirmed, None, in_browser=True))
+            found.append(
+                Reading(given.stem_id, given.annotator, False, confirmed, times(log, given.task), in_browser=True)
+            )
             continue
         imported = ballot.positions is not None
         timed = None if imported else times(log, given.task)
@@ -74,7 +76,7 @@ def times(log: Log, task: str) -> Times | None:
     for answer in log.history(task):
         if not is_read or answer.field == READ:
             reading += answer.milliseconds
-        elif is_revealed and (answer.field == PLACE or is_ballot_field(answer.field)):
+        elif is_revealed and (answer.field in (PLACE, IN_BROWSER) or is_ballot_field(answer.field)):
             rating += answer.milliseconds
         is_read = is_read or answer.field == READ
         is_revealed = is_revealed or answer.field == REVEAL

@@ -5,16 +5,24 @@ from dataclasses import replace
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.questions import Audience, Form, Item, Moment, Questionnaire
 
-CONSENT_TEMPLATE = """\
+WHERE_KEPT = (
+    "Your answers, and the time that you take over them, are saved as you work. In the desktop program, they are kept "
+    "on your computer and in the file that you send back. In a web browser, they go to the researchers’ server, which "
+    "also records your IP address and the kind of browser that you use."
+)
+KEPT_IN_0_2 = "are saved on this computer and in the file that you send back"  # Studies still have that wording.
+
+CONSENT_TEMPLATE = f"""\
 You are invited to take part in a study of how people experience stories and games. It is run by [name] at \
 [institution], and has been approved by [ethics board and reference].
 
 What you will do. You will [read short stories, and rate several endings of each]. It takes about [time], and you can \
-stop and go on later. You will be paid [amount]. [Name any distressing content.]
+stop and go on later. You will be paid [amount]. If you fail a check on your attention, your answers may be left out, \
+and you are still paid. [Name any distressing content.]
 
-What is kept. Your answers, and the time that you take over them, are saved on this computer and in the file that you \
-send back. The researchers see them under the name on that file. Published results and data use a code in its place, \
-and give what you say about yourself only for groups. The data are kept for [period].
+What is kept. {WHERE_KEPT} The researchers see them under the name on your file, or the id in your link. \
+Published results and data use a code in its place, and give what you say about yourself only for groups. The data \
+are kept for [period].
 
 Your choice. Taking part is voluntary. You can stop at any time without giving a reason, and have your answers removed \
 until [date].

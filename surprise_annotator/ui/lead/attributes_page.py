@@ -8,9 +8,9 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from surprise_annotator.errors import Refused
+from surprise_annotator.operations.setup.attribute_tables import read_attributes_into, returns_told
 from surprise_annotator.operations.setup.attributes import (
     described,
-    read_attributes_into,
     remove_attribute,
     set_levels,
     set_values,
@@ -130,10 +130,13 @@ class AttributesPage(StudyPage):
 
     def _read_file(self) -> None:
         if path := dialogs.choose_file(self, "Set attributes from a table", TABLES, self.workspace.path.parent):
-            before = self.workspace.study.attributes
+            before = self.workspace.study
             if self.workspace.edit(read_attributes_into, path):
-                changed = (attribute for attribute in self.workspace.study.attributes if attribute not in before)
+                after = self.workspace.study
+                changed = (attribute for attribute in after.attributes if attribute not in before.attributes)
                 self._turn_to(next((attribute.subject for attribute in changed), self.subject))
+                if returns := returns_told(before, after):
+                    dialogs.tell(self, returns)
 
     def _add(self) -> None:
         name = line_edit(hint=f"such as {EXAMPLES[self.subject]}")

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QDialog, QSpinBox, QWidget
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.operations.hand_out.crowd import MAX_SEATS, Seating, newcomers, plan_seats, unfinished_seats
+from surprise_annotator.operations.hand_out.crowd import MAX_SEATS, Seating, newcomers, plan_seats, seats_for_gaps
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.model import Study
 from surprise_annotator.ui.kit.forms import form
@@ -24,24 +24,27 @@ class CrowdDialog(QDialog):
         self._study, self._log = study, log
         self._worker = Worker(self)
         self.setWindowTitle("A crowd in the browser")
-        self.resize(640, 440)
-        self.seats = QSpinBox(minimum=1, maximum=MAX_SEATS, value=len(unfinished_seats(study, log)) or USUAL_SEATS)
-        named = newcomers(study)
-        self.in_their_place = QCheckBox(f"One seat in place of each new annotator ({len(named):,})")
-        self.in_their_place.setChecked(bool(named))
-        if not named:
+        self.resize(680, 520)
+        self.seats = QSpinBox(minimum=1, maximum=MAX_SEATS, value=USUAL_SEATS)
+        self.spare = QSpinBox(minimum=-1, maximum=MAX_SEATS, value=-1)
+        self.spare.setSpecialValueText("as many again")
+        named, for_gaps = newcomers(study), seats_for_gaps(study, log)
+        wording = f"One seat in place of each new annotator ({len(named):,})"
+        self.in_their_place = QCheckBox(wording if named else "Just enough seats for the stems that lack readers")
+        self.in_their_place.setChecked(bool(named or for_gaps))
+        if not self.in_their_place.isChecked():
             self.in_their_place.hide()
         self.in_their_place.toggled.connect(self._plan)
         self.per_stem = QSpinBox(minimum=0, maximum=MAX_SEATS, value=study.per_stem or 0)
         self.per_stem.setSpecialValueText("everybody")
-        for box in (self.seats, self.per_stem):
+        for box in (self.seats, self.spare, self.per_stem):
             box.setMinimumWidth(140)
             box.valueChanged.connect(self._plan)
         self.summary = label(kind="heading", wrap=True)
         self.remarks = label(wrap=True)
         self._write = button("Choose a folder…", self.accept, "primary")
         self._write.setDefault(True)
-        fields = form({"Seats": self.seats, "Readers per stem": self.per_stem})
+        fields = form({"Seats": self.seats, "Readers per stem": self.per_stem, "Spare seats": self.spare})
         buttons = row(STRETCH, button("Cancel", self.reject), self._write)
         about = label(ABOUT, "muted", wrap=True)
         parts = about, self.in_their_place, row(fields, STRETCH), self.summary, self.remarks, STRETCH, buttons
@@ -53,12 +56,16 @@ class CrowdDialog(QDialog):
         """The seats and the readers per stem, as `plan_seats` takes them."""
         return None if self.in_their_place.isChecked() else self.seats.value(), self.per_stem.value()
 
+    @property
+    def spare_seats(self) -> int | None:
+        return None if self.spare.value() < 0 else self.spare.value()
+
     def done(self, result: int) -> None:
         self._worker.stop()
         super().done(result)
 
     def _plan(self) -> None:
-        study, log, choice = self._study, self._log, self.choice
+        study, log, choice = self._study, self._log, (*self.choice, self.spare_seats)
         self.seats.setEnabled(not self.in_their_place.isChecked())
         self._write.setEnabled(False)
         self._worker.cancel()

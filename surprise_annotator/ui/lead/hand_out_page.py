@@ -171,7 +171,7 @@ class HandOutPage(StudyPage):
         dialog = CrowdDialog(self, self.workspace.study, self.workspace.log)
         if dialog.exec() and (folder := dialogs.choose_folder(self, "Choose where the project goes", path.parent)):
             self.crowd_outcome.hide()
-            job = partial(write_crowd, path, _new_folder(folder), *dialog.choice)
+            job = partial(write_crowd, path, _new_folder(folder), *dialog.choice, spare=dialog.spare_seats)
             run_hand_out(self, self.workspace, job, self._crowd_written)
         dialog.deleteLater()
 

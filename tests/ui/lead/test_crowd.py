@@ -17,7 +17,7 @@ def test_a_crowd_is_seated_and_imported_and_a_next_round_started(tmp_path):
         assert not find_button(dialog, "Choose a folder…").isEnabled()
         dialog.per_stem.setValue(0)
         wait_for(lambda: "2 seats, with 2 stems each." in seen(dialog))
-        assert "No time is recorded" in seen(dialog)
+        assert "IP address" in seen(dialog)
         click(dialog, "Choose a folder…")
 
     with answering(choose, tmp_path):
@@ -30,9 +30,11 @@ def test_a_crowd_is_seated_and_imported_and_a_next_round_started(tmp_path):
     with answering(export):
         click(page, "Import ratings…")
     wait_for(lambda: "2 of 4 ballots have come in." in seen(page))
-    assert "Added 2 ballots." in cells(page.news)[0][1]
+    short, added = (row[1] for row in cells(page.news))
+    assert "Short of readers: 2 stems" in short
+    assert "Added 2 ballots." in added
     notes = [(row[0], row[-1]) for row in cells(turn_to(window, "Annotators").table)]
-    assert notes == [("5f1a", "In the crowd, on seat 1"), ("seat 002", "A seat with no answers yet")]
+    assert notes == [("seat 002", "A seat with no answers yet"), ("5f1a", "In the crowd, on seat 1")]
 
     def start(dialog):
         dialog.name.setText("main")

@@ -1,0 +1,62 @@
+"""Setting attributes from a table, which may be Prolific's demographic export."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from surprise_annotator.errors import Refused
+from surprise_annotator.operations.decide.decisions import exclude, round_of_exclusion
+from surprise_annotator.operations.setup.attributes import set_values, subjects_in
+from surprise_annotator.study.attributes import Key, Subject
+from surprise_annotator.study.decisions import RETURNED, Exclusion
+from surprise_annotator.study.ids import plain_id
+from surprise_annotator.study.model import Study
+from surprise_annotator.study.roster import roster_of
+from surprise_annotator.tasks.attributes import questions_about_readers
+from surprise_annotator.text.words import counted
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from surprise_annotator.tables.crowd.prolific import Demographics
+
+
+def read_attributes_into(study: Study, table: "Path | pd.DataFrame") -> Study:
+    """Set the attributes in a table. An empty cell changes nothing."""
+    # They load pandas, which a window does only when it must.
+    from surprise_annotator.tables.attributes import read_attributes
+    from surprise_annotator.tables.crowd.prolific import read_demographics
+
+    if demographics := read_demographics(table):
+        return _with_demographics(study, demographics)
+    for attribute in read_attributes(table, subjects_in(study)):
+        study = set_values(study, attribute.subject, {attribute.name: attribute.values})
+    return study
+
+
+def returns_told(before: Study, after: Study) -> str:
+    """A sentence on the readers whom Prolific's table has just excluded, or none."""
+    excluded = sum(
+        len(new.exclusions) - len(old.exclusions) for old, new in zip(before.rounds, after.rounds, strict=True)
+    )
+    return f"Excluded, as they returned the study on Prolific: {counted(excluded, 'reader')}." if excluded else ""
+
+
+def _with_demographics(study: Study, demographics: "Demographics") -> Study:
+    """Prolific also lists those who never answered anything, and so an id that the study lacks is passed over."""
+    roster = roster_of(study)
+    members = {id_: roster.bearer(id_) or roster.former_bearer(id_) for id_ in demographics.participants}
+    names = {id_: member.name for id_, member in members.items() if member and member.is_annotator}
+    if not names:
+        raise Refused("None of Prolific’s participants is in the study. Import their answers first.")
+    about_others = [attribute.name for attribute in study.attributes if attribute.subject is not Subject.READER]
+    taken = set(map(plain_id, (*about_others, *questions_about_readers(study))))
+    for heading, facts in demographics.facts.items():
+        values: dict[Key, str] = {(names[id_],): value for id_, value in facts.items() if id_ in names}
+        name = f"{heading} (Prolific)" if plain_id(heading) in taken else heading
+        if values:
+            study = set_values(study, Subject.READER, {name: values})
+    for id_ in sorted(demographics.returned & names.keys()):
+        exclusion = Exclusion(names[id_], reason=RETURNED)
+        if not round_of_exclusion(study, exclusion).exclusion_of(names[id_], ""):
+            study = exclude(study, exclusion)
+    return study
