@@ -87,4 +87,4 @@ def test_the_leads_order_of_sources_moves_the_rows_and_not_the_reference():
     evidence = Evidence.with_codes(Dataset(Path("tags.csv"), ratings), Options(bootstrap=0, order=("pine", "oak")))
     section = next(section for section in outline.dashboard(evidence, "Sources") if section.title == TITLE)
     assert "pine were tagged “Cliché” more often than those by human" in section.blocks[0]
-    assert [row[1] for row in section.tables[1].rows[:3]] == ["pine", "oak", "human"]
+    assert [row[1] for row in section.tables[1].rows[:3]] == ["human", "pine", "oak"]
