@@ -38,7 +38,6 @@ from surprise_annotator.analysis.fieldwork.results import (
     Seats,
     Status,
 )
-from surprise_annotator.analysis.guesses import Guesses
 from surprise_annotator.analysis.models.results import ModelAnnotator
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.plumbing.on_demand import OnDemand
@@ -204,6 +203,19 @@ class Decisions:
     late: int  # ballots that came in after their stem's ratings were shown, and count
     erased: int  # people who withdrew, and whose answers are gone
     discussed_stems: int  # whose ratings were shown
+
+
+@dataclass(frozen=True)
+class Guesses:
+    """The guesses at which ending a person wrote."""
+
+    guesses: int
+    stems: int
+    annotators: int
+    right: float  # the share of the guesses
+    chance: float  # the share that blind guessing would get right
+    interval: Interval | Missing  # of `right`
+    p: Number  # two-sided, as always picking the wrong one also tells the sources apart
 
 
 @dataclass(frozen=True)

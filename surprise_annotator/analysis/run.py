@@ -85,7 +85,7 @@ def analyze_ratings(
     source_choice_model = choice.source_choice_model(selection, connected)
     adjusted_model = ballots.adjusted_model(selection)
     ballot_model = ballots.ballot_model(selection, adjusted_model)
-    models = judge_models(ratings, options, source_choice_model, ballot_model, lambda: reached(done))
+    models = judge_models(ratings, options, selection, source_choice_model, ballot_model, lambda: reached(done))
 
     no_agreement = NOT_SHARED if keys else NO_CRITERIA
     results = Results(

@@ -3,9 +3,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
-import statsmodels.api as sm
 from scipy import stats
-from statsmodels.stats.sandwich_covariance import cov_cluster_2groups
 
 from surprise_annotator.analysis.guesses import TOO_FEW, against_chance
 
@@ -23,13 +21,14 @@ def uneven(rng, stems, annotators, rate=0.25, by_stem=0.12, by_annotator=0.1):
     return guesses(rng.random((stems, annotators)) < chances)
 
 
-def test_the_variance_is_statsmodels_two_way_one():
+def test_the_variances_by_stem_and_by_annotator_add_up():
     table = uneven(np.random.default_rng(1), 30, 12, 0.5, 0.25, 0.2)
-    fit = sm.OLS(table["right"].to_numpy(), np.ones(len(table))).fit()
-    error = cov_cluster_2groups(fit, table["stem_id"].to_numpy(), table["annotator"].to_numpy())[0][0, 0] ** 0.5
-    found = against_chance(table)
-    assert found.p == pytest.approx(2 * stats.t.sf((fit.params[0] - 0.25) / error, 11))
-    assert found.interval.high == pytest.approx(fit.params[0] + stats.t.ppf(0.975, 11) * error)
+    # In an even design, the jackknife's variance of a mean is the squared standard error of the clusters' means.
+    by_stem, by_reader = (table.groupby(name)["right"].mean().sem() ** 2 for name in ("stem_id", "annotator"))
+    variance = by_stem + by_reader - table["right"].sem() ** 2
+    t = stats.t(min(variance**2 / (by_stem**2 / 29 + by_reader**2 / 11), 40), scale=variance**0.5)
+    found, share = against_chance(table), table["right"].mean()
+    assert (found.p, found.interval.high) == pytest.approx((2 * t.sf(share - 0.25), share + t.ppf(0.975)))
 
 
 def test_one_sharp_annotator_or_a_few_easy_stems_are_not_taken_for_a_general_leak():
@@ -41,7 +40,7 @@ def test_one_sharp_annotator_or_a_few_easy_stems_are_not_taken_for_a_general_lea
 
 def test_guesses_that_are_all_right_are_a_leak_and_not_a_division_by_zero():
     error = (0.25 * 0.75 / 120) ** 0.5
-    assert against_chance(guesses(np.ones((30, 4)))).p == pytest.approx(2 * stats.t.sf(0.75 / error, 3))
+    assert against_chance(guesses(np.ones((30, 4)))).p == pytest.approx(2 * stats.t.sf(0.75 / error, 29), abs=0)
 
 
 def test_two_annotators_get_a_share_but_no_test():

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from surprise_annotator.analysis.guesses import Guesses
-from surprise_annotator.analysis.results import Grade, Interval, WithExcluded
+from surprise_annotator.analysis.results import Grade, Guesses, Interval, WithExcluded
 from surprise_annotator.operations.setup.cutting import cut_story
 from surprise_annotator.operations.setup.endings import add_typed_ending
 from surprise_annotator.operations.setup.stems import set_role

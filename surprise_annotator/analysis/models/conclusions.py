@@ -1,10 +1,14 @@
 """Whether a model's ballots would have led to the people's conclusions."""
 
-import math
+from collections.abc import Mapping
 
 from surprise_annotator.analysis.models.results import Match, Weight, Winner
-from surprise_annotator.analysis.plumbing.inference import holm, t_test
-from surprise_annotator.analysis.plumbing.values import Missing, Number, Term, known, limits, significant
+from surprise_annotator.analysis.plumbing.arrays import Selection
+from surprise_annotator.analysis.plumbing.estimates import Estimate
+from surprise_annotator.analysis.plumbing.grading import assess
+from surprise_annotator.analysis.plumbing.inference import holm
+from surprise_annotator.analysis.plumbing.values import GradedTerm, Missing, Number, known, limits, significant
+from surprise_annotator.analysis.regression.ballots import ballot_estimates, ballot_model
 from surprise_annotator.analysis.regression.results import ChoiceModel
 from surprise_annotator.analysis.winners.results import SourceChoiceModel
 
@@ -23,13 +27,18 @@ def winner(model: SourceChoiceModel | Missing, people: SourceChoiceModel | Missi
     return Winner(own.top, theirs.top, Match.SAME if both_lead else Match.UNCLEAR)
 
 
-def regression(model: ChoiceModel | Missing, people: ChoiceModel | Missing) -> dict[str, Weight] | Missing:
+def regression(
+    ballots: Selection, people: ChoiceModel | Missing, peoples_estimates: Mapping[str, Estimate | Missing]
+) -> dict[str, Weight] | Missing:
+    """The ballot model of a language model's `ballots`, set against that of the people's."""
+    model = ballot_model(ballots)
     if isinstance(people, Missing):
         return Missing(f"The people’s ballots give no regression to compare with. {people.reason}")
     if isinstance(model, Missing):
         return Missing(f"The model’s ballots give no regression. {model.reason}")
     pairs = {key: (model.terms[key], term) for key, term in people.terms.items()}
-    adjusted = holm([_p_difference(*pair, min(model.stems, people.stems)) for pair in pairs.values()])
+    estimates = ballot_estimates(ballots)
+    adjusted = holm([_p_difference(estimates[key], peoples_estimates[key]) for key in pairs])
     return {
         key: Weight(
             own.odds_ratio,
@@ -43,18 +52,15 @@ def regression(model: ChoiceModel | Missing, people: ChoiceModel | Missing) -> d
     }
 
 
-def _p_difference(own: Term, theirs: Term, stems: int) -> Number:
-    """This takes the two fits as independent. They share their stems, which as a rule makes the test cautious."""
-    for term in (own, theirs):
-        if isinstance(term.p, Missing):
-            return term.p
-    se = math.hypot(*(max(known(term.se), known(term.cluster_se)) for term in (own, theirs)))
-    return t_test(known(own.coef) - known(theirs.coef), se, stems)[1]
+def _p_difference(own: Estimate | Missing, theirs: Estimate | Missing) -> Number:
+    if isinstance(own, Missing):
+        return own
+    return theirs if isinstance(theirs, Missing) else assess(own - theirs).p
 
 
-def _match(own: Term, theirs: Term, p_difference: Number) -> Match:
+def _match(own: GradedTerm, theirs: GradedTerm, p_difference: Number) -> Match:
     if significant(p_difference):
         return Match.DIFFERENT
-    if significant(own.p) and significant(theirs.p) and known(own.coef) * known(theirs.coef) > 0:
+    if own.is_clear and theirs.is_clear and known(own.coef) * known(theirs.coef) > 0:
         return Match.SAME
     return Match.UNCLEAR

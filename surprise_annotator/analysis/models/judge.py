@@ -10,9 +10,9 @@ from surprise_annotator.analysis.models import biases, conclusions
 from surprise_annotator.analysis.models.results import ModelAnnotator
 from surprise_annotator.analysis.models.stand_in import rating_scores, stand_in, vote_scores
 from surprise_annotator.analysis.options import Options
-from surprise_annotator.analysis.plumbing.arrays import arrange, select
+from surprise_annotator.analysis.plumbing.arrays import Selection, arrange, select
 from surprise_annotator.analysis.plumbing.values import Missing
-from surprise_annotator.analysis.regression.ballots import ballot_model
+from surprise_annotator.analysis.regression.ballots import ballot_estimates
 from surprise_annotator.analysis.regression.results import ChoiceModel
 from surprise_annotator.analysis.winners import choice
 from surprise_annotator.analysis.winners.results import SourceChoiceModel
@@ -27,6 +27,7 @@ NO_OWN = Missing("No ending is known to be the model’s own.")
 def judge_models(
     ratings: Ratings,
     options: Options,
+    peoples_ballots: Selection,
     peoples_choice: SourceChoiceModel | Missing,
     peoples_regression: ChoiceModel | Missing,
     heartbeat: Callable[[], None],
@@ -39,6 +40,7 @@ def judge_models(
     rows = _by_ending(_in_order(ratings.table))
     people, peoples_votes = rows.drop_duplicates(list(IDS)), _votes(rows, ratings.ballot_columns)
     longest, wrote = _longest(known_values(ratings.endings["words"])), known_values(ratings.models.readers["wrote"])
+    peoples_estimates = ballot_estimates(peoples_ballots)
     found = {}
     for name in sorted(ratings.model_names):
         heartbeat()
@@ -64,7 +66,7 @@ def judge_models(
             winner=conclusions.winner(
                 choice.source_choice_model(selection, choice.sets_of_rivals(selection)), peoples_choice
             ),
-            regression=conclusions.regression(ballot_model(selection), peoples_regression),
+            regression=conclusions.regression(selection, peoples_regression, peoples_estimates),
         )
     return found or NO_MODELS
 

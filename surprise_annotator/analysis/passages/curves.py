@@ -12,7 +12,7 @@ from surprise_annotator.analysis.options import DEFAULT_RESAMPLES, DEFAULT_SEED,
 from surprise_annotator.analysis.passages.drift import BeyondDrift, beyond_drift
 from surprise_annotator.analysis.plumbing.inference import correlate, mean_ratings, pearson
 from surprise_annotator.analysis.plumbing.resampling import Resampler, correlation_estimate
-from surprise_annotator.analysis.plumbing.values import Estimate, Missing, Number, finite_or, reasons
+from surprise_annotator.analysis.plumbing.values import Correlation, Missing, Number, finite_or, reasons
 from surprise_annotator.errors import Refused
 from surprise_annotator.ratings import Ratings
 from surprise_annotator.study.passages import MAX_OPTIONS, Question
@@ -65,8 +65,8 @@ class Tracking:
     """How well a belief measure follows the ratings."""
 
     passages: int
-    r: Estimate  # between the two means of each passage, as the card game's models are judged
-    r_within: Estimate  # within one reader's reading of one stem, so that nobody's use of the scale matters
+    r: Correlation  # between the two means of each passage, as the card game's models are judged
+    r_within: Correlation  # within one reader's reading of one stem, so that nobody's use of the scale matters
     beyond_drift: BeyondDrift | Missing  # the finding rests on this
 
 
@@ -237,10 +237,10 @@ def _curve(stem_id: str, rows: pd.DataFrame, means: pd.DataFrame, shape_r: float
 def _tracking(
     table: pd.DataFrame, means: pd.DataFrame, measure: str, net: BeyondDrift | Missing, resamples: int, seed: int
 ) -> Tracking:
-    def estimate(rows: pd.DataFrame, rating: str) -> Estimate:
+    def estimate(rows: pd.DataFrame, rating: str) -> Correlation:
         r = finite_or(float(correlate(rows[measure].to_numpy(), rows[rating].to_numpy())), NO_TRACKING)
         if isinstance(r, Missing):
-            return Estimate(r, r, r)
+            return Correlation(r, r, r)
         # A resample's correlation needs only these sums of each stem, however long the stem is.
         x, y = (rows[column] - rows[column].mean() for column in (measure, rating))
         terms = pd.DataFrame({"n": 1, "x": x, "y": y, "xx": x * x, "yy": y * y, "xy": x * y})
@@ -252,7 +252,7 @@ def _tracking(
 
     passages = means.dropna(subset=measure).reset_index()
     if measure in CLOSING:
-        within = Estimate(ONCE_A_READING, ONCE_A_READING, ONCE_A_READING)
+        within = Correlation(ONCE_A_READING, ONCE_A_READING, ONCE_A_READING)
     else:
         within = estimate(_centred(table, [measure, "suspense"]), "suspense")
     return Tracking(len(passages), estimate(passages, "mean"), within, net)

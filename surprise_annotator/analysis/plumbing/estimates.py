@@ -13,10 +13,10 @@ import numpy as np
 from scipy import special
 
 from surprise_annotator.analysis.plumbing.arrays import Design, Floats, Ids, Ints, sum_by
-from surprise_annotator.analysis.plumbing.inference import ZERO
-from surprise_annotator.analysis.plumbing.values import LEVEL
+from surprise_annotator.analysis.plumbing.values import LEVEL, Interval
 
 MIN_READERS = 2
+TINY = 1e-10  # allows for rounding error, and keeps a divisor above 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,11 +48,15 @@ class Error:
     df: Floats | float
 
     def p(self, value: Floats | float) -> Floats:
-        return np.asarray(2 * special.stdtr(self.df, -np.abs(value) / np.maximum(self.se, ZERO)))
+        return np.asarray(2 * special.stdtr(self.df, -np.abs(value) / np.maximum(self.se, TINY)))
 
     def margin(self, level: float = LEVEL) -> Floats:
         """Half the width of the interval that misses with this chance."""
         return np.asarray(special.stdtrit(self.df, 1 - level / 2) * self.se)
+
+    def interval(self, value: float) -> Interval:
+        margin = float(self.margin())
+        return Interval(value - margin, value + margin)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +92,7 @@ class Estimate:
     @cached_property
     def for_readers(self) -> Error | None:
         """The error that also takes the annotators as a sample. Too few of them give none."""
-        if self.readers < MIN_READERS - ZERO:
+        if self.readers < MIN_READERS - TINY:
             return None
         variances = self.by_stem.variance, self.by_reader.variance, self.by_ballot.variance
         return two_way_error(*variances, self.stems, self.readers)
@@ -116,7 +120,7 @@ def two_way_error(
     """The error from three variances, and from the effective numbers of stems and readers."""
     # Each of the first two holds the ballots' own noise, so their sum holds it twice.
     variance = np.maximum(by_stem + by_reader - by_ballot, np.maximum(by_stem, by_reader))
-    stem_df, reader_df = np.maximum(stems - 1, ZERO), np.maximum(readers - 1, ZERO)
+    stem_df, reader_df = np.maximum(stems - 1, TINY), np.maximum(readers - 1, TINY)
     df = variance**2 / np.maximum(by_stem**2 / stem_df + by_reader**2 / reader_df, np.finfo(float).tiny)
     return Error(np.sqrt(variance), np.clip(df, np.minimum(stem_df, reader_df), stem_df + reader_df))
 

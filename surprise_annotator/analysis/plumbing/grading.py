@@ -41,17 +41,18 @@ def assess(estimate: Estimate | Missing) -> Assessment:
         return blank(Assessment, ONE_STEM, value=value)
     if these.se**2 < ZERO**2:
         return blank(Assessment, NO_SPREAD, value=value)
-    ci, p = _around(value, float(these.margin())), float(estimate.p)
+    ci, p = these.interval(value), float(estimate.p)
     if general is None or np.isnan(general.se):
         one_cluster = ONE_READER if np.isnan(estimate.by_reader.variance) else ONE_STEM
         return blank(Assessment, one_cluster if general else FEW_READERS, value=value, ci=ci, p=p)
+    margin = float(estimate.reader_margin())
     return Assessment(
         value=value,
         ci=ci,
         p=p,
         reader_se=float(general.se),
         reader_df=float(general.df),
-        reader_ci=_around(value, float(estimate.reader_margin())),
+        reader_ci=Interval(value - margin, value + margin),
         reader_p=float(estimate.reader_p),
     )
 
@@ -96,12 +97,12 @@ def reader_test(test: Assessment) -> ReaderTest:
     return ReaderTest(test.reader_se, test.reader_df, test.reader_p, low, high, grade(test.p, test.reader_p))
 
 
-def grade(p: Number, for_readers: Number) -> Grade | Missing:
+def grade(p: Number, for_readers: Number, level: float = LEVEL) -> Grade | Missing:
     if isinstance(p, Missing):
         return p
-    if p >= LEVEL:
+    if p >= level:
         return Grade.UNCLEAR
-    if isinstance(for_readers, Missing) or for_readers >= LEVEL:
+    if isinstance(for_readers, Missing) or for_readers >= level:
         return Grade.ANNOTATORS
     return Grade.READERS
 
@@ -128,10 +129,6 @@ def false_discoveries(p_values: Sequence[Number]) -> list[Number]:
     """Benjamini and Hochberg's adjustment, over the tests that could be made."""
     adjusted = iter(false_discovery_p(np.array([p for p in p_values if not isinstance(p, Missing)])).tolist())
     return [p if isinstance(p, Missing) else next(adjusted) for p in p_values]
-
-
-def _around(value: float, margin: float) -> Interval:
-    return Interval(value - margin, value + margin)
 
 
 def _is_useful(log_odds: Interval) -> bool:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import fields
-from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,6 +11,7 @@ from scipy import special
 
 from surprise_annotator.analysis.libraries import heap_frozen
 from surprise_annotator.analysis.plumbing.arrays import Floats
+from surprise_annotator.analysis.plumbing.estimates import Error
 from surprise_annotator.analysis.plumbing.values import CriterionTerm, Interval, Missing, Number, Term
 
 MIN_STEMS = 3
@@ -36,16 +36,6 @@ def blank(kind: type[Record], missing: Missing, **known: object) -> Record:
     return kind(**{field.name: missing for field in fields(record)} | known)
 
 
-@cache
-def t_limit(stems: int) -> float:
-    return float(special.stdtrit(stems - 1, 0.975))
-
-
-def t_test(estimate: float, se: float, stems: int) -> tuple[Interval, float]:
-    half = t_limit(stems) * se
-    return Interval(estimate - half, estimate + half), float(2 * special.stdtr(stems - 1, -abs(estimate / se)))
-
-
 def mean_test(values: Floats) -> tuple[Interval, float] | Missing:
     """The t interval and test for the mean of one value per stem."""
     if len(values) < MIN_STEMS:
@@ -53,7 +43,8 @@ def mean_test(values: Floats) -> tuple[Interval, float] | Missing:
     variance = float(values.var(ddof=1))
     if variance < ZERO:
         return NO_SPREAD
-    return t_test(float(values.mean()), math.sqrt(variance / len(values)), len(values))
+    mean, error = float(values.mean()), Error(math.sqrt(variance / len(values)), len(values) - 1)
+    return error.interval(mean), float(error.p(mean))
 
 
 def mean_ratings(table: pd.DataFrame, rating: str, by: list[str], scale: range) -> pd.DataFrame:
@@ -79,7 +70,8 @@ def cluster_se(influence: Floats) -> Floats:
 
 
 def term(coef: float, se: float, clustered: float, stems: int) -> Term:
-    interval, p = t_test(coef, max(se, clustered), stems)
+    error = Error(max(se, clustered), stems - 1)
+    interval, p = error.interval(coef), float(error.p(coef))
     if max(-interval.low, interval.high) > MAX_LOG_ODDS:
         return blank(Term, IMPRECISE)
     half = NORMAL_LIMIT * se

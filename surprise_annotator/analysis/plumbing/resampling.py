@@ -6,7 +6,7 @@ import numpy as np
 
 from surprise_annotator.analysis.plumbing.arrays import Floats
 from surprise_annotator.analysis.plumbing.inference import NORMAL_LIMIT, ZERO
-from surprise_annotator.analysis.plumbing.values import NO_RESAMPLING, Estimate, Interval, Missing, Number
+from surprise_annotator.analysis.plumbing.values import NO_RESAMPLING, Correlation, Interval, Missing, Number
 
 MIN_RESAMPLED_STEMS = 5
 NEARLY_ONE = 0.9999  # Fisher's z is infinite at a correlation of 1
@@ -66,22 +66,22 @@ def percentiles(values: Floats) -> Interval | Missing:
     return Interval(float(low), float(high))
 
 
-def correlation_estimate(r: Number, resampled: Floats | Missing) -> Estimate:
+def correlation_estimate(r: Number, resampled: Floats | Missing) -> Correlation:
     """A correlation, with an interval of ± 1.96 bootstrap standard errors on Fisher's z scale.
 
     Resampling makes means noisier and so pulls each resample's r towards 0. A percentile interval would follow it,
     and in a small study could miss the estimate altogether.
     """
     if isinstance(r, Missing):
-        return Estimate(r, r, r)
+        return Correlation(r, r, r)
     if isinstance(resampled, Missing):
-        return Estimate(r, resampled, resampled)
+        return Correlation(r, resampled, resampled)
     z = np.arctanh(np.clip(resampled[np.isfinite(resampled)], -NEARLY_ONE, NEARLY_ONE))
     if abs(r) > NEARLY_ONE or len(z) < 2:
         no_spread = Missing("The correlation is perfect, or too few resamples have one, so it has no interval.")
-        return Estimate(r, no_spread, no_spread)
+        return Correlation(r, no_spread, no_spread)
     centre, margin = np.arctanh(r), NORMAL_LIMIT * z.std(ddof=1)
-    return Estimate(r, float(np.tanh(centre - margin)), float(np.tanh(centre + margin)))
+    return Correlation(r, float(np.tanh(centre - margin)), float(np.tanh(centre + margin)))
 
 
 def permutation_p(observed: float, shuffled: Floats) -> Number:

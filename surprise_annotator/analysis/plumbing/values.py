@@ -41,8 +41,8 @@ def reasons(**parts: object) -> dict[str, str]:
 
 
 @dataclass(frozen=True)
-class Estimate:
-    """A number with its 95% interval."""
+class Correlation:
+    """A correlation with its 95% interval."""
 
     value: Number
     ci_low: Number

@@ -7,13 +7,16 @@ import numpy as np
 from surprise_annotator.analysis.plumbing.arrays import Design, Selection
 from surprise_annotator.analysis.plumbing.estimates import Estimate
 from surprise_annotator.analysis.plumbing.grading import assess, differences, grade, odds_term, weakest
-from surprise_annotator.analysis.plumbing.values import Difference, Grade, Interval, Missing, known, significant
+from surprise_annotator.analysis.plumbing.values import LEVEL, Difference, Grade, Interval, Missing, known, significant
 from surprise_annotator.analysis.regression.choices import most_votes
 from surprise_annotator.analysis.regression.fitting import ChoiceFit, Predictors, fit_choices
 from surprise_annotator.analysis.regression.predictors import controls, criteria
 from surprise_annotator.analysis.regression.results import ChoiceModel, Curve, CurvePoint, Shape, Slope
 
 MAX_POINTS = 11
+# A curve is each criterion's second chance of a finding. At the usual level, up to 9% of studies with no effect at all
+# would state a link or a curve, and at half of it 6% do.
+CURVE_LEVEL = LEVEL / 2
 NO_SQUARE = Missing("The ratings do not spread over enough points to show a curve.")
 STRAIGHT = Missing("The link is not clearly curved.")
 
@@ -42,14 +45,13 @@ def _square(fit: ChoiceFit | Missing) -> Estimate | Missing:
 
 
 def _shape(rows: Design, key: str, square: Difference) -> Shape:
-    shape = Shape(
-        square.difference, square.p, square.reader_p, square.p_fdr, square.reader_p_fdr, square.grade, STRAIGHT
-    )
-    if square.grade not in (Grade.READERS, Grade.ANNOTATORS):
+    alone = grade(square.p_fdr, square.reader_p_fdr, CURVE_LEVEL)
+    shape = Shape(square.difference, square.p, square.reader_p, square.p_fdr, square.reader_p_fdr, alone, STRAIGHT)
+    if alone not in (Grade.READERS, Grade.ANNOTATORS):
         return shape
     # A source whose endings win, and are rated in the middle, would make a peak of its own.
     adjusted = assess(_square(_fit(rows, key, controls(rows))))
-    holds_for = weakest([square.grade, grade(adjusted.p, adjusted.reader_p)])
+    holds_for = weakest([alone, grade(adjusted.p, adjusted.reader_p)])
     if holds_for is Grade.UNCLEAR or known(adjusted.value) * known(square.difference) < 0:
         return replace(shape, grade=Grade.UNCLEAR)
     return replace(shape, grade=holds_for, curve=_curve(rows, key, holds_for))

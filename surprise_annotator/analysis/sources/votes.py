@@ -20,6 +20,7 @@ from surprise_annotator.analysis.plumbing.arrays import (
     sum_by,
     total_by,
 )
+from surprise_annotator.analysis.plumbing.estimates import Error
 from surprise_annotator.analysis.plumbing.inference import (
     FEW_STEMS,
     MIN_STEMS,
@@ -27,7 +28,6 @@ from surprise_annotator.analysis.plumbing.inference import (
     blank,
     chi2_p,
     cluster_se,
-    t_limit,
     term,
 )
 from surprise_annotator.analysis.plumbing.resampling import Resampler, percentiles, permutation_p
@@ -240,7 +240,7 @@ def _share(vote: Floats, chance: Floats, stem: Ints) -> Share:
         variance = float(cluster_se(sum_by(recode(stem), vote - chance * seen / expected) / shown)) ** 2
         trials = share * (1 - share) / max(variance, share * (1 - share) / shown)
     # statsmodels takes the normal quantile of a level, so it is given the level at which that is Student's.
-    level = float(2 * ndtr(-t_limit(stems)))
+    level = float(2 * ndtr(-Error(1, stems - 1).margin()))
     low, high = np.clip(proportion_confint(share * trials, trials, level, "wilson"), 0, 1).tolist()
     odds_ci = always if seen == shown else Interval(odds_ratio(low), odds_ratio(high))
     return *point, Interval(low / base, high / base), odds, odds_ci

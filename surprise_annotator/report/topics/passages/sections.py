@@ -10,7 +10,7 @@ from surprise_annotator.analysis.agreement.criteria import ACCEPTABLE_ALPHA, GOO
 from surprise_annotator.analysis.passages.curves import RUNNING, Curve, Curves, Reveal
 from surprise_annotator.analysis.passages.drift import BeyondDrift
 from surprise_annotator.analysis.plumbing.resampling import MIN_RESAMPLED_STEMS
-from surprise_annotator.analysis.plumbing.values import Estimate, Missing, known, significant
+from surprise_annotator.analysis.plumbing.values import Correlation, Missing, known, significant
 from surprise_annotator.report.cells import Entry, between, columns, interval, number, p_value, tabulate
 from surprise_annotator.report.description import Chart, Number, Section, Table, count
 from surprise_annotator.report.palette import MARKERS, Palette
@@ -196,7 +196,7 @@ def _beyond_drift(link: BeyondDrift | Missing) -> tuple[Entry, ...]:
     return (link,) * 3 if isinstance(link, Missing) else (number(link.r), interval(link.ci), p_value(link.p_fdr))
 
 
-def _with_interval(estimate: Estimate) -> tuple[Entry, Entry]:
+def _with_interval(estimate: Correlation) -> tuple[Entry, Entry]:
     return number(estimate.value), between(estimate.ci_low, estimate.ci_high)
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from surprise_annotator.analysis.fieldwork.results import Questions
-from surprise_annotator.analysis.guesses import Guesses
-from surprise_annotator.analysis.results import Missing, Results, significant
+from surprise_annotator.analysis.results import Guesses, Missing, Results, significant
 from surprise_annotator.report.cells import columns, count, percent, tabulate
 from surprise_annotator.report.description import Table
+from surprise_annotator.report.terms import CAMERON_MILLER
 from surprise_annotator.report.topic import Citation, Evidence, Output, Part, Topic
 from surprise_annotator.report.topics.questions.summaries import summary_table, texts_table
 from surprise_annotator.study.attributes import SMALLEST_GROUP
@@ -15,10 +15,6 @@ from surprise_annotator.text.words import counted, listed, p_text
 from surprise_annotator.text.words import percent as percent_text
 
 SIMULATED = "Simulated answers are among these, and say nothing about real people."
-CAMERON = Citation(
-    "Cameron, A. C., Gelbach, J. B., & Miller, D. L. (2011). Robust inference with multiway clustering. "
-    "Journal of Business & Economic Statistics, 29(2), 238–249."
-)
 
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
@@ -155,12 +151,10 @@ def methods(evidence: Evidence) -> Iterator[str | Citation]:
     found = evidence.results.blind
     if not isinstance(found, Missing) and not isinstance(found.p, Missing):
         yield (
-            "The share of right guesses at a person’s ending was tested against chance with a standard error clustered "
-            "by both stem and annotator (Cameron et al., 2011), and never below that by either alone or that of blind "
-            "guessing, with t on "
-            f"{counted(min(found.stems, found.annotators) - 1, 'degree')} of freedom."
+            "The share of right guesses at a person’s ending was tested against chance by a jackknife over both stems "
+            "and annotators (Cameron & Miller, 2015), with a standard error never below that of blind guessing."
         )
-        yield CAMERON
+        yield CAMERON_MILLER
 
 
 TOPIC = Topic("Consent and questions", parts, page="Answers", summary=summary, methods=methods, needs_ballots=False)
