@@ -180,7 +180,7 @@ def _guards(results: Results) -> Iterator[str]:
     if not isinstance(results.adjusted_model, Missing) and results.adjusted_model.controls:
         yield f"A link is claimed only if it remains after allowing for {listed(results.adjusted_model.controls)}."
     if not isinstance(results.shapes, Missing):
-        yield "Each criterion’s square was added in turn, to test for a curve."
+        yield "Each criterion’s square was added in turn, to test for a curve, at a corrected level of 2.5%."
     if not isinstance(results.others_model, Missing):
         yield "To test for private liking, each rating was replaced by the other annotators’ mean for that ending."
 
