@@ -4,7 +4,8 @@ import json
 import threading
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
 
 ENDING = "It had been the lodger all along."
 
@@ -83,7 +84,10 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-class _Server(ThreadingHTTPServer):
+class _Server(ThreadingTCPServer):
+    """Python's `HTTPServer` would look up its own name first, which takes 35 seconds on GitHub's Macs."""
+
+    daemon_threads = True
     request_queue_size = 64
 
 
@@ -93,7 +97,7 @@ def model_server():
     with _Server(("127.0.0.1", 0), _Handler) as server:
         server.calls, server.answer, server.released = [], lambda _: reply(), threading.Event()
         server.pages, server.is_socks_proxy = {}, False
-        server.host = f"127.0.0.1:{server.server_port}"
+        server.host = f"127.0.0.1:{server.server_address[1]}"
         server.url = f"http://{server.host}/v1"
         thread = threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True)
         thread.start()

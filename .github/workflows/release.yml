@@ -18,13 +18,19 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A program needs a system as new as the one that built it.
-        os: [ubuntu-22.04, windows-latest, macos-15]
-    runs-on: ${{ matrix.os }}
+        # A program needs a system as new as the one that built it, so Linux's is built in Debian 12.
+        include:
+          - { system: linux, runner: ubuntu-latest, container: "python:3.11-bookworm" }
+          - { system: windows, runner: windows-latest }
+          - { system: macos, runner: macos-15 }
+    name: ${{ matrix.system }}
+    runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     timeout-minutes: 120
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
+        if: ${{ !matrix.container }}
         with:
           python-version: "3.11"
       - name: Install NSIS
@@ -37,24 +43,39 @@ jobs:
         if: runner.os != 'macOS'
         run: |
           "dist/Surprise Annotator for Leads/surprise-annotator" report tests/reference/paper_shape.csv --out build/try.pdf
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
-          name: ${{ matrix.os }}
+          name: ${{ matrix.system }}
+          overwrite: true
           path: dist/surprise-annotator-*
           if-no-files-found: error
 
   release:
-    if: github.ref_type == 'tag'
+    # It also runs when a system has failed, and then lacks only that system's downloads.
+    if: ${{ !cancelled() && github.ref_type == 'tag' }}
     needs: build
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" dist/* --draft --verify-tag --generate-notes
+      - name: Draft the release, or add to the draft of an earlier attempt
+        run: |
+          if ! compgen -G "dist/*"; then
+            echo "::error::No system built its programs."
+            exit 1
+          fi
+          for system in linux windows macos; do
+            compgen -G "dist/*-$system*" > /dev/null || echo "::warning::The release has no downloads for $system."
+          done
+          if gh release view "$GITHUB_REF_NAME" > /dev/null; then
+            gh release upload "$GITHUB_REF_NAME" dist/* --clobber
+          else
+            gh release create "$GITHUB_REF_NAME" dist/* --draft --verify-tag --generate-notes
+          fi
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}

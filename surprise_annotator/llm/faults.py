@@ -86,7 +86,7 @@ def explained(complaint: Complaint, endpoint: Endpoint, model: str) -> NoReply |
         return Refused(f"The account at {host} has no credit left: {said}")
     if status == 451 or _WRONG_REGION.search(clues):
         return Refused(f"{host} does not serve your country or region: {said}")
-    if "matching your data policy" in clues:
+    if re.search(r"matching your (?:guardrail restrictions and )?data policy", clues):
         return Refused(
             f"Every provider of “{model}” at {host} may keep the stories or train on them, so none was asked. "
             "Choose another model. Free models are often like this."

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from surprise_annotator.study.packet import Task
+from surprise_annotator.ui.kit.keys import CTRL
 from surprise_annotator.ui.kit.widgets import STRETCH, ElidedLabel, button, label, named, row
-from surprise_annotator.ui.step.pages import CTRL
 
 Action = Callable[[], object]
 

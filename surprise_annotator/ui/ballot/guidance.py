@@ -7,7 +7,7 @@ from surprise_annotator.tasks.ballot.answers import Ballot
 from surprise_annotator.tasks.ballot.places import FORESIGHT_ROW, LEAST_ROW, MOST_ROW
 from surprise_annotator.tasks.ballot.sitting import BallotSitting
 from surprise_annotator.text.words import counted, listed
-from surprise_annotator.ui.step.pages import CTRL
+from surprise_annotator.ui.kit.keys import CTRL
 
 
 def letter_of(ending: int | None) -> str:

@@ -6,8 +6,7 @@ from PySide6.QtGui import QKeyEvent
 
 from surprise_annotator.study.packet import Packet
 from surprise_annotator.tasks.ballot.sitting import BallotSitting
-from surprise_annotator.ui.kit.keys import typed_digit, typed_letter
-from surprise_annotator.ui.step.pages import CTRL
+from surprise_annotator.ui.kit.keys import CTRL, typed_digit, typed_letter
 
 
 def keys_for(packet: Packet) -> tuple[tuple[str, str], ...]:

@@ -1,6 +1,5 @@
 """A read-only table that sorts and copies."""
 
-import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -148,11 +147,11 @@ class Grid(QTableView):
         header.setSectionResizeMode(column, header.ResizeMode.Stretch)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        super().keyPressEvent(event)
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            if sys.platform == "darwin" and self.currentIndex().isValid():  # where Qt takes Enter to mean editing
-                self.activated.emit(self.currentIndex())
-            event.accept()  # or the window behind would act on it too
+        """Enter opens the row. Left to Qt, it would mean editing on a Mac, and reach the window behind elsewhere."""
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif self.currentIndex().isValid():
+            self.activated.emit(self.currentIndex())
 
     def selected(self) -> list[int]:
         shown = sorted(index.row() for index in self.selectionModel().selectedRows())

@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
 Modifier = Qt.KeyboardModifier
+CTRL = "⌘" if sys.platform == "darwin" else "Ctrl"  # the name of the key that Qt calls Control
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 # Each row's first scan code on Windows. X11 and Wayland add 8.

@@ -1,6 +1,5 @@
 """The pages that the annotator's window shows in place of a step: instructions, the list of stems and the end."""
 
-import sys
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
@@ -9,10 +8,10 @@ from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
 from surprise_annotator.study.codebook import TAG_QUESTION, Codebook, Criterion
 from surprise_annotator.study.packet import Task
 from surprise_annotator.text.words import counted
+from surprise_annotator.ui.kit.keys import CTRL
 from surprise_annotator.ui.kit.message import message_page
 from surprise_annotator.ui.kit.widgets import STRETCH, boxed, button, column, escaped, label, row
 
-CTRL = "⌘" if sys.platform == "darwin" else "Ctrl"
 WINDOW_KEYS = (
     (f"{CTRL}+F, {CTRL}+C", "Find, and copy"),
     (f"{CTRL}+K", "I know this story: skip it"),

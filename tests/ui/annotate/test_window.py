@@ -1,3 +1,4 @@
+import sys
 from dataclasses import replace
 
 import pytest
@@ -61,7 +62,7 @@ def test_instructions_come_until_they_are_left_and_again_on_f1(tmp_path):
     window = open_file(packet)
     assert example not in seen(window)
     press(window, Key.Key_F1)
-    assert "Ctrl+Z" in seen(window)
+    assert ("⌘+Z" if sys.platform == "darwin" else "Ctrl+Z") in seen(window)
     assert on_disk(window)[0].ratings[0][0] is None
 
 

@@ -21,7 +21,7 @@ from surprise_annotator.files import is_read_only
 from surprise_annotator.operations.decide.meeting import MAX_NOTE, can_become_practice, keep_for_practice
 from surprise_annotator.study.decisions import Discussion
 from surprise_annotator.text.words import counted, in_own_direction, listed
-from surprise_annotator.ui.kit.keys import typed_digit, typed_letter
+from surprise_annotator.ui.kit.keys import CTRL, typed_digit, typed_letter
 from surprise_annotator.ui.kit.prose import Prose
 from surprise_annotator.ui.kit.widgets import (
     STRETCH,
@@ -82,8 +82,8 @@ class MeetingView(QWidget):
         self._late = ElidedLabel(kind="alarm")
         self.previous = button("Previous", partial(self.stepped.emit, -1), tip="Left")
         self.next = button("Next", partial(self.stepped.emit, 1), tip="Right")
-        smaller = named(button("A−", partial(self._zoom_by, -1), "quiet", "Smaller text (Ctrl+−)"), "Smaller text")
-        larger = named(button("A+", partial(self._zoom_by, 1), "quiet", "Larger text (Ctrl++)"), "Larger text")
+        smaller = named(button("A−", partial(self._zoom_by, -1), "quiet", f"Smaller ({CTRL} −)"), "Smaller text")
+        larger = named(button("A+", partial(self._zoom_by, 1), "quiet", f"Larger ({CTRL} +)"), "Larger text")
         whole = button("Full screen", self._toggle_full_screen, tip="F11, and again to leave")
         back = button("All endings", self.closed.emit, tip="Esc")
         top = row(back, self.heading, self._late, smaller, larger, whole, self.previous, self.next, grow=self.heading)

@@ -62,6 +62,8 @@ class EndingsPane(QWidget):
 def _provenance(stem: Stem, ending: Ending) -> str:
     if how := ending.generation:
         parts = [how.served_model or how.model, counted(len(how.examples), "example"), how.date[:10]]
+        if how.provider:
+            parts.append(f"served by {how.provider}")
         if how.temperature is not None:
             parts.append(f"temperature {how.temperature:g}")
     else:

@@ -55,6 +55,8 @@ class ReviewPage(StudyPage):
             *(self._remove_story, self._remove, self._edit, self._edit_stem),
             *(self._accept, self._move, self._exclude_one),
         )
+        for control in self._actions:  # A finding shows only those that apply to it, and all together would not fit.
+            control.hide()
         self.before, self.after = MarkedProse("The text now", 15), MarkedProse("The text to compare it with", 15)
         self._before_title, self._after_title = label("", "muted"), label("", "muted")
         self._now = boxed(column(self._before_title, self.before))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from surprise_annotator.report.description import Area, Cell, Chart, IntervalCell, Number, Table
 from surprise_annotator.ui.kit import grid, theme
+from surprise_annotator.ui.kit.keys import CTRL
 from surprise_annotator.ui.kit.widgets import button, column, label, named, row, tooltip
 
 PIXELS_PER_INCH = 104  # at which a figure's text is about as large as the window's
@@ -64,7 +65,7 @@ class TableView(QWidget):
         self._widths: list[int] = []
         self._has_numbers = True
         self._caption, self._notes = sentence(""), sentence("", "muted")
-        copy = named(button("Copy table", self._copy, "quiet", "Ctrl+C copies the selected rows"), f"Copy {name}")
+        copy = named(button("Copy table", self._copy, "quiet", f"{CTRL}+C copies selected rows"), f"Copy {name}")
         top = row(self._caption, copy, grow=self._caption)
         self.setLayout(column(top, self._groups, self.table, self._notes, spacing=2))
 

@@ -275,8 +275,10 @@ def test_a_stem_with_imported_ballots_is_reviewed_before_it_goes_out(tmp_path, q
 
 def test_a_recited_ending_shows_beside_the_original_and_its_stem_can_be_excluded_later(opened, tmp_path, qtbot):
     window = opened(with_recital(make_study()))
+    window.resize(width := 1280, 700)
     page = turn_to(window, "Blind review")
     wait_for(qtbot, page, "By human")
+    assert window.width() == width
     assert page.after.extraSelections()[0].cursor.selectedText().startswith("She turned the paper over")
     (tmp_path / "out").mkdir()
     hand_out = turn_to(window, "Hand out")
