@@ -1,14 +1,20 @@
 """The tags that a ratings table has, which its headings tell even where no codebook lists them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+import pandas as pd
+
+from surprise_annotator.errors import Refused
 from surprise_annotator.study.codebook import FORESEEN, TAG_PREFIX, Codebook, Tag, fold, offered_tags
 from surprise_annotator.tables.input_table import is_blank
 from surprise_annotator.tables.ratings.headings import side_by_side
 from surprise_annotator.tables.ratings.layout import is_yes_or_no
 from surprise_annotator.tables.reader import Cells
+
+_PREFIX = re.compile(r"tag[\s_:.-]+", re.IGNORECASE)  # as in `tag_cliche` and `Tag: Cliché`
 
 
 def with_tags_headed(codebook: Codebook, tables: Iterable[Cells]) -> Codebook:
@@ -24,14 +30,25 @@ def with_tags_headed(codebook: Codebook, tables: Iterable[Cells]) -> Codebook:
     return replace(codebook, tags=tuple(tags))
 
 
+def refuse_blanks_for_no(frame: pd.DataFrame, column: str) -> None:
+    """A blank means that the tag was not asked. Where blanks stand for no, every share would come out as 100%."""
+    ticks = frame[column]
+    has_a_tick = ticks.groupby([frame["stem_id"], frame["annotator"]]).transform("count") > 0
+    if not (ticks == 0).any() and (ticks.isna() & has_a_tick).any():
+        raise Refused(
+            f"The column “{column}” has marks and blanks, but no 0. A blank means that the tag was not asked. "
+            "Put 0 wherever it was asked and not given."
+        )
+
+
 def _keys(cells: Cells) -> Iterator[str]:
     without_slot = {place: shared for shared, by in side_by_side(cells.headings).items() for place in by.values()}
     for place, heading in enumerate(cells.headings):
-        if heading.lower().startswith(TAG_PREFIX) and _holds_ticks(cells.columns[place]):
+        if _PREFIX.match(heading) and _holds_ticks(cells.columns[place]):
             # With one column of sources, a row is one ending, and `tag_plot_1` is a tag by itself.
             has_slots = not any(fold(other) == "source" for other in cells.headings)
             whole = without_slot.get(place, heading) if has_slots else heading
-            yield whole[len(TAG_PREFIX) :].strip() or heading[len(TAG_PREFIX) :].strip()
+            yield _PREFIX.sub("", whole if _PREFIX.match(whole) else heading, count=1).strip()
 
 
 def _holds_ticks(column: Iterable[str]) -> bool:

@@ -22,7 +22,7 @@ from surprise_annotator.tables.ratings.implied_ids import filled_from_above
 from surprise_annotator.tables.ratings.layout import unfit
 from surprise_annotator.tables.ratings.no_effect import notices_on
 from surprise_annotator.tables.ratings.options import TableOptions
-from surprise_annotator.tables.ratings.tags import with_tags_headed
+from surprise_annotator.tables.ratings.tags import refuse_blanks_for_no, with_tags_headed
 from surprise_annotator.tables.ratings.unfold import File, Ints, Unfolded, codes_of, unfold
 from surprise_annotator.tables.ratings.unread import Unread, unread_columns
 from surprise_annotator.tables.ratings.votes import Mask
@@ -183,6 +183,7 @@ def _add_tags(table: Unfolded, frame: pd.DataFrame, files: Sequence[File], codeb
     for column in (tag.column for tag in (*codebook.tags, FORESEEN)):
         if column not in codebook.keys and any(column in file.layout.own for file in files):
             frame[column] = table.yes_or_no(column)
+            refuse_blanks_for_no(frame, column)
 
 
 def _nothing_left(name: str, left_out: Mapping[str, int]) -> Refused:

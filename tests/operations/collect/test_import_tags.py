@@ -8,7 +8,7 @@ from surprise_annotator.operations.exchange.export import export_study
 from surprise_annotator.operations.exchange.load_ratings import load_ratings
 from surprise_annotator.storage.study_file import create_study
 from tests.studies import SOURCES, handed_out, make_study, sitting_at
-from tests.tagged import TAGGED, fill_with_tags, tagged_study
+from tests.tagged import TAGGED, fill_with_tags, tagged_study, tagged_table
 
 COLUMNS = ["tag_cliche", "tag_loose_ends", "tag_rosy", "tag_foreseen"]
 
@@ -70,3 +70,15 @@ def test_a_slip_in_a_tag_is_refused_and_a_column_of_words_is_no_tag():
     assert load_ratings(rows).tags == ()
     with pytest.raises(Refused, match="tag_dull"):
         load_ratings(rows.assign(tag_dull=[1, 0, 11]))
+
+
+@pytest.mark.parametrize("heading", ["Tag Loose Ends", "tag: loose ends", "TAG-LOOSE-ENDS"])
+def test_a_tag_is_found_however_its_heading_is_typed(heading):
+    table = load_ratings(tagged_table().rename(columns={"tag_loose_ends": heading}), criteria=["predictable"]).table
+    assert table["tag_loose_ends"].sum() == 112
+
+
+def test_blanks_that_may_stand_for_no_are_refused():
+    rows = tagged_table()
+    with pytest.raises(Refused, match="“tag_cliche” has marks and blanks, but no 0"):
+        load_ratings(rows.assign(tag_cliche=rows["tag_cliche"].map({1: "x"})), criteria=["predictable"])
