@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
-from surprise_annotator.study.mentions import PersonName, SourceName
+from surprise_annotator.study.mentions import PersonName, SourceName, TypedText
 from surprise_annotator.study.stems import Stem
 
 MAX_LEVELS = 8  # in a comparison
@@ -50,7 +50,7 @@ _IDS = {
 class Entry:
     """One value of an attribute. Only the ids of the attribute's subject are filled in."""
 
-    value: str
+    value: TypedText
     stem_id: str = ""
     source: SourceName = ""
     annotator: PersonName = ""
@@ -63,7 +63,7 @@ class Attribute:
     name: str
     subject: Subject
     entries: tuple[Entry, ...] = ()
-    merged: dict[str, str] = field(default_factory=dict)  # the level that a value counts as
+    merged: dict[TypedText, TypedText] = field(default_factory=dict)  # the level that a value counts as
     cuts: tuple[float, ...] = ()  # in rising order. Each starts a new band of numbers
     options: tuple[str, ...] = ()  # the values in their order, where they are the answers to a question
 

@@ -114,7 +114,7 @@ class Study:
     owners: StudyWide[dict[PersonName, str]] = field(default_factory=dict)  # of those who were renamed; see `owner`
     former_names: StudyWide[dict[PersonName, tuple[str, ...]]] = field(default_factory=dict)  # oldest first
     erased: StudyWide[tuple[Erasure, ...]] = ()
-    # Hashes of the words in its typed texts that name somebody who is not on the roster. See `screening.py`.
+    # Hashes of words that name somebody who is no longer on the roster, or only on another copy's. See `screening.py`.
     withheld_words: StudyWide[tuple[str, ...]] = ()
     attributes: StudyWide[tuple[Attribute, ...]] = ()  # Read them with readers' answers through `attributes_of`.
     # Second tasks of one person on one stem, from another copy of the study. Their answers are kept, and do not count.

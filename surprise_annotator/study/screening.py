@@ -28,7 +28,7 @@ class Screen:
     """It knows every part of some names. Get a study's with `screen_of`."""
 
     def __init__(self, names: Iterable[str] = (), digests: Collection[str] = (), salt: str = "") -> None:
-        self._parts = {part for name in names if not _MADE_BY_US.fullmatch(name) for part in _parts_of(name)}
+        self.parts = {part for name in names if not _MADE_BY_US.fullmatch(name) for part in _parts_of(name)}
         self._digests, self._salt = frozenset(digests), salt
 
     def names_in(self, text: str) -> set[str]:
@@ -37,7 +37,7 @@ class Screen:
             return set()
         words = set(_words_of(text))
         remembered = {word for word in words if _digest(self._salt, word) in self._digests} if self._digests else set()
-        return (words & self._parts) | remembered
+        return (words & self.parts) | remembered
 
     def passed(self, text: str, otherwise: str = WITHHELD) -> str:
         """The text as it may leave the study."""
@@ -72,14 +72,25 @@ def _screen(study: Study) -> Screen:
     return Screen(names, study.withheld_words, study.id)
 
 
+def without_naming_texts(study: Study, screen: Screen) -> Study:
+    """The study as a table of its stories may show it. Each typed text that may name somebody is left empty."""
+    return with_mentions_changed(study, Mention.TYPED, cache(lambda text: screen.passed(text, "")))
+
+
 def still_withholding(study: Study, other: Study) -> Study:
-    """The study, made to withhold its texts that name somebody whom only `other` knows, such as an erased person."""
+    """The study, made to withhold its texts that name somebody whom only `other` knows."""
     theirs, ours = screen_of(other), screen_of(study)
     texts = {*mentions_in(study, Mention.TYPED), *mentions_in(study, Mention.WORDING)}
     words = {word for text in texts for word in theirs.names_in(text) - ours.names_in(text)}
     if not words:
         return study
     return replace(study, withheld_words=(*study.withheld_words, *sorted(_digest(study.id, word) for word in words)))
+
+
+def remembering(study: Study, names: Iterable[str]) -> Study:
+    """The study, made to withhold whatever may name these people, also in a text that is typed or starred later."""
+    digests = {_digest(study.id, part) for part in Screen(names).parts}
+    return replace(study, withheld_words=(*study.withheld_words, *sorted(digests - set(study.withheld_words))))
 
 
 def _digest(salt: str, word: str) -> str:

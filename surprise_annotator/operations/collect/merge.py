@@ -8,7 +8,7 @@ from pathlib import Path
 from surprise_annotator.errors import Refused
 from surprise_annotator.operations.collect.other_copies.adoption import Adoption, MergeInput
 from surprise_annotator.operations.collect.other_copies.attributes import with_attributes_of_copy
-from surprise_annotator.operations.collect.other_copies.decisions import exclusions_only_in
+from surprise_annotator.operations.collect.other_copies.decisions import exclusions_only_in, models_only_in
 from surprise_annotator.operations.collect.other_copies.meetings import with_meetings_of
 from surprise_annotator.operations.collect.other_copies.stems import Recogniser, Remarks, adopt_stems, arrivals_from
 from surprise_annotator.operations.collect.returned import SECOND_COPY, Returned, read_returned
@@ -85,12 +85,15 @@ def merge_what_fits(study_path: Path, packet_paths: Sequence[Path]) -> tuple[lis
 
 
 def _follow(copies: Mapping[Path, Study], study_path: Path) -> list[Merged]:
-    """Make the copies' erasures, which reach beyond the study file, and tell of their exclusions."""
+    """Make the copies' erasures, which reach beyond the study file, and tell of what only they have."""
     told = []
     for path, copy in copies.items():
         news = [f"{erased.name} was erased in that copy. {erased}" for erased in erase_as_in(copy, study_path)]
-        if lacking := exclusions_only_in(copy, read_study(study_path)[0]):
+        study, _ = read_study(study_path)
+        if lacking := exclusions_only_in(copy, study):
             news.append(f"That copy excludes {listed(lacking)}. They still count here, unless you exclude them too.")
+        if models := models_only_in(copy, study):
+            news.append(f"That copy has model-labelled ballots by {listed(models)}. To take them, export and import.")
         told += [Merged(path, "", 0, 0, 0, 0, 0, 0, (sentence,)) for sentence in news]
     return told
 

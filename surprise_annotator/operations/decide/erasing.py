@@ -20,7 +20,7 @@ from surprise_annotator.study.decisions import Erasure
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.packet import owner_id
 from surprise_annotator.study.roster import Member, Standing, roster_of
-from surprise_annotator.study.screening import Screen, still_withholding
+from surprise_annotator.study.screening import Screen, remembering
 from surprise_annotator.tasks.kinds import SOLO_KINDS, dealt_tasks
 from surprise_annotator.text.words import counted, listed
 
@@ -222,4 +222,5 @@ def _without(study: Study, log: Log, names: set[str], owners: tuple[str, ...], g
     left = replace(
         without_people(left, names), erased=(*study.erased, Erasure(owners, tuple(sorted(answered)), code, game_task))
     )
-    return still_withholding(left, study)
+    people = roster_of(study).people
+    return remembering(left, [known for name in names for known in (name, *people[name].former_names)])

@@ -1,6 +1,7 @@
 """Putting the lead's new words in place of texts that may name somebody, wherever in the study those stand."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.study.mentions import Mention, with_mentions_changed
@@ -8,7 +9,7 @@ from surprise_annotator.study.model import Study
 
 
 def reword(study: Study, texts: Mapping[str, str]) -> Study:
-    """`texts` go from a whole old text to its new one. An empty one deletes a note."""
+    """`texts` go from a whole old text to its new one. An empty one deletes a note or an attribute's value."""
     study = with_mentions_changed(study, Mention.TYPED, lambda text: texts.get(text, text))
     rounds = [held.round.casefold() for held in study.rounds]
     if not study.name:
@@ -19,4 +20,4 @@ def reword(study: Study, texts: Mapping[str, str]) -> Study:
         raise Refused("An exclusion needs a reason, which the report will state.")
     if not all(tag.name for held in study.rounds for tag in held.own_tags):
         raise Refused("A tag needs a name. To remove it, untick it on the Endings page.")
-    return study
+    return replace(study, attributes=tuple(attribute.with_values({}) for attribute in study.attributes))

@@ -12,7 +12,7 @@ from surprise_annotator.operations.collect.hours import hours_table
 from surprise_annotator.operations.collect.import_round import names_rounds
 from surprise_annotator.operations.exchange.export_endings import endings_table
 from surprise_annotator.operations.exchange.export_questions import QUESTION_HEADINGS, question_rows
-from surprise_annotator.operations.exchange.typed_texts import texts_in_stories, withheld
+from surprise_annotator.operations.exchange.typed_texts import texts_in_endings, texts_in_stories, withheld
 from surprise_annotator.operations.setup.clues import CLUE_HEADINGS, clue_rows
 from surprise_annotator.ratings import Ratings
 from surprise_annotator.storage.study_file import read_study
@@ -21,7 +21,7 @@ from surprise_annotator.study.codec import encode
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.references import for_export
 from surprise_annotator.study.roster import roster_of
-from surprise_annotator.study.screening import screen_of
+from surprise_annotator.study.screening import screen_of, without_naming_texts
 from surprise_annotator.study.stems import Stem
 from surprise_annotator.tables.attributes import with_attribute_columns
 from surprise_annotator.tables.formats.writer import write_table
@@ -79,8 +79,9 @@ def export_study(
     named = None if round_name is None else study.round_named(round_name)
     if contents == "stories":
         shown = named or study
-        stems = [_screened(for_export(stem, shown.codebook), study) for stem in shown.stems]
-        write_table(target, *with_attribute_columns(*story_rows(stems), study.attributes), inputs=[study_path])
+        passed = without_naming_texts(shown, screen_of(study))
+        stems = [_without_folders(for_export(stem, shown.codebook)) for stem in passed.stems]
+        write_table(target, *with_attribute_columns(*story_rows(stems), passed.attributes), inputs=[study_path])
         return Exported(target, counted(len(stems), "stem"), {}, withheld(texts_in_stories(study, shown)))
     if contents == "history":
         rows = _history_rows(study, log, named)
@@ -108,7 +109,8 @@ def export_study(
     if contents == "endings":
         endings = endings_table(ratings)
         write_table(target, list(endings.columns), endings.itertuples(index=False, name=None), inputs=[study_path])
-        return Exported(target, counted(len(endings), "ending"), ratings.left_out)
+        held_back = withheld(texts_in_endings(study, rated))
+        return Exported(target, counted(len(endings), "ending"), ratings.left_out, held_back)
     table = with_reading(ratings_table(ratings), rated, log)
     table = table.join(attribute_columns(ratings, table, ratings.attributes.values()))
     if names_rounds(study) and "round" not in table:  # A criterion may have that key.
@@ -121,17 +123,9 @@ def export_study(
     return Exported(target, counted(len(ballots), "ballot") + of_round + labelled, ratings.left_out)
 
 
-def _screened(stem: Stem, study: Study) -> Stem:
-    """The stem without any reason or note that may name somebody, and without the folder of a local model."""
-    screen = screen_of(study)
+def _without_folders(stem: Stem) -> Stem:
     endings = (
-        replace(
-            ending,
-            reason=screen.passed(ending.reason, ""),
-            note=screen.passed(ending.note, ""),
-            generation=ending.generation and ending.generation.without_folders(),
-        )
-        for ending in stem.endings
+        replace(ending, generation=ending.generation and ending.generation.without_folders()) for ending in stem.endings
     )
     return replace(stem, endings=tuple(endings))
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from surprise_annotator.study.attributes import Subject
 from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.study.model import FIRST_ROUND, Study
 from surprise_annotator.study.screening import Screen, is_ours, screen_of
@@ -49,7 +50,7 @@ def texts_in_report(study: Study, shown: Study) -> list[Typed]:
     for held in shown.rounds:
         texts += _notes(held, study)
         texts += _round_name(held) if study.earlier else []
-    texts += [("your own tag", name) for name in dict.fromkeys(tag.name for tag in shown.own_tags)]
+    texts += [*_own_tags(shown), *_levels(shown)]
     asked = [*_questions(shown), *_prompts(shown), *_starred_comments(shown)]
     labels = {
         "the names of the sources": sorted({source for stem in shown.stems for source in stem.sources}),
@@ -73,7 +74,11 @@ def texts_in_codebook(screen: Screen, codebook: Codebook) -> list[Typed]:
 
 
 def texts_in_stories(study: Study, shown: Study) -> list[Typed]:
-    return screened(screen_of(study), _on_endings(shown))
+    return screened(screen_of(study), [*_on_endings(shown), *_values(study)])
+
+
+def texts_in_endings(study: Study, shown: Study) -> list[Typed]:
+    return screened(screen_of(study), [*_own_tags(shown), *_values(study)])
 
 
 def all_texts(study: Study) -> list[Typed]:
@@ -109,6 +114,25 @@ def _notes(held: Study, study: Study) -> Iterator[tuple[str, str]]:
     of_round = f" in round “{held.round}”" if study.earlier else ""
     for discussion in held.discussions:
         yield f"the meeting’s note on {discussion.stem_id}, {discussion.source}{of_round}", discussion.note
+
+
+def _own_tags(held: Study) -> list[tuple[str, str]]:
+    return [(f"your own tag “{name}”", name) for name in dict.fromkeys(tag.name for tag in held.own_tags)]
+
+
+def _levels(held: Study) -> Iterator[tuple[str, str]]:
+    for attribute in held.attributes:
+        if attribute.name in held.compare_by and not attribute.cuts:
+            for level in attribute.levels(attribute.values.values()):
+                yield f"a level of {attribute.name}", level
+
+
+def _values(study: Study) -> Iterator[tuple[str, str]]:
+    """What is known of readers is only in the export of ratings, which has their names anyway."""
+    for attribute in study.attributes:
+        if attribute.subject is not Subject.READER:
+            for value in dict.fromkeys(attribute.values.values()):
+                yield f"a value of {attribute.name}", value
 
 
 def _starred_comments(held: Study) -> Iterator[tuple[str, str]]:

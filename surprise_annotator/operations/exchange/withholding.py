@@ -7,13 +7,14 @@ from typing import Any
 import pandas as pd
 
 from surprise_annotator.ratings import Fieldwork, Ratings
+from surprise_annotator.study.attributes import SMALLEST_GROUP, Attribute
 from surprise_annotator.study.questions import Item
 from surprise_annotator.study.screening import Screen
 from surprise_annotator.tasks.questions.presets import is_preset
 
 
 def with_wording_withheld(ratings: Ratings, screen: Screen) -> Ratings:
-    """This sees to the codebook, prompts, questions and rounds. `Ratings.anonymised` sees to notes and reasons."""
+    """This sees to the codebook, prompts, questions, rounds and levels. `Ratings.anonymised` sees to notes."""
     record, fieldwork = ratings.record, ratings.fieldwork
     names = [held.name for held in fieldwork.rounds()] if fieldwork else []
     rounds = {name: screen.passed(name, f"number {number}") for number, name in enumerate(names, start=1)}
@@ -24,10 +25,24 @@ def with_wording_withheld(ratings: Ratings, screen: Screen) -> Ratings:
         codebook=screen.passed_wording(ratings.codebook),
         endings=ratings.endings.assign(generation=ratings.endings["generation"].map(passed, na_action="ignore")),
         readers=ratings.readers.assign(asked=ratings.readers["asked"].map(lambda asked: tuple(map(passed, asked)))),
+        attributes={name: _levels(attribute, ratings, screen) for name, attribute in ratings.attributes.items()},
         record=replace(record, round=record.round and rounds[record.round], earlier=earlier),
         fieldwork=fieldwork and _fieldwork(fieldwork, screen, rounds),
         models=ratings.models and with_wording_withheld(ratings.models, screen),
     )
+
+
+def _levels(attribute: Attribute, ratings: Ratings, screen: Screen) -> Attribute:
+    """A level that may name somebody gets a number, so that the comparison can still be shown."""
+    values = ratings.values_of(attribute, ratings.with_excluded().table).unique()
+    shown = {}
+    for number, level in enumerate(attribute.levels(values), start=1):
+        # A level such as “expert” names nobody if it is part of many ids, such as expert_1 and expert_2.
+        is_shared = sum(level in name for name in ratings.annotators) >= SMALLEST_GROUP
+        shown[level] = level if is_shared else screen.passed(level, f"level {number} (withheld)")
+    if all(level == label for level, label in shown.items()):
+        return attribute
+    return replace(attribute, cuts=(), merged={value: shown.get(attribute.level_of(value), "") for value in values})
 
 
 def _fieldwork(fieldwork: Fieldwork, screen: Screen, rounds: dict[str, str]) -> Fieldwork:

@@ -38,7 +38,7 @@ def ask_why_excluded(page: StudyPage, annotator: str = "", stem_id: str = "") ->
     effect = "They are left out of the results, and get no more packets."
     if stem_id:
         effect = "It is left out of the results and of new packets."
-    about = label(f"{effect} The answers are kept, and this can be taken back.", "muted", wrap=True)
+    about = label(f"{effect}\nThe answers are kept, and this can be taken back.", "muted")
     dialog = EditDialog(page, f"Exclude {Exclusion(annotator, stem_id).subject}", {"Reason": reason}, extra=about)
     round_name = page.workspace.study.round
     dialog.ask(lambda: dialog.edit(exclude, Exclusion(annotator, stem_id, reason.currentText()), round_name))

@@ -1,13 +1,16 @@
 """An erasure reaches the study's other copies, and whatever was being written at the time."""
 
 import shutil
+from dataclasses import replace
 
 from surprise_annotator.operations.decide import erasing
 from surprise_annotator.operations.decide.erasing import erase_person
 from surprise_annotator.operations.hand_out.packets import write_packets
+from surprise_annotator.operations.study import change_study
 from surprise_annotator.storage.backups import back_up, backups
 from surprise_annotator.storage.recent import note_recent, recent_files
 from surprise_annotator.storage.study_file import create_study, read_study
+from surprise_annotator.study.model import Annotator, Assignment
 from tests.outputs import holding
 from tests.rated import answered
 from tests.studies import handed_out, make_study, rate_stems
@@ -45,6 +48,14 @@ def test_a_merge_tells_of_exclusions_that_this_copy_lacks(cli, tmp_path, monkeyp
     cli("rename", ours, "--annotator", "bo", "--to", "Robert")
     assert "That copy excludes annotator Robert (“Too fast”). They still" in cli("merge", ours, theirs).stdout
     assert len(read_study(ours)[0].exclusions) == 1
+
+
+def test_a_merge_tells_of_a_models_ballots_that_it_does_not_take(cli, tmp_path, monkeypatch):
+    ours, theirs = two_copies(tmp_path, monkeypatch)
+    task = Assignment("bot", "by-saki-0", read_study(theirs)[0].stems[0].sources)
+    change_study(theirs, replace, models=(Annotator("bot"),), model_assignments=(task,))
+    assert "That copy has model-labelled ballots by bot." in cli("merge", ours, theirs).stdout
+    assert "model-labelled" not in cli("merge", theirs, ours).stdout
 
 
 def test_somebody_whom_only_the_other_copy_had_is_turned_away_here(cli, tmp_path):

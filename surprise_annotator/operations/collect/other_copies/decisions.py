@@ -1,4 +1,4 @@
-"""What another copy has decided about its results. A merge tells of it, and leaves the choice to the lead."""
+"""What another copy has that a merge does not take. The lead is told of it, and is left to choose."""
 
 from surprise_annotator.study.decisions import Exclusion
 from surprise_annotator.study.model import Study
@@ -20,3 +20,12 @@ def exclusions_only_in(copy: Study, study: Study) -> list[str]:
                 where = f" from round “{theirs.round}”" if copy.earlier else ""
                 lacking.append(f"{Exclusion(name, exclusion.stem_id).subject}{where} (“{exclusion.reason}”)")
     return lacking
+
+
+def models_only_in(copy: Study, study: Study) -> list[str]:
+    """The language models that have rated a stem in the copy, and not here."""
+
+    def rated(held_by: Study) -> set[tuple[str, str]]:
+        return {(task.annotator, task.stem_id) for held in held_by.rounds for task in held.model_assignments}
+
+    return sorted({name for name, _ in rated(copy) - rated(study)})

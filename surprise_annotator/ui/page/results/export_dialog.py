@@ -28,28 +28,30 @@ class ExportDialog(QDialog):
         self._analysis = analysis
         self._reword = button("Reword…", self._offer_rewording)
         self._reword.setEnabled(isinstance(analysis, StudyAnalysis))
-        self.typed = named(QTextEdit(readOnly=True, tabChangesFocus=True), "Your own words in the report")
+        self.typed = named(QTextEdit(readOnly=True, tabChangesFocus=True), "Typed texts that go out")
         self.names.toggled.connect(self._show_texts)
         self._show_texts()
         save = button("Save…", self.accept, "primary")
         save.setDefault(True)
-        self.setLayout(
-            column(
-                label("Format", "heading"),
-                *self._kinds.values(),
-                label("Contents", "heading"),
-                label("The report follows the dashboards’ options. Annotators appear under codes.", "muted"),
-                self.names,
-                self.bundle,
-                label("Your own words in the report", "heading"),
-                label("Read them once more, as a nickname or a description cannot be recognised.", "muted"),
-                self.typed,
-                row(self._reword, STRETCH, button("Cancel", self.reject), save),
-                margin=16,
-                grow=self.typed,
-            )
+        choices = column(
+            label("Format", "heading"),
+            *self._kinds.values(),
+            label("Contents", "heading"),
+            label("The report follows the dashboards’ options.\nAnnotators appear under codes.", "muted"),
+            self.names,
+            self.bundle,
+            STRETCH,
         )
-        self.resize(620, 580)
+        texts = column(
+            label("Typed texts that go out", "heading"),
+            label("Read them once more, as a nickname cannot be recognised.", "muted"),
+            self.typed,
+            row(self._reword, STRETCH),
+            grow=self.typed,
+        )
+        body = row(choices, texts, spacing=28, grow=texts)
+        self.setLayout(column(body, row(STRETCH, button("Cancel", self.reject), save), margin=16, grow=body))
+        self.resize(940, 540)
         self._kinds[".html"].setChecked(True)
 
     def _show_texts(self) -> None:

@@ -11,7 +11,6 @@ from surprise_annotator.operations.decide.decisions import exclude
 from surprise_annotator.operations.decide.meeting import keep_for_practice, record_discussion
 from surprise_annotator.operations.decide.renaming import rename_annotator
 from surprise_annotator.operations.study import change_study
-from surprise_annotator.report import export
 from surprise_annotator.storage.study_file import create_study, editing, read_study
 from surprise_annotator.study.codebook import default_codebook
 from surprise_annotator.study.decisions import Discussion, Exclusion
@@ -24,7 +23,6 @@ from surprise_annotator.tasks.questions.answers import consent_field
 from tests.asking import HOME, asking_study, say
 from tests.outputs import holding
 from tests.rated import answered
-from tests.report.test_anonymous import without_figures
 from tests.studies import handed_out, make_study
 from tests.suspense_studies import game_study, play_packet
 
@@ -32,21 +30,6 @@ PROLIFIC_ID = "5f3a9c0de1b24c7788aa0123"
 INNOCENT = "Ending 2 is cut off after 1 line; we will rerun it"
 AGREED = dict.fromkeys(default_codebook().keys, 3)
 LOCAL = Generation("tiny", "/home/hmarlowe/tiny.gguf", "localhost", "{stem}", "Stem.", (), None, None, "2026-01-01")
-
-
-@pytest.fixture
-def reports(cli, monkeypatch):
-    """It writes every format and the bundle, and returns what the lead is told. Figures are slow, and hold no note."""
-    compose = export.compose
-    monkeypatch.setattr(export, "compose", lambda evidence: without_figures(compose(evidence)))
-
-    def write(path, out, suffixes=("html", "tex", "pdf", "docx", "xlsx")):
-        for suffix in suffixes:
-            bundle = ["--bundle"] if suffix == "html" else []
-            told = cli("report", path, "--out", out / f"r.{suffix}", "--bootstrap", 0, *bundle).stderr
-        return told
-
-    return write
 
 
 @pytest.fixture
