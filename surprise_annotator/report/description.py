@@ -137,6 +137,14 @@ class Table:
 
 
 @dataclass(frozen=True)
+class ChartRow:
+    """What one row of a figure says, in a sentence."""
+
+    sentence: str
+    source: str = ""  # whose endings a click on the row opens
+
+
+@dataclass(frozen=True)
 class Chart:
     """A figure that is not drawn yet. `report.drawing.render` calls `draw` with an empty, styled figure."""
 
@@ -144,6 +152,7 @@ class Chart:
     caption: str
     draw: Callable[[Figure, Palette], None]
     height: float = 3.0  # inches
+    rows: tuple[ChartRow, ...] = ()  # from the top down, where a window explains a row that is pointed at
 
 
 @dataclass(frozen=True)
@@ -181,6 +190,7 @@ class Section:
     blocks: tuple[Block, ...]  # on a dashboard, a first paragraph is the headline
     level: Literal[1, 2] = 1
     supplement: bool = False  # its tables and figures are numbered S1, S2, …
+    folded: bool = False  # a window shows only its title until it is opened
 
     @property
     def tables(self) -> list[Table]:
