@@ -21,6 +21,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -36,7 +37,9 @@ from surprise_annotator.tasks.ballot.answers import BALLOT
 from surprise_annotator.ui.kit import theme
 from surprise_annotator.ui.kit.collector import keep_collections_short
 from surprise_annotator.ui.kit.work import Worker
+from surprise_annotator.ui.lead.loading import LoadingWindow
 from surprise_annotator.ui.lead.window import StudyWindow
+from surprise_annotator.ui.opening import window_for
 from tests.hands import answering, click, click_row, drop, pick, turn_to
 
 STEMS, ANNOTATORS, READERS, LIMIT_MS = 3000, 100, 20, 200
@@ -231,16 +234,36 @@ def close(watch: Watch) -> None:
     watch.note("Close", gone[0].since(began), Clocks.now().since(began).wall)
 
 
+def timed_opening(path: Path) -> StudyWindow:
+    began, seen = time.perf_counter(), []
+
+    def look() -> None:
+        if isinstance(shown := QApplication.activeModalWidget(), LoadingWindow):
+            seen.append((time.perf_counter() - began, shown.bar.value()))
+
+    timer = QTimer(interval=5)
+    timer.timeout.connect(look)
+    timer.start()
+    window = window_for(path)
+    timer.stop()
+    took, moments = time.perf_counter() - began, [moment for moment, _ in seen]
+    stall = max(later - earlier for earlier, later in pairwise(moments))
+    print(
+        f"A window showed after {moments[0]:.1f} s, which is {moments[0] / took:.0%} of the {took:.1f} s that opening "
+        f"took. Its bar moved {len({value for _, value in seen})} times, and it stalled for {1000 * stall:.0f} ms at "
+        f"most. Building the study's window took the last {took - moments[-1]:.1f} s.\n"
+    )
+    return window
+
+
 def measure(folder: Path, scratch: Path) -> bool:
     _app = QApplication([])
     theme.start()
-    began = time.perf_counter()
     gc.disable()  # as the program does for its first window
-    window = StudyWindow(Path(shutil.copy(folder / "large.study", scratch)))
+    window = timed_opening(Path(shutil.copy(folder / "large.study", scratch)))
     gc.freeze()
     gc.enable()
     keep_collections_short()
-    print(f"The study was read in {time.perf_counter() - began:.1f} s, before there was a window.\n")
     print("| Action | Longest stall | Main thread's CPU | All threads' CPU | All done after |\n|---|--:|--:|--:|--:|")
     watch = Watch(window)
     try:

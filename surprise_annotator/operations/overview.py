@@ -11,6 +11,7 @@ from surprise_annotator.operations.decide.rounds import unused_stems
 from surprise_annotator.operations.review.blind import review
 from surprise_annotator.operations.review.kept import kept_giveaways
 from surprise_annotator.operations.setup.questions import pass_on, waiting_to_pass_on
+from surprise_annotator.operations.steps import StudyStage, StudyStep, steps
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.assignment import can_be_rated, groups_of_readers, plan
 from surprise_annotator.study.model import Study
@@ -22,6 +23,7 @@ from surprise_annotator.tasks.ballot.progress import ballot_work
 from surprise_annotator.tasks.ballot.standing import practice_comparisons, unsubmitted_revisions
 from surprise_annotator.tasks.kinds import KINDS
 from surprise_annotator.tasks.questions.counting import failed_checks
+from surprise_annotator.tasks.questions.presets import questionnaire_of
 from surprise_annotator.text.words import counted, listed
 
 if TYPE_CHECKING:
@@ -49,14 +51,6 @@ class Place(StrEnum):
     ANSWERS = "Answers"
 
 
-class StudyStage(StrEnum):
-    STORIES = "Stories"
-    PEOPLE = "People"
-    HAND_OUT = "Hand out"
-    COLLECT = "Collect"
-    RESULTS = "Results"
-
-
 @dataclass(frozen=True)
 class Advice:
     text: str
@@ -66,7 +60,7 @@ class Advice:
 
 @dataclass(frozen=True)
 class Overview:
-    stage: StudyStage
+    steps: list[StudyStep]
     standing: list[str]
     next_step: Advice
     problems: list[Advice]
@@ -78,7 +72,7 @@ def overview(study: Study, log: Log, progress: Callable[[int, int], None] | None
     giveaways = list(_giveaways(study, log, progress))
     problems = [*_in_answers(study, log), *giveaways, *_kept(study), *_in_set_up(study, planned), *_in_work(study, log)]
     stage, next_step = _next_step(study, log, planned, giveaways)
-    return Overview(stage, _standing(study, log), next_step, problems)
+    return Overview(steps(study, log, stage), _standing(study, log), next_step, problems)
 
 
 def problems_in_results(results: Results) -> list[Advice]:
@@ -108,24 +102,14 @@ def problems_in_results(results: Results) -> list[Advice]:
 
 
 def _standing(study: Study, log: Log) -> list[str]:
-    ready = [stem for stem in study.stems if can_be_rated(stem) and stem.id not in study.retired]
-    rated = sum(stem.role is Role.RATED for stem in ready)
-    reserve = sum(stem.role is Role.RESERVE for stem in study.stems)
-    parts = [f"{counted(rated, 'stem')} ready to rate"]
-    if len(ready) > rated:
-        parts.append(f"{len(ready) - rated:,} for practice")
-    if reserve:
-        parts.append(f"{reserve:,} in reserve")
-    people = sum(person.active for person in study.annotators)
-    seats = sum(bool(person.seat) and not person.active for person in study.annotators)
-    if people or not seats:
-        parts.append(counted(people, "annotator"))
-    if seats:
-        parts.append(f"{counted(seats, 'seat')} for a crowd")
-    subject = f"Round “{study.round}”" if study.earlier else "The study"
-    sentences = [f"{subject} has {listed(parts)}." if study.stems else "The study has no stories."]
+    """What the steps' few words leave unsaid."""
+    sentences = [f"This is round “{study.round}”."] if study.earlier else []
+    if reserve := sum(stem.role is Role.RESERVE for stem in study.stems):
+        sentences.append(f"In reserve: {counted(reserve, 'stem')}.")
     if unready := sum(stem.role in (Role.RATED, Role.PRACTICE) and len(stem.endings) < 2 for stem in study.stems):
         sentences.append(f"Still short of two endings: {counted(unready, 'stem')}.")
+    if seats := sum(bool(person.seat) and not person.active for person in study.annotators):
+        sentences.append(f"The crowd has {counted(seats, 'seat')}.")
     return sentences + [sentence for kind in KINDS for sentence in kind.progress(study, log)]
 
 
@@ -139,6 +123,8 @@ def _next_step(study: Study, log: Log, planned: list[Pairing], giveaways: list[A
         text = f"Hand out {counted(len({stem_id for _, stem_id in planned}), 'stem')}."
         if not study.assignments:
             text += " That fixes the codebook and the texts, so read them once more first."
+            if not questionnaire_of(study).consent:
+                text += " If people must give their consent, write that text now."
         return StudyStage.HAND_OUT, Advice(text, "Hand out packets", Place.HAND_OUT)
 
     work = [each for each in ballot_work(study, log) if not study.exclusion_of(each.annotator, each.stem_id)]
@@ -176,12 +162,12 @@ def _before_handing_out(study: Study) -> tuple[StudyStage, Advice] | None:
             return StudyStage.STORIES, Advice(
                 "Choose the stems to rate: all are in reserve.", "Choose stems", Place.HAND_OUT
             )
-        text = "Add stories: paste them or choose their files. A table of endings is added on Stems."
+        text = "Add stories: paste them or choose their files. A table of endings goes on the Stems tab beside them."
         return StudyStage.STORIES, Advice(text, "Add stories", Place.CUT)
     if not any(map(can_be_rated, stems)):
         if any(not stem.endings for stem in stems):
             return StudyStage.STORIES, Advice("Mark where each story’s ending begins.", "Cut the stories", Place.CUT)
-        text = "Give each stem a rival ending: have a model write one, or type it on Cut stories."
+        text = "Give each stem a rival ending: have a model write one, or type it on the Cut stories tab."
         return StudyStage.STORIES, Advice(text, "Generate endings", Place.GENERATE)
     if not any(person.active for person in study.annotators):
         text = "Add the people who will rate. A crowd in the browser needs no names: see Hand out."
@@ -192,7 +178,7 @@ def _before_handing_out(study: Study) -> tuple[StudyStage, Advice] | None:
 def _when_all_is_in(study: Study, *, has_ballots: bool) -> Advice:
     unused = set(unused_stems(study)) - study.handed_out - study.retired
     if not has_ballots:
-        return Advice("No stem is out to be rated. Add some, or change their use.", "Go to Stems", Place.STEMS)
+        return Advice("No stem is out to be rated. Add some, or change their use.", "Go to the stems", Place.STEMS)
     if not unused or study.earlier:  # only a first round that leaves stems over is taken for a pilot
         return Advice("Everything is in. Read the results, and export the report.", "See the results", Place.AGREEMENT)
     if not any(given.pinned for given in study.assignments):

@@ -63,8 +63,8 @@ def create_study(
     return study
 
 
-def load_study(path: Path, known: Stored | None = None) -> Snapshot:
-    stored, log = study_file.read_stored(path, known)
+def load_study(path: Path, known: Stored | None = None, progress: study_file.Progress | None = None) -> Snapshot:
+    stored, log = study_file.read_stored(path, known, progress)
     return Snapshot(stored.study, log, stored)
 
 

@@ -102,6 +102,15 @@ def summary(results: Results) -> list[str]:
     return list(dict.fromkeys(finding for topic in _topics(results) for finding in topic.summary(results)))
 
 
+def findings_by_page(results: Results) -> dict[str, list[str]]:
+    """What the study found, under the title of the dashboard that shows it or else under that of its topic."""
+    findings: dict[str, list[str]] = {}
+    for topic in _topics(results):
+        if topic not in (design.TOPIC, annotators.TOPIC):
+            findings.setdefault(topic.page or topic.title, []).extend(topic.summary(results))
+    return {page: list(dict.fromkeys(own)) for page, own in findings.items() if own}
+
+
 def sections(evidence: Evidence, output: Output) -> list[Section]:
     """All that the terminal or one half of a report shows."""
     return list(_sections(_topics(evidence.results), evidence, output))

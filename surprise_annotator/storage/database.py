@@ -176,6 +176,9 @@ class Database:
             elif not salvage:
                 raise damaged(self.path)
 
+    def count_answers(self) -> int:
+        return int(self.connection.execute("SELECT count(*) FROM answers").fetchone()[0])
+
     def remove_answers(self, answers: Iterable[Answer]) -> None:
         keys = ((answer.task, answer.id) for answer in answers)
         self.connection.executemany("DELETE FROM answers WHERE task = ? AND id = ?", keys)

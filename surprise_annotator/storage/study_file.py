@@ -1,9 +1,10 @@
 """Reading and changing a study file. No connection outlives a call, so any thread or window may make one."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from surprise_annotator.errors import Refused
@@ -13,6 +14,9 @@ from surprise_annotator.storage.database import FORMAT, Database, FileKind, expl
 from surprise_annotator.storage.study_records import COVER, Cover, Records, decode_study, encode_changed, records_of
 from surprise_annotator.study.answers import Answer, Log
 from surprise_annotator.study.model import Study
+
+Progress = Callable[[int, int], None]
+BATCH = 20_000  # answers that are read between two reports of progress
 
 
 @dataclass(frozen=True)
@@ -92,11 +96,20 @@ def read_study(path: Path) -> tuple[Study, Log]:
     return stored.study, log
 
 
-def read_stored(path: Path, known: Stored | None = None) -> tuple[Stored, Log]:
+def read_stored(path: Path, known: Stored | None = None, progress: Progress | None = None) -> tuple[Stored, Log]:
+    """`progress` hears how many of the answers have been read."""
     before_reading = signature(path)  # so that a file which is replaced meanwhile shows as changed
     with opened(path, FileKind.STUDY, check=False) as database:
         file = StudyFile(database, known)
-        return Stored(file.study, file.found.records, before_reading), file.log
+        log = Log(_counted_off(database, progress)) if progress else file.log
+        return Stored(file.study, file.found.records, before_reading), log
+
+
+def _counted_off(database: Database, progress: Progress) -> Iterator[Answer]:
+    answers, total = database.answers(), database.count_answers()
+    for done in range(0, total, BATCH):
+        progress(done, total)
+        yield from islice(answers, BATCH)
 
 
 @contextmanager

@@ -26,9 +26,12 @@ def window_for(path: Path) -> QWidget:
         from surprise_annotator.ui.lead.dashboards.table_window import TableWindow
 
         return _with_file_menu(TableWindow(path))
-    from surprise_annotator.ui.lead.window import StudyWindow
+    from surprise_annotator.ui.lead.loading import loading
 
-    return _with_file_menu(StudyWindow(path))
+    with loading(path) as snapshot:
+        from surprise_annotator.ui.lead.window import StudyWindow
+
+        return _with_file_menu(StudyWindow(path, snapshot))
 
 
 def _with_file_menu(window: PagesWindow) -> PagesWindow:

@@ -8,7 +8,7 @@ from surprise_annotator.operations.decide.decisions import exclude, pin_ballots
 from surprise_annotator.operations.decide.rounds import start_round
 from surprise_annotator.operations.overview import Place, overview, problems_in_results
 from surprise_annotator.operations.setup.endings import change_ending, reword_ending
-from surprise_annotator.operations.setup.questions import pass_on
+from surprise_annotator.operations.setup.questions import pass_on, set_consent
 from surprise_annotator.operations.setup.stems import put_stems, set_role
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.decisions import Exclusion
@@ -61,7 +61,7 @@ def test_a_card_game_needs_no_stories():
 
 def test_a_pilot_leads_to_a_meeting_a_revision_and_in_the_end_the_report():
     study, log = finished(start_round(make_study(4), "pilot", stems=["by-saki-0"]))
-    assert overview(study, log).standing[1] == "2 of 2 ballots have come in."
+    assert overview(study, log).standing[-1] == "2 of 2 ballots have come in."
     assert overview(study, log).next_step.place == Place.MEETING
     study = pin_ballots(study, "by-saki-0", log)
     assert overview(study, log).next_step.place == Place.CODEBOOK
@@ -127,9 +127,34 @@ def test_a_skipped_stem_is_the_next_step_only_if_somebody_can_take_it():
 
 
 def test_stems_that_are_not_ready_are_counted():
-    assert overview(make_study(3, endings=1), Log()).standing[:2] == [
-        "The study has 0 stems ready to rate and 2 annotators.",
-        "Still short of two endings: 3 stems.",
+    found = overview(make_study(3, endings=1), Log())
+    assert (found.steps[0].note, found.standing) == ("None ready", ["Still short of two endings: 3 stems."])
+
+
+def test_the_steps_tell_of_the_codebook_practice_and_consent():
+    def told(study, log):
+        return {step.stage: f"{step.state.name}: {step.note}" for step in overview(study, log).steps}
+
+    study = make_study(3)
+    assert told(study, Log()) == {
+        "Stories": "DONE: 3 ready",
+        "Codebook": "DONE: 6 criteria",
+        "Practice": "OPEN: None (optional)",
+        "Consent": "OPEN: Not asked for",
+        "Annotators": "DONE: 2 people",
+        "Hand out": "CURRENT: Not yet",
+        "Collect": "OPEN: Not yet",
+        "Results": "OPEN: Not yet",
+    }
+    assert "consent" in overview(study, Log()).next_step.text
+    study = set_consent(put_stems(study, [replace(study.stems[0], role=Role.PRACTICE)]), CONSENT)
+    assert "consent" not in overview(study, Log()).next_step.text
+    steps = told(*finished(study))
+    assert [steps[name] for name in ("Practice", "Consent", "Collect", "Results")] == [
+        "DONE: 1 stem",
+        "DONE: Asked for",
+        "DONE: 4 of 4 in",
+        "CURRENT: Ready",
     ]
 
 

@@ -40,7 +40,7 @@ def can_become_practice(study: Study, round_name: str) -> bool:
 def keep_for_practice(study: Study, round_name: str, stem_id: str, wanted: bool) -> Study:
     """Choose whether a discussed stem is a practice stem of the next round, with the consensus as its reference."""
     if not can_become_practice(study, round_name):
-        raise Refused(f"The round after “{round_name}” has been handed out. Choose practice stems on Stems.")
+        raise Refused(f"The round after “{round_name}” has been handed out. Choose practice stems under Stories.")
     target = study.round_named(round_name)
     others = tuple(each for each in target.for_practice if each != stem_id)
     study = study.with_round(replace(target, for_practice=(*others, stem_id) if wanted else others))

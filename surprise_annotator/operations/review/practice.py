@@ -14,7 +14,7 @@ _KINDS_OF_WRITER = re.compile(
     r"|the original|(?:real|true|actual|published|author['’]s(?: own)?) ending|(?:few|zero)[- ]shot)\b",
     re.IGNORECASE,
 )
-_WHERE = "under Reference ratings on Stems"
+_WHERE = "under Stories › Reference ratings"
 
 
 class Remark(NamedTuple):

@@ -25,7 +25,9 @@ def named_in_questions(study: Study, log: Log) -> Iterator[tuple[str, str]]:
         for name, source in names.items():
             if source not in told and spelt_alike(name) in words:
                 told.add(source)
-                found.append((field, source, f"{where} says “{name}”. Reword it under Questions."))
+                found.append(
+                    (field, source, f"{where} says “{name}”. Reword it under Codebook › Consent and questions.")
+                )
     answered = {answer.field for answer in log} if found else set()
     return ((source, detail) for field, source, detail in found if field not in answered)
 

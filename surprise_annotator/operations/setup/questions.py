@@ -13,7 +13,7 @@ from surprise_annotator.study.model import Study
 from surprise_annotator.study.questions import MAX_CONSENT, Audience, Item, Questionnaire
 from surprise_annotator.tables.questions import read_questionnaire
 from surprise_annotator.tasks.kinds import has_dealt
-from surprise_annotator.tasks.questions.presets import CONSENT_TEMPLATE, PRESETS, questionnaire_of
+from surprise_annotator.tasks.questions.presets import PRESETS, consent_template, questionnaire_of
 from surprise_annotator.tasks.questions.replies import decliners, known_stories
 from surprise_annotator.text.words import counted, listed
 
@@ -37,7 +37,7 @@ def _problems(study: Study, new: Questionnaire) -> list[str]:
     problems, old = [], questionnaire_of(study)
     if len(new.consent) > MAX_CONSENT:
         problems.append(f"The consent text is longer than the limit of {MAX_CONSENT:,} characters.")
-    if gaps := [gap for gap in re.findall(r"\[.*?\]", CONSENT_TEMPLATE) if gap in new.consent]:
+    if gaps := [gap for gap in re.findall(r"\[.*?\]", consent_template(study)) if gap in new.consent]:
         problems.append(f"The consent text still has the template's gaps to fill in: {', '.join(gaps)}")
     general = [item for item in new.items if not item.stem_id]
     if len(general) > MAX_ITEMS:

@@ -102,7 +102,8 @@ class Questions(Kind):
         if declined := [person.name for person in decliners(study, log)]:
             sentences.append(f"Declined consent: {listed(declined)}.")
         if known := [given for given in known_stories(study, log) if not given.passed_on]:
-            sentences.append(f"Skipped as a known story: {counted(len(known), 'stem')}. Pass them on under Questions.")
+            sentences.append(f"Skipped as a known story: {counted(len(known), 'stem')}.")
+            sentences.append("Pass them on under Codebook › Consent and questions.")
         if failed := {said.person.name for said in failed_checks(study, log)}:
             sentences.append(f"Failed an attention check: {listed(sorted(failed))}.")
         return sentences

@@ -12,11 +12,11 @@ WHERE_KEPT = (
 )
 KEPT_IN_0_2 = "are saved on this computer and in the file that you send back"  # Studies still have that wording.
 
-CONSENT_TEMPLATE = f"""\
-You are invited to take part in a study of how people experience stories and games. It is run by [name] at \
+_CONSENT = f"""\
+You are invited to take part in a study of how people experience {{subject}}. It is run by [name] at \
 [institution], and has been approved by [ethics board and reference].
 
-What you will do. You will [read short stories, and rate several endings of each]. It takes about [time], and you can \
+What you will do. You will [{{work}}]. It takes about [time], and you can \
 stop and go on later. You will be paid [amount]. If you fail a check on your attention, your answers may be left out, \
 and you are still paid. [Name any distressing content.]
 
@@ -30,6 +30,17 @@ until [date].
 Questions or complaints: [e-mail address].
 
 By agreeing, you confirm that you are at least 18, that you have read this, and that you take part freely."""
+_READ, _PLAY = "read short stories, and rate several endings of each", "play a card game, and rate your suspense"
+CONSENT_TEMPLATE = _CONSENT.format(subject="stories", work=_READ)
+
+
+def consent_template(study: Study) -> str:
+    """It speaks of a game only where the study has one."""
+    if not study.card_game:
+        return CONSENT_TEMPLATE
+    if not study.stems:
+        return _CONSENT.format(subject="games", work=_PLAY)
+    return _CONSENT.format(subject="stories and games", work=f"{_READ}, or {_PLAY}")
 
 
 def _about_you(key: str, text: str, *options: str) -> Item:

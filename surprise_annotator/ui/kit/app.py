@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from surprise_annotator import __version__
 from surprise_annotator.errors import Refused
 from surprise_annotator.files import data_folder
-from surprise_annotator.ui.kit import theme
+from surprise_annotator.ui.kit import sizing, theme
 from surprise_annotator.ui.kit.dialogs import APP_NAME, tell
 from surprise_annotator.ui.kit.icon import draw_icon
 
@@ -33,7 +33,7 @@ def show(window: W) -> W:
     _windows[key] = window
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     window.destroyed.connect(lambda: _windows.pop(key, None))
-    window.resize(window.size().boundedTo(window.screen().availableSize()))
+    sizing.fit(window, window.width(), window.height())
     window.show()
     return window
 

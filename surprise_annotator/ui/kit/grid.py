@@ -144,6 +144,7 @@ class Grid(QTableView):
         """After `show_rows`: this column takes the width that the others leave, so that nothing scrolls sideways."""
         header = self.horizontalHeader()
         header.setStretchLastSection(False)
+        self.resizeColumnToContents(header.count() - 1)  # It keeps the width to which it was stretched.
         header.setSectionResizeMode(column, header.ResizeMode.Stretch)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from surprise_annotator.errors import Damaged, Refused
+from surprise_annotator.errors import Cancelled, Damaged, Refused
 from surprise_annotator.operations.opening import Backup, restore_backup
 from surprise_annotator.storage.recent import note_recent
 from surprise_annotator.ui.kit import app, dialogs
@@ -20,6 +20,8 @@ def show_file(path: Path, make_window: Callable[[Path], QWidget], parent: QWidge
             if not offer_restore(parent, path, damage):
                 return None
             window = make_window(path)
+    except Cancelled:
+        return None
     except Refused as refusal:
         dialogs.tell(parent, refusal)
         return None

@@ -62,6 +62,9 @@ QPushButton[kind="quiet"] {{ background: transparent; border-color: transparent;
 QPushButton[kind="quiet"]:hover, QPushButton[kind="quiet"]:focus {{ background: {tint}; border-color: {accent}; }}
 QPushButton[kind="link"] {{ background: transparent; border-color: transparent; color: {accent}; padding: 5px 8px; }}
 QPushButton[kind="link"]:hover, QPushButton[kind="link"]:focus {{ background: {tint}; border-color: {accent}; }}
+QPushButton[kind="done"] {{ background: {tint}; border-color: {tint}; }}
+QPushButton[kind="done"]:hover, QPushButton[kind="done"]:focus {{ border-color: {accent}; }}
+QPushButton[kind="current"] {{ border: 2px solid {accent}; }}
 QPushButton[kind="point"] {{ padding: 0; }}
 QPushButton[kind="pill"] {{
     background: {tint}; color: {accent}; border-color: {accent}; border-radius: 10px; padding: 2px 10px; }}

@@ -67,9 +67,9 @@ class Worker(QObject):
         self._count(self._jobs + 1)
         self._last = self._executor.submit(run)
 
-    def wait_a_moment(self) -> None:
+    def wait_a_moment(self, seconds: float = MOMENT) -> None:
         """If the jobs so far end within a moment, deliver their outcomes now."""
-        if self._last and wait([self._last], MOMENT).done:
+        if self._last and wait([self._last], seconds).done:
             QCoreApplication.sendPostedEvents(self, QEvent.Type.MetaCall)
 
     def wait_until_done(self) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QListWidget, QPla
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.study.codebook import MAX_CRITERIA, Codebook, Criterion, key_for
-from surprise_annotator.ui.kit import dialogs
+from surprise_annotator.ui.kit import dialogs, sizing
 from surprise_annotator.ui.kit.widgets import STRETCH, button, column, label, row
 
 LINES = ("name", "key", "question")
@@ -59,7 +59,7 @@ class CodebookEditor(QDialog):
     def __init__(self, parent: QWidget, codebook: Codebook) -> None:
         super().__init__(parent)
         self.setWindowTitle("Edit the codebook")
-        self.resize(1000, 620)
+        sizing.fit(self, 1000, 620)
         self._scale, self._tags = codebook.scale, codebook.tags
         self.forms: list[_Form] = []
         self.menu = QListWidget()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from surprise_annotator.study.codebook import FORESEEN, Codebook
 from surprise_annotator.study.model import Assignment, Study
 from surprise_annotator.tasks.ballot.answers import CLUES, COMMENT, FORESIGHT, LEAST, MOST, RATING, TAGS, Ballot
+from surprise_annotator.ui.kit import sizing
 from surprise_annotator.ui.kit.grid import Grid
 from surprise_annotator.ui.kit.widgets import STRETCH, button, column, label, row
 
@@ -21,7 +22,7 @@ class ConflictDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Choose which form counts")
-        self.resize(860, 520)
+        sizing.fit(self, 860, 520)
         self.chosen: Ballot | None = None
         captions: dict[str, str] = {MOST: "Most surprising", LEAST: "Least surprising"}
         if any(form.foreseen for form in forms):

@@ -7,6 +7,7 @@ from surprise_annotator.errors import Refused
 from surprise_annotator.operations.hand_out.crowd import MAX_SEATS, Seating, newcomers, plan_seats, seats_for_gaps
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.model import Study
+from surprise_annotator.ui.kit import sizing
 from surprise_annotator.ui.kit.forms import form
 from surprise_annotator.ui.kit.widgets import STRETCH, button, column, label, row, set_kind
 from surprise_annotator.ui.kit.work import Worker
@@ -24,7 +25,7 @@ class CrowdDialog(QDialog):
         self._study, self._log = study, log
         self._worker = Worker(self)
         self.setWindowTitle("A crowd in the browser")
-        self.resize(680, 520)
+        sizing.fit(self, 680, 520)
         self.seats = QSpinBox(minimum=1, maximum=MAX_SEATS, value=USUAL_SEATS)
         self.spare = QSpinBox(minimum=-1, maximum=MAX_SEATS, value=-1)
         self.spare.setSpecialValueText("as many again")

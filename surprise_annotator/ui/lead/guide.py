@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from surprise_annotator import __version__
 from surprise_annotator.files import data_folder
-from surprise_annotator.ui.kit import dialogs
+from surprise_annotator.ui.kit import dialogs, sizing
 from surprise_annotator.ui.kit.widgets import STRETCH, button, column, escaped, named, row
 from surprise_annotator.ui.lead.contents import tab_name
 
@@ -81,7 +81,7 @@ def show_help(parent: QWidget, offered: Mapping[str, Sequence[str]], current: st
     parts.append(_table("All pages", pages))
     dialog = QDialog(parent)
     dialog.setWindowTitle("Help")
-    dialog.resize(820, 600)
+    sizing.fit(dialog, 820, 600)
     text = named(QTextBrowser(), "Help")
     text.document().setDocumentMargin(14)
     text.setHtml("".join(parts))

@@ -144,7 +144,7 @@ class HandOutPage(StudyPage):
             sentences.insert(0, describe_round(study))
         for kind in KINDS:
             if kind.has_own_packets and kind.is_used(study):
-                sentences.append(f"The {kind.title} page writes its own packets.")
+                sentences.append(f"Other packets are written under Suspense › {kind.title}.")
         self.summary.setText(" ".join(sentences))
 
     def _change_link(self, link: str) -> None:

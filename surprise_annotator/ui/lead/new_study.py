@@ -12,7 +12,7 @@ from surprise_annotator.operations.setup.cutting import are_whole
 from surprise_annotator.operations.study import create_study
 from surprise_annotator.study.stems import Stem
 from surprise_annotator.text.words import counted, listed
-from surprise_annotator.ui.kit import dialogs
+from surprise_annotator.ui.kit import dialogs, sizing
 from surprise_annotator.ui.kit.checklist import Checklist
 from surprise_annotator.ui.kit.grid import Grid
 from surprise_annotator.ui.kit.widgets import (
@@ -47,7 +47,7 @@ class StoriesDialog(QDialog):
     def __init__(self, parent: QWidget, title: str, action: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
-        self.resize(1000, 620)
+        sizing.fit(self, 1000, 620)
         self.stems: tuple[Stem, ...] = ()
         self.path: Path | None = None
         self._chosen: dict[str, str] = {}
@@ -200,7 +200,7 @@ class NewStudyDialog(StoriesDialog):
         for option in self._starts.values():
             option.setMinimumWidth(170)
         self._above.addLayout(row(label("What do you have?"), *self._starts.values(), STRETCH))
-        without = label("to paste stories or add them later, or for a card game", "muted")
+        without = label("to paste stories, or add them later", "muted")
         self._beside.addLayout(row(button("Start empty…", self._go_without), without))
         self._start_from(start)
 

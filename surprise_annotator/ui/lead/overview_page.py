@@ -6,12 +6,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
-from surprise_annotator.operations.overview import Advice, Overview, StudyStage, overview, problems_in_results
-from surprise_annotator.ui.kit.widgets import STRETCH, boxed, button, clear, column, label, named, row, set_kind
+from surprise_annotator.operations.overview import Advice, Overview, overview, problems_in_results
+from surprise_annotator.ui.kit.widgets import STRETCH, boxed, button, clear, column, label, named, row
 from surprise_annotator.ui.kit.work import Worker
+from surprise_annotator.ui.lead.findings import Findings
+from surprise_annotator.ui.lead.step_strip import StepStrip
 from surprise_annotator.ui.page.base import StudyPage
 from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
 from surprise_annotator.ui.page.workspace import Workspace
@@ -35,10 +37,10 @@ class _AdviceList(QWidget):
         if advice[: len(self._shown)] != self._shown:
             clear(self._lines)
             self._shown = []
-        for each in advice[len(self._shown) :]:
-            text = label(each.text, wrap=True)
+        for item in advice[len(self._shown) :]:
+            text = label(item.text, wrap=True)
             text.setStyleSheet("font-size: 15px" if self._kind else "")
-            go = button(each.action, partial(self._go_to, each.place), self._kind, f"Opens {each.place}")
+            go = button(item.action, partial(self._go_to, item.place), self._kind, f"Opens {item.place}")
             go.setMinimumWidth(170)
             line = boxed(row(text, go, spacing=16, grow=text))
             self._lines.addWidget(line)
@@ -60,21 +62,16 @@ class OverviewPage(StudyPage):
         self.overview: Overview | None = None
         self._looked_at: tuple[Study, Log] | None = None
         analysis.changed.connect(self.outdate)
-        self._stages = {stage: label(stage, "muted") for stage in StudyStage}
-        for name in self._stages.values():
-            name.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._steps = {stage: boxed(row(name, margin=7)) for stage, name in self._stages.items()}
-        self._standing = label(wrap=True)
+        self.steps, self._standing = StepStrip(self.page_wanted.emit), label(kind="muted", wrap=True)
         self._next, self._problems = _AdviceList(self.page_wanted.emit, "primary"), _AdviceList(self.page_wanted.emit)
         self._verdict = label(kind="muted", wrap=True)
-        standing = column(label("Where it stands", "heading"), row(*self._steps.values()), self._standing, margin=14)
-        self.next_step = boxed(column(label("What to do next", "heading"), self._next, margin=14), "notice")
+        self.findings = Findings(analysis, self.page_wanted.emit)
+        self.next_step = boxed(column(label("What to do next", "heading"), self._next, spacing=4, margin=12), "notice")
+        attention = column(
+            label("What needs attention", "heading"), self._problems, self._verdict, spacing=4, margin=12
+        )
         cards = column(
-            boxed(standing, "card"),
-            self.next_step,
-            boxed(column(label("What needs attention", "heading"), self._problems, self._verdict, margin=14), "card"),
-            STRETCH,
-            spacing=12,
+            self.steps, self._standing, self.next_step, boxed(attention, "card"), self.findings, STRETCH, spacing=10
         )
         scroll = named(QScrollArea(widgetResizable=True), "Overview")
         scroll.setFrameShape(QFrame.Shape.NoFrame)
@@ -88,8 +85,10 @@ class OverviewPage(StudyPage):
             self.worker.cancel()
             self.worker.start(partial(overview, study, log), self._take, self.workspace.refused.emit)
         self._show()
+        self.findings.refresh()
 
     def stop(self) -> None:
+        self.findings.worker.stop()
         self.worker.stop()
 
     def _take(self, found: Overview) -> None:
@@ -103,13 +102,9 @@ class OverviewPage(StudyPage):
             self._problems.show_advice([])
             self._verdict.clear()
             return
-        stages = list(StudyStage)
-        for at, stage in enumerate(stages):
-            is_done = at < stages.index(found.stage)
-            self._stages[stage].setText(f"✓ {stage}" if is_done else f"{at + 1}. {stage}")
-            set_kind(self._stages[stage], "mark" if stage is found.stage else "" if is_done else "muted")
-            set_kind(self._steps[stage], "notice" if stage is found.stage else "news" if is_done else "card")
+        self.steps.show_steps(found.steps)
         self._standing.setText(" ".join(found.standing))
+        self._standing.setVisible(bool(found.standing))
         self._next.show_advice([self._instead or found.next_step])
 
         results = self.analysis.results

@@ -8,6 +8,7 @@ from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.study.packet import Reference
 from surprise_annotator.study.references import ratings_so_far
 from surprise_annotator.study.stems import Ending, Stem
+from surprise_annotator.ui.kit import sizing
 from surprise_annotator.ui.kit.form_dialog import FormDialog
 from surprise_annotator.ui.kit.prose import Prose
 from surprise_annotator.ui.kit.widgets import boxed, button, column, label, row, set_kind
@@ -51,7 +52,7 @@ class ReferenceDialog(FormDialog):
     def __init__(self, parent: QWidget, stem: Stem, codebook: Codebook) -> None:
         super().__init__(parent)
         self.setWindowTitle("Reference ratings")
-        self.resize(1140, 660)
+        sizing.fit(self, 1140, 660)
         self._codebook = codebook
         text = Prose("Stem", 15)
         text.set_text(stem.text)

@@ -15,6 +15,7 @@ from surprise_annotator.operations.setup.people import split_names
 from surprise_annotator.study.model import FIRST_ROUND, Study
 from surprise_annotator.study.stems import Role
 from surprise_annotator.text.words import counted
+from surprise_annotator.ui.kit import sizing
 from surprise_annotator.ui.kit.checklist import Checklist
 from surprise_annotator.ui.kit.dialogs import confirm
 from surprise_annotator.ui.kit.form_dialog import FormDialog
@@ -55,7 +56,7 @@ class RoundDialog(FormDialog):
         self._workspace, self._is_new, coming = workspace, bool(study.handed_out), coming_round(study)
         self._unused = unused_stems(coming)
         self.setWindowTitle(round_action(study).rstrip("…"))
-        self.resize(780, 560)
+        sizing.fit(self, 780, 560)
 
         is_pilot = _is_untouched(study) and not self._is_new
         self.name = line_edit("pilot" if is_pilot else coming.round, "Such as “main”. Annotators do not see it")

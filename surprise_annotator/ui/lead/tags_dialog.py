@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.study.codebook import MAX_TAGS, Codebook, Tag, fold, key_for, offered_tags
-from surprise_annotator.ui.kit import dialogs
+from surprise_annotator.ui.kit import dialogs, sizing
 from surprise_annotator.ui.kit.widgets import STRETCH, button, column, label, named, row
 
 ABOUT = (
@@ -42,7 +42,7 @@ class TagsDialog(QDialog):
     def __init__(self, parent: QWidget, codebook: Codebook) -> None:
         super().__init__(parent)
         self.setWindowTitle("Tags")
-        self.resize(1000, 480)
+        sizing.fit(self, 1000, 480)
         self._before = codebook
         self.lines: list[_TagLine] = []
         self._list = column(spacing=5)

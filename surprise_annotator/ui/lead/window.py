@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QProgressBar
 from surprise_annotator.demo import USER
 from surprise_annotator.errors import Refused
 from surprise_annotator.operations.overview import Advice, Place
-from surprise_annotator.operations.study import back_up_study
+from surprise_annotator.operations.study import Snapshot, back_up_study
 from surprise_annotator.storage.recent import note_recent
 from surprise_annotator.study.model import Study
 from surprise_annotator.ui.kit import dialogs
@@ -58,8 +58,8 @@ def _is_demo(study: Study) -> bool:
 
 
 class StudyWindow(PagesWindow):
-    def __init__(self, path: Path) -> None:
-        workspace = Workspace(path)
+    def __init__(self, path: Path, snapshot: Snapshot | None = None) -> None:
+        workspace = Workspace(path, snapshot=snapshot)
         super().__init__(workspace.study.name, contents.OF_A_STUDY)
         self.workspace = workspace
         workspace.setParent(self)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from surprise_annotator.operations.study import Arguments, Operation
 from surprise_annotator.study.stems import word_count
 from surprise_annotator.text.words import counted
-from surprise_annotator.ui.kit import theme
+from surprise_annotator.ui.kit import sizing, theme
 from surprise_annotator.ui.kit.form_dialog import FormDialog
 from surprise_annotator.ui.kit.forms import TextBox, form
 from surprise_annotator.ui.kit.widgets import STRETCH, button, column, label, row
@@ -30,7 +30,7 @@ class EditDialog(FormDialog):
         self._workspace = page.workspace
         self._save: Callable[[], object] = lambda: None
         self.setWindowTitle(title)
-        self.resize(680, 520 if box else 0)
+        sizing.fit(self, 680, 520 if box else 0)
         self._problem = label(kind="alarm", wrap=True)
         self._problem.hide()
         words = label(kind="muted")

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from surprise_annotator.operations.decide.rewording import reword
 from surprise_annotator.operations.exchange.typed_texts import Remedy, Typed
+from surprise_annotator.ui.kit import sizing
 from surprise_annotator.ui.kit.form_dialog import FormDialog
 from surprise_annotator.ui.kit.forms import TextBox
 from surprise_annotator.ui.kit.widgets import STRETCH, boxed, button, column, label, row
@@ -40,7 +41,7 @@ class RewordDialog(FormDialog):
         buttons = row(STRETCH, button("Leave as they are", self.reject), save)
         self.setLayout(column(label(about, wrap=True), listing, self._problem, buttons, margin=14, grow=listing))
         save.setDefault(True)
-        self.resize(640, 480)
+        sizing.fit(self, 640, 480)
 
     def _save(self) -> None:
         if refusal := self._workspace.attempt(reword, {old: box.text for old, box in self.boxes.items()}):

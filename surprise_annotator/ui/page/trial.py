@@ -1,8 +1,9 @@
 """Trying a task as those who are given it will see it. Nothing is saved."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
+from surprise_annotator.ui.kit import sizing
 from surprise_annotator.ui.kit.widgets import STRETCH, button, column, label, row
 
 
@@ -11,7 +12,7 @@ class Trial(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Trial")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(QSize(1240, 700).boundedTo(parent.screen().availableSize()))
+        sizing.fit(self, 1240, 700)
 
     def show_task(self, task: QWidget) -> None:
         header = row(label("A trial: nothing is saved.", "muted"), STRETCH, button("Close", self.reject))

@@ -36,10 +36,11 @@ class Workspace(QObject):
     refused = Signal(object)  # why an edit or a job was refused
     unreadable = Signal(object)  # the file is gone, damaged or another study's: the refusal, or None once it is back
 
-    def __init__(self, path: Path, parent: QObject | None = None) -> None:
+    def __init__(self, path: Path, parent: QObject | None = None, snapshot: Snapshot | None = None) -> None:
+        """`snapshot` is what the file holds, if it has been read already."""
         super().__init__(parent)
         self.path = path
-        snapshot = load_study(path)
+        snapshot = snapshot or load_study(path)
         self.study, self.log, self._signature = snapshot.study, snapshot.log, snapshot.stored.signature
         self._known = snapshot.stored  # the latest that any thread has seen of the file
         self._saving = Lock()

@@ -11,7 +11,8 @@ from surprise_annotator.operations.setup.questions import put_item, set_by_peopl
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.questions import Audience, Form, Item, Moment
 from surprise_annotator.study.stems import story_name
-from surprise_annotator.tasks.questions.presets import CONSENT_TEMPLATE, attention_check, questionnaire_of
+from surprise_annotator.tasks.questions.presets import attention_check, consent_template, questionnaire_of
+from surprise_annotator.ui.kit import sizing
 from surprise_annotator.ui.kit.checklist import Checklist
 from surprise_annotator.ui.kit.forms import TextBox, form, line_edit
 from surprise_annotator.ui.kit.prose import Prose
@@ -67,7 +68,8 @@ class _Limit(QSpinBox):
 
 
 def edit_consent(page: StudyPage) -> None:
-    box = TextBox("Consent text", questionnaire_of(page.workspace.study).consent or CONSENT_TEMPLATE)
+    study = page.workspace.study
+    box = TextBox("Consent text", questionnaire_of(study).consent or consent_template(study))
     advice = label(
         "Fill in each [gap], and follow your ethics board's wording: the template is only a start. "
         "Whoever agreed to an earlier text is asked again. Empty the text to ask for no consent.",
@@ -75,7 +77,7 @@ def edit_consent(page: StudyPage) -> None:
         wrap=True,
     )
     dialog = EditDialog(page, "Consent text", {}, box, lead_in=advice)
-    dialog.resize(760, 640)
+    sizing.fit(dialog, 760, 640)
     dialog.ask(lambda: dialog.edit(set_consent, box.text))
 
 
@@ -90,6 +92,7 @@ def edit_question(page: StudyPage, old: Item | None = None) -> None:
     required.setChecked(item.required)
     fields: dict[str, QWidget] = {"Question": text, "When": when, "Who": who, "Answer": answer}
     layout = form(fields | {"Lowest": low, "Highest": high, "Options": options, "Key": key})
+    layout.setRowVisible(who, page.workspace.study.card_game is not None or item.audience is not Audience.EVERYBODY)
     layout.addRow("", required)
     answer.currentIndexChanged.connect(lambda: _show_rows(layout, answer.value, options, (low, high)))
     layout.setContentsMargins(0, 0, 0, 0)
@@ -153,7 +156,7 @@ def edit_check(page: StudyPage, old: Item | None = None) -> None:
     wrong.setFixedHeight(80)
     fields: dict[str, QWidget] = {"Stem": chosen, "Question": text, "Right answer": right, "Wrong answers": wrong}
     dialog = EditDialog(page, "Attention check", fields, extra=boxed(column(story, margin=3), "card"))
-    dialog.resize(720, 600)
+    sizing.fit(dialog, 720, 600)
 
     def save() -> None:
         answer = right.text().strip()
@@ -181,5 +184,5 @@ def choose_exempt(page: StudyPage, ticked: Collection[str]) -> None:
 def _ticking(page: StudyPage, title: str, advice: str) -> tuple[EditDialog, Checklist]:
     checklist = Checklist(title)
     dialog = EditDialog(page, title, {}, extra=checklist, lead_in=label(advice, "muted", wrap=True))
-    dialog.resize(460, 380)
+    sizing.fit(dialog, 460, 380)
     return dialog, checklist

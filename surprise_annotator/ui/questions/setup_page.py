@@ -62,8 +62,9 @@ class QuestionsPage(StudyPage):
         self.table.chosen.connect(lambda _: self._offer_actions(True))
 
         presets, menu = button("Add a preset", lambda: None), QMenu(self)
-        for name, text in PRESET_NAMES.items():
-            menu.addAction(text, partial(workspace.edit, add_preset, name))
+        self._presets = {
+            name: menu.addAction(text, partial(workspace.edit, add_preset, name)) for name, text in PRESET_NAMES.items()
+        }
         presets.setMenu(menu)
         self._actions = [
             button("Earlier", lambda: self._move(-1)),
@@ -101,7 +102,9 @@ class QuestionsPage(StudyPage):
         ]
         headings = ("When", "Question", "Answer", "Who", "Required", "Key")
         self.table.show_rows(headings, [_row(study, item) for item in self._items])
+        self.table.setColumnHidden(headings.index("Who"), study.card_game is None)
         self.table.give_way(1)
+        self._presets["card_game"].setVisible(study.card_game is not None)
         self._offer_actions(False)
         self.summary.setText(CHANGES if self._items else NONE_YET)
         self._by_people_row.setVisible(any(item.form is Form.ENDING for item in self._items))

@@ -25,7 +25,7 @@ from surprise_annotator.tables.passages import study_passage_ratings
 from surprise_annotator.tasks.ballot.progress import ballot_work
 from surprise_annotator.tasks.kinds import build_packets, deal, is_allowed
 from surprise_annotator.tasks.questions.answers import reply_field
-from surprise_annotator.tasks.questions.presets import BY_A_PERSON, CONSENT_TEMPLATE
+from surprise_annotator.tasks.questions.presets import BY_A_PERSON, CONSENT_TEMPLATE, consent_template
 from surprise_annotator.tasks.questions.replies import sources_by_people
 from surprise_annotator.tasks.questions.sitting import QuestionsSitting, questionnaire_in
 from tests.asking import BOOKS, CHECK, CONSENT, GENRES, HOME, asking_study, decide, say
@@ -119,7 +119,7 @@ def test_a_player_who_declined_is_not_offered_to_the_next_in_line(tmp_path):
 def test_a_question_or_consent_text_that_names_a_source_stops_the_hand_out(tmp_path, text):
     for number, study in enumerate([asking_study([replace(HOME, text=text)]), asking_study(consent=text)]):
         (tmp_path / str(number)).mkdir()
-        with pytest.raises(GiveawaysFound, match="Reword it under Questions"):
+        with pytest.raises(GiveawaysFound, match="Reword it under Codebook › Consent and questions"):
             handed_out(tmp_path / str(number), study)
 
 
@@ -172,3 +172,11 @@ def test_closing_answers_of_format_1_merge_export_and_are_not_asked_again(tmp_pa
     ]
     assert players.loc[0, ["felt_fair", "how_judged", "age"]].tolist() == [4, "By my pulse", "thirty"]
     assert ("age", "Age", "thirty") in [row[3:6] for row in question_rows(*read_study(folder / "trial.study"))]
+
+
+def test_the_consent_template_speaks_of_a_game_only_where_there_is_one():
+    assert "game" not in consent_template(make_study())
+    assert "card game" in consent_template(game_study())
+    assert "stories" not in consent_template(game_study())
+    with pytest.raises(Refused, match="play a card game"):
+        set_consent(game_study(), consent_template(game_study()))

@@ -17,7 +17,7 @@ def test_the_hand_out_page_leaves_the_card_game_alone(tmp_path):
     create_study(path, set_card_game(make_study(), replace(preset(1, 1), wanted=2)))
     folder.mkdir()
     page = turn_to(open_file(path), "Hand out")
-    assert "The Card game page writes its own packets." in seen(page)
+    assert "Other packets are written under Suspense › Card game." in seen(page)
     with answering(folder):
         click(page, "Write packets…")
     wait_for(lambda: str(folder) in seen(page))

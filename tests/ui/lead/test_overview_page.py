@@ -5,8 +5,10 @@ import re
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
+from surprise_annotator.analysis.options import Options
 from surprise_annotator.demo import demo_path
 from surprise_annotator.operations.overview import Place
+from surprise_annotator.report import outline
 from surprise_annotator.storage.study_file import create_study
 from surprise_annotator.ui.lead.dashboards.table_window import TableWindow
 from surprise_annotator.ui.lead.guide import PURPOSES
@@ -15,7 +17,7 @@ from surprise_annotator.ui.page.results.dashboard import Dashboard
 from tests.hands import answering, click, press, seen, shown_window, turn_to, wait_for
 from tests.lives import piloted
 from tests.operations.collect.test_hours import worked
-from tests.rated import PAPER_SHAPE
+from tests.rated import PAPER_SHAPE, answered
 from tests.studies import make_study
 from tests.ui.lead.dashboards.watching import lead_window, looked_at, settled, shown
 
@@ -42,11 +44,25 @@ def test_a_study_opens_on_its_next_step_and_the_keys_turn_pages(tmp_path):
     assert set(Place) <= {page.title for page in window.pages}
 
 
-def test_the_demos_overview_gives_nothing_away_and_every_page_fits_a_small_screen():
+def test_the_steps_and_the_findings_lead_to_their_pages(tmp_path):
+    window = lead_window(answered(tmp_path / "a.study", make_study(4)))
+    page = window.current
+    wait_for(page.findings.isVisible)
+    assert all(finding in seen(page) for finding in outline.findings_by_page(page.analysis.results)["Sources"])
+    for name, title in (("Step: Consent", "Questions"), ("Step: Practice", "Stems"), ("Sources", "Sources")):
+        click(turn_to(window, "Overview"), name)
+        assert window.current.title == title
+    turn_to(window, "Overview")
+    page.analysis.set_options(Options(bootstrap=0, exclude=("ann",)))
+    assert not page.findings.isVisible()
+    wait_for(lambda: "ann" in seen(page.findings).replace(".", " ").replace(",", " ").split(), seconds=30)
+
+
+def test_the_demos_overview_quotes_no_story_and_every_page_fits_a_small_screen():
     window = lead_window(demo_path())
     page, study = window.pages[0], window.workspace.study
-    wait_for(lambda: page.overview and page.analysis.results)
-    secrets = [text for stem in study.stems for ending in stem.endings for text in (ending.text[:30], ending.source)]
+    wait_for(page.findings.isVisible)
+    secrets = [text for stem in study.stems for ending in stem.endings for text in (ending.text[:30], stem.title)]
     assert [secret for secret in secrets if secret in seen(window)] == []
     window.resize(1366, 680)  # less a title bar and a task bar
     wait_for(lambda: window.height() == 680)

@@ -17,7 +17,7 @@ from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.study.model import Study
 from surprise_annotator.tables.ratings.options import NO_CRITERIA, TableOptions
 from surprise_annotator.text.words import listed
-from surprise_annotator.ui.kit import dialogs
+from surprise_annotator.ui.kit import dialogs, sizing
 from surprise_annotator.ui.kit.form_dialog import FormDialog
 from surprise_annotator.ui.kit.grid import Grid
 from surprise_annotator.ui.kit.widgets import Banner, ElidedLabel, boxed, button, column
@@ -187,7 +187,7 @@ class ImportDialog(FormDialog):
     def __init__(self, parent: QWidget, path: Path, study: Study, log: Log) -> None:
         super().__init__(parent)
         self.setWindowTitle("Import ratings")
-        self.resize(1200, 680)
+        sizing.fit(self, 1200, 680)
         self.page = ColumnsPage(path, "Import", (study, log))
         self.page.finished.connect(self.accept)
         self.page.tools.insertWidget(1, button("Cancel", self.reject))

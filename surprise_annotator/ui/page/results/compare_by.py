@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QComboBox, QListWidget, QMenu, 
 
 from surprise_annotator.study.attributes import Subject, as_number
 from surprise_annotator.text.words import listed
+from surprise_annotator.ui.kit import sizing
 from surprise_annotator.ui.kit.form_dialog import FormDialog
 from surprise_annotator.ui.kit.widgets import STRETCH, button, column, escaped, label, named, row
 from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
@@ -75,7 +76,7 @@ class OrderDialog(FormDialog):
     def __init__(self, parent: QWidget, sources: Sequence[str], numeric: Sequence[str], order: Sequence[str]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Order the sources")
-        self.resize(460, 380)
+        sizing.fit(self, 460, 380)
         self._ways: list[tuple[str, ...] | None] = [None, *((name,) for name in numeric), ()]
         self.way = named(QComboBox(), "Order")
         self.way.addItems(["In the order below", *(f"By {name}" for name in numeric), "In no order"])

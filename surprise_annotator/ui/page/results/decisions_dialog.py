@@ -11,6 +11,7 @@ from surprise_annotator.operations.decide.decisions import decide, exclude
 from surprise_annotator.study.decisions import USUAL_REASONS, Exclusion
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.stems import Role
+from surprise_annotator.ui.kit import sizing
 from surprise_annotator.ui.kit.grid import Grid
 from surprise_annotator.ui.kit.widgets import STRETCH, button, column, label, named, row
 from surprise_annotator.ui.page.reason_box import ReasonBox
@@ -38,7 +39,7 @@ class DecisionsDialog(OptionsDialog):
         stored = replace(options, groups=study.groups, reference=study.reference)
         super().__init__(parent, stored, [each.name for each in (*study.annotators, *study.models)], sources)
         self.setWindowTitle("Decisions, kept in the study")
-        self.resize(940, 540)
+        sizing.fit(self, 940, 540)
 
     @property
     def exclusions(self) -> tuple[Exclusion, ...]:

@@ -4,6 +4,7 @@ from PySide6.QtGui import QFont, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QCheckBox, QDialog, QRadioButton, QTextEdit, QWidget
 
 from surprise_annotator.operations.exchange.typed_texts import Remedy
+from surprise_annotator.ui.kit import sizing
 from surprise_annotator.ui.kit.widgets import STRETCH, button, column, label, named, row
 from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
 from surprise_annotator.ui.page.results.study_analysis import StudyAnalysis
@@ -51,7 +52,7 @@ class ExportDialog(QDialog):
         )
         body = row(choices, texts, spacing=28, grow=texts)
         self.setLayout(column(body, row(STRETCH, button("Cancel", self.reject), save), margin=16, grow=body))
-        self.resize(940, 540)
+        sizing.fit(self, 940, 540)
         self._kinds[".html"].setChecked(True)
 
     def _show_texts(self) -> None:

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from surprise_annotator.analysis.options import MAX_RESAMPLES, Options
 from surprise_annotator.errors import Refused
+from surprise_annotator.ui.kit import sizing
 from surprise_annotator.ui.kit.checklist import Checklist
 from surprise_annotator.ui.kit.form_dialog import FormDialog
 from surprise_annotator.ui.kit.widgets import STRETCH, ElidedLabel, boxed, button, column, label, named, row
@@ -27,7 +28,7 @@ class OptionsDialog(FormDialog):
     def __init__(self, parent: QWidget, options: Options, annotators: Sequence[str], sources: Sequence[str]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Analysis options")
-        self.resize(720, 480)
+        sizing.fit(self, 720, 480)
         self.options = options
         group_of = {source: name for name, members in options.groups.items() for source in members}
         self.groups = {source: QLineEdit(group_of.get(source, ""), placeholderText="No group") for source in sources}

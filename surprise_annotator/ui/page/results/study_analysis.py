@@ -29,7 +29,7 @@ T = TypeVar("T")
 
 class StudyAnalysis(LiveAnalysis):
     source_chosen = Signal(str)  # by a click in a dashboard's figure
-    HOW_TO_ADD_ATTRIBUTES = "First add an attribute, such as genre, under Attributes"
+    HOW_TO_ADD_ATTRIBUTES = "First add an attribute, such as genre, under Stories › Attributes"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace.path, workspace)
