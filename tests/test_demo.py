@@ -1,6 +1,10 @@
+from surprise_annotator.analysis.comparing.results import Family, Measure
+from surprise_annotator.analysis.options import Options
+from surprise_annotator.analysis.run import analyze_ratings
 from surprise_annotator.demo import USER, build_demo
+from surprise_annotator.study.roster import roster_of
 from surprise_annotator.study.stems import word_count
-from surprise_annotator.tables.ratings.from_study import study_ratings
+from surprise_annotator.tables.ratings.from_study import round_ratings, study_ratings
 
 
 def test_the_demo_is_seeded_marked_as_simulated_and_leaves_the_user_a_place():
@@ -18,3 +22,12 @@ def test_simulated_ratings_make_sense_for_the_texts():
     assert means["predictable"].idxmax() == "obvious"
     assert means["immutability_violation"].idxmax() == "uncanny"
     assert means["post_dictable"].idxmin() == "wildcard"
+
+
+def test_the_demo_shows_its_one_planted_difference_and_no_other():
+    study, log = build_demo()
+    ratings = round_ratings(study, log)
+    codes = {name: f"A{number}" for number, name in enumerate(roster_of(study).people)}
+    results = analyze_ratings(ratings, Options(bootstrap=0, by=("simulated background",)), codes=codes)
+    clear = {name: [one.measure for one in by.contrasts() if one.is_clear] for name, by in results.by.items()}
+    assert clear == {"genre": [Measure(Family.CRITERIA, criterion="valence")], "simulated background": []}

@@ -298,6 +298,11 @@ class Results:
     examples: OnDemand["tuple[Example, ...]"] = OnDemand()
     own_tags: OnDemand["OwnTags | Missing"] = OnDemand()
 
+    def place_of(self, source: str) -> int:
+        """Where a source or group stands in tables and figures. A pooled source stands where its group does."""
+        name = next((group for group, members in self.options.groups.items() if source in members), source)
+        return self.sources.index(name) if name in self.sources else len(self.sources)
+
 
 # These fields list single answers and are no statistics, so they have no place in the JSON and no frame.
 LISTINGS = ("ballot_states", "own_words", "endings", "examples")

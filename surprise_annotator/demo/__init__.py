@@ -23,7 +23,7 @@ from surprise_annotator.tasks.ballot.answers import CLUES, READ, REVEAL, Ballot,
 from surprise_annotator.tasks.kinds import deal
 
 USER = "You"
-SIMULATED = 6
+SIMULATED = 10  # A report without names needs five readers of each kind.
 GUESSES = 0.5  # the share of simulated ballots that have a guess at the ending
 FORESEEN: dict[int | None, float] = {1: 0.02, 2: 0.05, 3: 0.2, 4: 0.5, 5: 0.8}  # its chance, by rating on Predictable
 SEED = 2025

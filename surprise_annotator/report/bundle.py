@@ -16,6 +16,7 @@ from surprise_annotator.report.formats import pdf
 from surprise_annotator.report.handout import handout
 from surprise_annotator.report.topic import Evidence
 from surprise_annotator.report.topics import decisions
+from surprise_annotator.report.topics.comparing.findings import comparisons
 from surprise_annotator.study.codebook import codebook_toml
 from surprise_annotator.tables.formats.writer import Rows, write_table
 from surprise_annotator.tables.ratings.from_study import with_reading
@@ -32,7 +33,7 @@ def bundle_files(dataset: Dataset, left_out: Collection[str], evidence: Evidence
     kept = dataset.ratings.without(left_out).with_model_rows().table
     if dataset.study:
         rows = with_reading(rows, dataset.study, dataset.log)
-    compared, held_back = compared_columns(dataset.ratings, rows, evidence.results.by)
+    compared, held_back = compared_columns(dataset.ratings, rows, comparisons(evidence.results))
     rows = rows.join(compared).assign(
         excluded=(~_keys(rows).isin(_keys(kept))).astype(int),
         simulated=rows["annotator"].isin(dataset.ratings.simulated).astype(int),

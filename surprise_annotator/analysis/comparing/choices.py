@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+import pandas as pd
+
 from surprise_annotator.analysis.plumbing.arrays import require
 from surprise_annotator.errors import Refused
 from surprise_annotator.ratings import Ratings
@@ -17,7 +19,10 @@ def compared_by(ratings: Ratings, names: Sequence[str]) -> tuple[str, ...]:
 
 
 def source_order(ratings: Ratings, order: Sequence[str], groups: Mapping[str, Sequence[str]]) -> tuple[str, ...]:
-    """This run's order or else the stored one, as the names of sources and groups that have ratings."""
+    """This run's order or else the stored one, as the names of sources and groups that have ratings.
+
+    In the order of an attribute, a group stands at its sources' mean, and a source with no number has no place.
+    """
     group_of = {source: name for name, members in groups.items() for source in members}
     if not (wanted := order or ratings.record.order):
         return ()
@@ -25,7 +30,13 @@ def source_order(ratings: Ratings, order: Sequence[str], groups: Mapping[str, Se
     if len(wanted) == 1 and not order and wanted[0] not in ratings.attributes:
         return ()  # The stored order names one source that is left, after the others were renamed or removed.
     if len(wanted) == 1:
-        wanted = _by_number(ratings, _attribute(ratings, wanted[0]), group_of)
+        attribute = _attribute(ratings, wanted[0])
+        numbers = _numbers(ratings, attribute)
+        # The lead may change an attribute after storing it as the order, and that must not stop every result.
+        if order and (numbers.isna().any() or numbers.index.has_duplicates):
+            raise Refused(f"“{attribute.name}” cannot order the sources, as it is not one number for each source.")
+        means = numbers.groupby(lambda source: group_of.get(source, source)).mean().dropna()
+        wanted = [str(name) for name in means.sort_values(kind="stable").index]
     elif order:
         require("source or group", order, known | set(ratings.with_excluded().table["source"]))
         name, times = Counter(order).most_common(1)[0]
@@ -43,12 +54,8 @@ def _attribute(ratings: Ratings, name: str) -> Attribute:
     raise Refused(f"The ratings have no attribute “{name}”." + (" They have:" if names else ""), names)
 
 
-def _by_number(ratings: Ratings, attribute: Attribute, group_of: Mapping[str, str]) -> list[str]:
-    """A group stands at the mean of its sources' numbers. A source with no number has no place."""
+def _numbers(ratings: Ratings, attribute: Attribute) -> "pd.Series[float]":
+    """Each different value that a source has, by source. One that is no number is NaN."""
     rows = ratings.table.assign(value=ratings.values_of(attribute, ratings.table))
     rows = rows[rows["value"] != ""].drop_duplicates(["source", "value"])
-    numbers = rows["value"].map(as_number).astype(float)
-    if numbers.isna().any() or rows["source"].duplicated().any():
-        raise Refused(f"“{attribute.name}” cannot order the sources, as it is not one number for each source.")
-    means = numbers.groupby(rows["source"].map(lambda source: group_of.get(source, source))).mean()
-    return [str(name) for name in means.sort_values(kind="stable").index]
+    return rows.set_index("source")["value"].map(as_number).astype(float)

@@ -100,9 +100,13 @@ class ByAttribute:
                 for measure, test in measures.by_measure().items():
                     yield Contrast(measure, first, second, test)
 
+    def rests_on_readers(self, test: Difference) -> bool:
+        """Whether the grade of a difference, and so its p and interval, come from the test for readers in general."""
+        return self.between_readers or test.grade is Grade.READERS
+
     def deciding_p(self, test: Difference) -> Number:
         """The corrected p on which the grade of a difference rests."""
-        return test.reader_p_fdr if self.between_readers or test.grade is Grade.READERS else test.p_fdr
+        return test.reader_p_fdr if self.rests_on_readers(test) else test.p_fdr
 
     def clearest(self) -> list[Contrast]:
         """For each measure, the pair of levels that differs most clearly. The clearest of all comes first."""

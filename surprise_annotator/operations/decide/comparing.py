@@ -13,7 +13,10 @@ from surprise_annotator.study.model import Study
 def compare_by(study: Study, round_name: str, attributes: Sequence[str]) -> Study:
     """Store the attributes by which a round's results are compared."""
     target = study.round_named(round_name)
-    names = dict.fromkeys(attribute_named(target, name).name for name in attributes)
+    # A stored name stays valid after its question has gone, so that the lead can still change the others.
+    names = dict.fromkeys(
+        name if name in target.compare_by else attribute_named(target, name).name for name in attributes
+    )
     return study.with_round(replace(target, compare_by=tuple(names)))
 
 

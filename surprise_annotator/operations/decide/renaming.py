@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from surprise_annotator.errors import Refused
+from surprise_annotator.operations.setup.attributes import without_values_of
 from surprise_annotator.study.mentions import Mention, with_mentions_changed
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.roster import roster_of
@@ -38,6 +39,7 @@ def with_annotators_renamed(study: Study, names: Mapping[str, str]) -> Study:
 
 def without_people(study: Study, names: Collection[str]) -> Study:
     """The study less every entry, in any round, that is filed under one of these names."""
+    study = without_values_of(study, readers=names)
     return with_mentions_changed(study, Mention.PERSON, lambda name: None if name in names else name)
 
 

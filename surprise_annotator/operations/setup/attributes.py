@@ -1,6 +1,6 @@
 """Setting attributes, and choosing the levels into which their values fall."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from surprise_annotator.errors import Refused
@@ -98,6 +98,20 @@ def remove_attribute(study: Study, name: str) -> Study:
         by, order = tuple(kept for kept in held.compare_by if kept != gone), () if held.order == (gone,) else held.order
         study = study.with_round(replace(study.rounds[held.number - 1], compare_by=by, order=order))
     return study
+
+
+def without_values_of(study: Study, *, readers: Collection[str] = (), stems: Collection[str] = ()) -> Study:
+    """The study less what its attributes say of these readers and stems. A value that only they had goes too."""
+
+    def less(attribute: Attribute) -> Attribute:
+        kept = tuple(one for one in attribute.entries if one.annotator not in readers and one.stem_id not in stems)
+        if attribute.name in questions_about_readers(study):  # Others may have given the same answer.
+            return replace(attribute, entries=kept)
+        gone = {entry.value for entry in attribute.entries} - {entry.value for entry in kept}
+        merged = {value: level for value, level in attribute.merged.items() if value not in gone}
+        return replace(attribute, entries=kept, merged=merged)
+
+    return replace(study, attributes=tuple(map(less, study.attributes)))
 
 
 def attribute_named(study: Study, name: str) -> Attribute:

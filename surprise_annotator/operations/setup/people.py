@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from surprise_annotator.errors import Refused
+from surprise_annotator.operations.setup.attributes import without_values_of
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.model import Annotator, Study
 from surprise_annotator.study.roster import roster_of
@@ -50,13 +51,8 @@ def drop_out(study: Study, name: str, log: Log) -> Study:
 def without_annotators(study: Study, names: Collection[str]) -> Study:
     """The round less some people who have no stems in it. An exclusion of theirs would name nobody, so it goes too."""
     gone = set(names) - {person.name for held in study.earlier for person in held.annotators}
-    attributes = (
-        replace(attribute, entries=tuple(entry for entry in attribute.entries if entry.annotator not in gone))
-        for attribute in study.attributes
-    )
     left = replace(
-        study,
-        attributes=tuple(attributes),
+        without_values_of(study, readers=gone),
         annotators=tuple(person for person in study.annotators if person.name not in names),
         exclusions=tuple(each for each in study.exclusions if each.annotator not in names),
     )

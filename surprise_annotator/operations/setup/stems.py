@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 from typing import Any
 
 from surprise_annotator.errors import Refused
-from surprise_annotator.operations.setup.attributes import with_attributes_of
+from surprise_annotator.operations.setup.attributes import with_attributes_of, without_values_of
 from surprise_annotator.study.ids import plain_id
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.references import from_table
@@ -150,4 +150,5 @@ def set_aside(study: Study, stem_ids: Collection[str], *, undo: bool = False) ->
 def remove_stems(study: Study, stem_ids: Collection[str]) -> Study:
     if out := sorted(study.handed_out.intersection(stem_ids)):
         raise Refused("These stems have been handed out, and cannot be removed. They can be excluded:", out)
+    study = without_values_of(study, stems=set(stem_ids) - {stem.id for held in study.earlier for stem in held.stems})
     return replace(study, stems=tuple(stem for stem in study.stems if stem.id not in stem_ids))

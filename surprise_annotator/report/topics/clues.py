@@ -16,7 +16,7 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
     found = evidence.results.clues
     if not isinstance(found, Missing):
         yield f"{amount_finding(found)} {agreement_finding(found.overall)}"
-        yield clues_table(found)
+        yield clues_table(found, sorted(found.by_source, key=evidence.results.place_of))
 
 
 def amount_finding(found: ClueResults) -> str:
@@ -40,13 +40,13 @@ def agreement_finding(result: ClueResult) -> str:
     return f"{shared} That {verdict} above chance ({p_text(result.p)})."
 
 
-def clues_table(found: ClueResults) -> Table:
+def clues_table(found: ClueResults, sources: list[str]) -> Table:
     heads = (
         *columns("Source", "n", "With a clue"),
         *columns("Mean", CI, group="Sentences marked"),
         *columns("Overlap", "Chance", "Difference", CI, group="Agreement by sentence"),
     )
-    rows = [_row(source, result) for source, result in found.by_source.items()]
+    rows = [_row(source, found.by_source[source]) for source in sources]
     note = (
         "n counts each annotator’s marks for each ending. Overlap is the share of one person’s marked sentences that "
         "another marked too. Chance is the overlap had their marks met only as often as marks for different "

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from surprise_annotator.analysis.fieldwork.results import Length, Procedure, Seats
+from surprise_annotator.analysis.fieldwork.results import Procedure, Seats
 from surprise_annotator.analysis.results import Missing, Results
 from surprise_annotator.report.cells import columns, count, number, tabulate
 from surprise_annotator.report.description import Bullets, Table
@@ -32,7 +32,7 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
         yield finding(results)
         yield omissions if omissions.items else "No ballot or rating was left out for being incomplete."
         yield criteria_table(results.codebook)
-        yield lengths_table(results.lengths)
+        yield lengths_table(results)
     if output is Output.SUPPLEMENT:
         yield counts_table(results)
 
@@ -188,9 +188,10 @@ def criteria_table(codebook: Codebook) -> Table | None:
     )
 
 
-def lengths_table(lengths: tuple[Length, ...] | Missing) -> Table | Missing:
-    if isinstance(lengths, Missing):
-        return lengths
+def lengths_table(results: Results) -> Table | Missing:
+    if isinstance(results.lengths, Missing):
+        return results.lengths
+    lengths = sorted(results.lengths, key=lambda own: -1 if own.source is None else results.place_of(own.source))
     return tabulate(
         "Lengths",
         "Lengths of the stems and endings, in words.",

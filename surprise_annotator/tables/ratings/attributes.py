@@ -66,9 +66,10 @@ def _column(table: Unfolded, heading: str) -> tuple[str, "pd.Series[str]"]:
 
 
 def _subject(rows: pd.DataFrame, values: "pd.Series[str]") -> Subject:
-    """What the values vary with. Readers come first, as a fact about people needs the most care."""
+    """What the values vary with. Where both stems and readers would do, it is whichever there are fewer of."""
     filled = rows.assign(value=values)[values[rows.index] != ""]
-    for subject in (Subject.READER, Subject.STEM, Subject.SOURCE, Subject.ENDING):
+    either = sorted((Subject.READER, Subject.STEM), key=lambda subject: filled[subject.ids[0]].nunique())
+    for subject in (*either, Subject.SOURCE, Subject.ENDING):
         ids = [*subject.ids, ENDING_ID] if subject is Subject.ENDING and ENDING_ID in rows else list(subject.ids)
         if (filled.groupby(ids)["value"].nunique() <= 1).all():
             return subject

@@ -11,6 +11,7 @@ from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.plumbing.arrays import arrange
 from surprise_annotator.analysis.results import Grade, Missing
 from surprise_annotator.errors import Refused
+from surprise_annotator.study.attributes import Subject
 from tests.reference.compare import differences
 from tests.reference.simulate import CRITERIA, simulate
 from tests.simulated import as_ratings
@@ -127,3 +128,8 @@ def test_every_result_follows_an_order_that_is_named_or_given_by_a_number(genres
 def test_a_faulty_order_is_refused(genres, order, message):
     with pytest.raises(Refused, match=message):
         analyze(genres, order=order, bootstrap=0)
+
+
+def test_a_genre_is_no_kind_of_reader_where_each_worker_reads_one_stem(genres):
+    crowd = genres.assign(annotator=genres["annotator"] + genres["stem_id"])
+    assert by_genre(crowd).by["genre"].subject is Subject.STEM

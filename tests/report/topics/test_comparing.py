@@ -8,8 +8,10 @@ import pandas as pd
 import pytest
 
 from surprise_annotator import analyze
+from surprise_annotator.analysis.comparing.results import Family
 from surprise_annotator.analysis.results import Grade
 from surprise_annotator.report.topics import links
+from surprise_annotator.report.topics.comparing import findings
 from tests.reference.simulate import simulate
 
 
@@ -109,3 +111,17 @@ def test_a_bundle_holds_readers_attributes_only_if_five_share_each_combination(r
     _, bundle = reported(table, "--by", "kind", "--by", "age", "--by", "genre")
     assert {"kind", "age", "genre"} & set(bundle) == {"genre"}
     assert "kind and age cannot be given" in (tmp_path / "r-bundle" / "README.txt").read_text(encoding="utf-8")
+
+
+def test_a_further_difference_does_not_borrow_the_grade_of_the_first():
+    table = planted("stem_id")
+    sign = np.where(table["kind"] == "sunny", 1, -1)
+    table = with_votes(table.assign(least=0), (table["valence"] + table["important"]) * sign * 0.9)
+    results = analyze(table, by="kind", bootstrap=0)
+    found = results.by["kind"]
+    tests = found.differences["gloomy"]["sunny"].criteria
+    assert "So did the link of" in findings.finding(results, "kind", found, [Family.CRITERIA])
+    tests["important"] = replace(tests["important"], grade=Grade.ANNOTATORS)
+    assert "So did the link of Important with the vote, which holds for these annotators." in findings.finding(
+        results, "kind", found, [Family.CRITERIA]
+    )

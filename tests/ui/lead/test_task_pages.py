@@ -167,7 +167,7 @@ def test_the_demo_shows_both_tasks_as_simulated_and_its_user_starts_on_endings(l
     page = turn_to(window, "Suspense curves")
     qtbot.waitUntil(lambda: page.passages.count() == 6, timeout=PATIENCE)
     assert "Skerry Mor" in page.passages.item(0).text()
-    assert "6 simulated participants" in seen(window)
+    assert "10 simulated participants" in seen(window)
     assert "the original ending had" in seen(window)
     QTest.keyClick(page.stems, Qt.Key.Key_Down)
     qtbot.waitUntil(lambda: "In “Table Nine”" in seen(window), timeout=PATIENCE)

@@ -51,13 +51,13 @@ def finding(closing: ClosingGap) -> str:
     course = f"from {_standing(first)} to {_standing(last)}"
     if isinstance(change.p, Missing):
         return f"The change in the gap to {first.second} {course} cannot be tested. {change.p.reason}"
-    evidence = f"{change.first} against {change.second}: {_with_interval(change)}"
+    evidence = _last_against_first(change)
     if not change.is_clear:
-        return f"The gap to {first.second} did not clearly change {course} ({evidence})."
+        return f"The gap to {first.second} did not clearly change {course}: {evidence}."
     assert isinstance(change.grade, Grade)
     doubts = [DOUBTS[outcome].format(what) for what, outcome in closing.checks.items() if outcome in DOUBTS]
     ending = f"although this {', and '.join(doubts)}" if doubts else f"which {HOLDS[change.grade]}"
-    return f"The gap to {first.second} {_verb(first, last, change)} {course} ({evidence}), {ending}."
+    return f"The gap to {first.second} {_verb(first, last, change)} {course}: {evidence}, {ending}."
 
 
 def _verb(first: Gap, last: Gap, change: Gap) -> str:
@@ -81,11 +81,11 @@ def _in_hundred(interval: Interval) -> tuple[float, float]:
     return 100 * interval.low / (1 + interval.low), 100 * interval.high / (1 + interval.high)
 
 
-def _with_interval(gap: Gap) -> str:
+def _last_against_first(gap: Gap) -> str:
     if isinstance(gap.share, Missing) or isinstance(gap.interval, Missing):
-        return f"{gap.ahead} never lost, {p_text(known(gap.p))}"
+        return f"between those two, {gap.ahead} never lost ({p_text(known(gap.p))})"
     low, high = _in_hundred(gap.interval)
-    return f"{share_phrase(gap.share)}, 95% CI [{low:.0f}, {high:.0f}]"
+    return f"{gap.first} stood at {share_phrase(gap.share)} against {gap.second} (95% CI [{low:.0f}, {high:.0f}])"
 
 
 def _verdict(gap: Gap) -> tuple[str, bool]:

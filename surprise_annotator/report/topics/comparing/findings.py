@@ -70,8 +70,10 @@ def finding(results: Results, name: str, found: ByAttribute, families: Collectio
             continue
         if clear := _clear(found, family):
             sentences.append(_claim(results, name, found, clear[0]))
-            if others := [contrast.measure for contrast in clear[1:]]:
-                sentences.append(f"So did {_named(results, others)}.")
+            for grade, holds in HOLDS.items():
+                if others := [contrast.measure for contrast in clear[1:] if contrast.test.grade is grade]:
+                    weaker = "" if grade is clear[0].test.grade else f", which {holds}"
+                    sentences.append(f"So did {_named(results, others)}{weaker}.")
         else:
             unclear.append(SUBJECTS[family])
     if unclear:
@@ -169,7 +171,7 @@ def odds(log_odds: float) -> float:
 def difference_cells(found: ByAttribute, contrast: Contrast) -> tuple[Entry, Entry]:
     """The difference and its interval. Between two odds ratios, it is their ratio."""
     test = contrast.test
-    value, span = test.difference, test.reader_ci if found.between_readers else test.interval
+    value, span = test.difference, test.reader_ci if found.rests_on_readers(test) else test.interval
     if contrast.measure.family in (Family.CRITERIA, Family.SOURCES):
         return (
             ratio(value if isinstance(value, Missing) else odds(value)),

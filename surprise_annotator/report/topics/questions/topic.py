@@ -40,7 +40,7 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
             f"Declined: {listed(heard.declined)}. Anything that they answered earlier is out of all results and "
             "exports. To delete it from the study too, erase them."
         )
-    yield _guesses_table(heard)
+    yield _guesses_table(heard, results)
     if output is not Output.REPORT:
         yield from _details(heard)
     smallest = 1 if evidence.names_shown else SMALLEST_GROUP
@@ -111,10 +111,10 @@ def summary(results: Results) -> Iterator[str]:
         )
 
 
-def _guesses_table(heard: Questions) -> Table | None:
+def _guesses_table(heard: Questions, results: Results) -> Table | None:
     rows = [
         (source, count(own.offered), count(own.picked), percent(own.picked / own.offered))
-        for source, own in heard.taken_for_a_person.items()
+        for source, own in sorted(heard.taken_for_a_person.items(), key=lambda pair: results.place_of(pair[0]))
     ]
     if not rows:
         return None
