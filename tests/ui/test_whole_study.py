@@ -71,7 +71,10 @@ def test_hannas_stories_make_a_study_that_can_be_rated(tmp_path, cli, public_dat
     options = [f"--column={column}" for column in columns]
     made = cli("new", study, "--stories", public_data / "hanna/stories.csv", "--annotators", "a,b", *options)
     assert "96 stems, 1,056 endings" in made.stdout
-    cli("packets", study, "--out", tmp_path)
+    # Two of its endings hold the mark of a lost character, and two by GPT-2 share a long passage.
+    stopped = cli("packets", study, "--out", tmp_path, status=1).stderr
+    assert (stopped.count("Garbled text"), stopped.count("Same words")) == (2, 1)
+    cli("packets", study, "--out", tmp_path, "--as-is")
     window = open_file(tmp_path / "a.packet")
     type_keys(window, "\n")
     read_to_the_end(window)  # some of these stems take more than a page
