@@ -60,7 +60,7 @@ def test_the_report_states_it_until_the_stem_is_excluded(recited, tmp_path, cli)
         return (tmp_path / "report.html").read_text(encoding="utf-8")
 
     packets = write_packets(recited, tmp_path / "out", as_is=True)
-    rate_stems(packets[0], 3)
+    rate_stems(packets[0], 3, 3, 3)
     merge(recited, packets[:1])
     stated = report()
     assert "the same words as another ending (from phi3 in 1 stem)" in stated
