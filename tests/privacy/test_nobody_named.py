@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from surprise_annotator import analyze
+from surprise_annotator.demo import build_demo
 from surprise_annotator.operations.decide.decisions import exclude
 from surprise_annotator.operations.decide.meeting import keep_for_practice, record_discussion
 from surprise_annotator.operations.decide.renaming import rename_annotator
@@ -150,6 +151,26 @@ def test_somebody_who_rates_and_then_declines_is_out_of_everything_and_is_counte
     assert "Zuleika" not in str(results["progress"])
     answer_consent(path, "Zuleika", "Your ratings will be published.", True)
     assert analyze(path, bootstrap=0).counts.ballots == 6
+
+
+def test_to_decline_changes_the_demos_results_just_as_an_erasure_does(cli, tmp_path):
+    """The demo has every kind of answer: ballots, clues, guesses, questions, passages and the card game."""
+    study, log = build_demo()
+    declined, erased = tmp_path / "declined.study", tmp_path / "erased.study"
+    for path in (declined, erased):
+        create_study(path, study, log)
+    for name in ("Simulated 3", "player-001"):
+        answer_consent(declined, name, "Your ratings will be published.", False)
+        cli("erase", erased, "--annotator", name, "--yes")
+    one, other = (json.loads(cli("analyze", path, "--json", "--bootstrap", 0).stdout) for path in (declined, erased))
+    assert one["left_out"][0]["count"] == 12
+    assert one["suspense_curves"]["left_out"].pop("by readers who declined consent")
+    assert one["card_game"]["left_out"].pop("by players who declined consent")
+    assert set(one["questions"].pop("declined")) - set(other["questions"].pop("declined")) == {
+        "Simulated 3",
+        "player-001",
+    }
+    assert {key for key in one if one[key] != other[key]} == {"left_out", "decisions", "hours"}
 
 
 def test_a_player_who_declines_is_out_of_the_games_results_and_exports(cli, tmp_path):

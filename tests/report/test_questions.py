@@ -91,6 +91,16 @@ def test_no_group_of_fewer_than_five_can_be_read_or_worked_out(counts, shown):
         assert summary == "Answers are not shown, as they would describe groups of fewer than 5 people."
 
 
+def test_answers_that_are_not_shown_do_not_read_as_refusals_to_answer():
+    item = replace(HOME, options=("a", "b", "c"))
+    rows = summary_table("", "Answers.", [tally(item, ["a"] * 7), tally(item, ["a"] * 6 + ["b"])], 5).rows
+    assert (rows[-1][1], rows[-1][2].value, rows[-1][3]) == (
+        "Answered, but not shown, to keep people unrecognisable",
+        7,
+        "",
+    )
+
+
 def test_a_rare_one_of_several_choices_is_withheld():
     said = [tally(GENRES, [("Crime",)] * 5 + [("Crime", "Verse")])]
     assert [row[1] for row in summary_table("", "", said, 5).rows] == ["Crime", "Answered; rare options are not shown"]

@@ -28,7 +28,7 @@ OUT_OF_REACH = (
     "Delete by hand what lies elsewhere: their packets in your folders and mail, and earlier exports and reports. "
     "Merge this study into any other copy of it, which erases them there too."
 )
-MAY_NAME_THEM = "These texts of yours may name them. A note or a reason is withheld until you reword it:"
+MAY_NAME_THEM = "These texts may name them. A note or a reason is withheld until you reword it:"
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,10 @@ class Erased:
 
     @property
     def outcome(self) -> str:
+        in_backups = f" and from {counted(self.backups, 'backup')}" if self.backups else ""
         text = (
-            f"Erased {self.name}, with {counted(self.answers, 'answer')}, from the study and from "
-            f"{counted(self.backups, 'backup')}. Their packets will no longer merge. {OUT_OF_REACH}"
+            f"Erased {self.name}, with {counted(self.answers, 'answer')}, from the study{in_backups}. "
+            f"Their packets will no longer merge. {OUT_OF_REACH}"
         )
         if self.unreadable:
             text += f" Also delete {listed([str(path) for path in self.unreadable])}, which could not be cleaned."
