@@ -30,6 +30,7 @@ from surprise_annotator.errors import (
     Recode,
     Refused,
     SeveralEndings,
+    TryReading,
     VotesAlone,
 )
 from surprise_annotator.operations.exchange.dataset import Dataset
@@ -195,6 +196,9 @@ def _as_arguments(advice: Advice) -> str | None:
             return 'If these are different endings by one source, pass columns={"ending_id": "HEADING"}.'
         case Recode():
             return 'To say which ending the table’s own words stand for, pass recode={"WORDS": "A"}.'
+        case TryReading(guessed):
+            written = [f"{name}={value!r}" for name, value in guessed.items() if value]
+            return f"Going by its headings and cells, try these arguments, and check what is read: {', '.join(written)}"
         case ReadAs(column, heading):
             return f"To count it, pass columns={ {column: heading}!r}."
         case LeaveOut(arguments):

@@ -1,7 +1,8 @@
 """The errors that are the user's to act on. Anything else that is raised is our bug."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 SHOWN_PROBLEMS = 20
 
@@ -69,6 +70,13 @@ class ReadAs:
 
 
 @dataclass(frozen=True)
+class TryReading:
+    """Try these arguments in place of those that said how to read the table. They are a guess, and come last."""
+
+    arguments: Mapping[str, Any] = field(hash=False)  # by their names in `load_ratings`
+
+
+@dataclass(frozen=True)
 class LeaveOut:
     """Do without these arguments, named as the operation names them."""
 
@@ -99,6 +107,7 @@ Advice = (
     | SeveralEndings
     | Recode
     | ReadAs
+    | TryReading
     | LeaveOut
     | ReplaceAnswers
     | NameRound

@@ -67,13 +67,17 @@ class _Commands(click.Group):
             return None
         return _command(cmd_name)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["typed"] = tuple(args)
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except Refused as refusal:
             if NameGames() in refusal.advice:  # an option is missing, so the call is wrong and not the input
                 raise click.UsageError(with_advice(refusal)) from refusal
-            raise click.ClickException(with_advice(refusal)) from refusal
+            raise click.ClickException(with_advice(refusal, ctx.meta["typed"])) from refusal
 
 
 @click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})

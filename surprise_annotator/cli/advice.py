@@ -1,7 +1,9 @@
 """A refusal in the command line's words."""
 
 import re
+from collections.abc import Sequence
 
+from surprise_annotator.cli.retyped import retyped
 from surprise_annotator.errors import (
     Advice,
     DescribeScale,
@@ -19,20 +21,22 @@ from surprise_annotator.errors import (
     Refused,
     ReplaceAnswers,
     SeveralEndings,
+    TryReading,
     VotesAlone,
 )
 from surprise_annotator.text.words import listed
 
 
-def with_advice(refusal: Refused) -> str:
-    return "\n".join([str(refusal), *map(as_flags, refusal.advice)])
+def with_advice(refusal: Refused, typed: Sequence[str] = ()) -> str:
+    """`typed` are the arguments of the command that was refused."""
+    return "\n".join([str(refusal), *(as_flags(advice, typed) for advice in refusal.advice)])
 
 
 def notice_text(notice: Notice) -> str:
     return " ".join([notice.text, *map(as_flags, notice.advice)])
 
 
-def as_flags(advice: Advice) -> str:
+def as_flags(advice: Advice, typed: Sequence[str] = ()) -> str:
     match advice:
         case NameHeadings(columns):
             flags = " ".join(f"--column {column}=HEADING" for column in columns[:2])
@@ -66,6 +70,8 @@ def as_flags(advice: Advice) -> str:
             )
         case Recode():
             return "To say which ending the table's own words stand for, give --recode WORDS=A for each."
+        case TryReading(guessed):
+            return f"Going by its headings and cells, try this, and check what is read:\n  {retyped(typed, guessed)}"
         case ReadAs(column, heading):
             named = heading if re.fullmatch(r"[\w.-]+", heading) else "HEADING"
             return f"To count it, give --column {column}={named}."

@@ -107,14 +107,14 @@ def _best_row(sheet: Sheet, rows: list[Row], fault: Refused | None, recognise: R
     distinct = {tuple(map(str.strip, cells)) for _, cells in rows}
     in_column = Counter(cell for cells in distinct for cell in enumerate(cells))
     options: list[Headed] = []
-    is_below_a_full_row = False
+    is_below_a_full_row = is_below_headings = False
     for index, (number, cells) in enumerate(rows[:1] if sheet.headed else rows):
         headings, below = [cell.strip() for cell in cells], rows[index + 1 :]
         found = recognise(headings)
         is_complete = bool(required) and required <= found
         is_data = not sheet.headed and not is_complete and _is_data(headings, in_column)
         # A source or a title may happen to be one of our words, which does not make its row the headings.
-        if is_below_a_full_row and not is_complete and (is_data or len(found) < 2):
+        if is_below_a_full_row and not is_complete and (is_data or len(found) < 2 or is_below_headings):
             found = frozenset()
         if not is_data and _has_row_names(headings, below):
             headings.insert(0, "")
@@ -122,6 +122,7 @@ def _best_row(sheet: Sheet, rows: list[Row], fault: Refused | None, recognise: R
         if is_complete:
             break
         is_below_a_full_row = is_below_a_full_row or options[-1].covers
+        is_below_headings = is_below_headings or (options[-1].covers and all(headings) and bool(found))
     return max(options, key=lambda option: option.merit)
 
 

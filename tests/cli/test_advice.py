@@ -24,6 +24,7 @@ from surprise_annotator.errors import (
     Refused,
     ReplaceAnswers,
     SeveralEndings,
+    TryReading,
     VotesAlone,
 )
 
@@ -42,6 +43,7 @@ WORDED = {
     NameKey(): "--key HEADING=",
     SeveralEndings(): "--column ending_id=HEADING",
     Recode(): "--recode WORDS=A",
+    TryReading({"columns": {"source": "model"}, "points": (), "scale": (0, 4)}): "--column source=model --scale 0-4",
     NameRound(): "--round NAME",
     ReplaceAnswers(): "--replace",
 }

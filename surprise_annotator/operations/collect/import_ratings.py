@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from surprise_annotator.errors import Notice, Refused, ReplaceAnswers
 from surprise_annotator.operations.collect.import_round import names_rounds, refuse_earlier_round
-from surprise_annotator.operations.exchange.load_ratings import narrowed
 from surprise_annotator.ratings import ENDING_ID, IDS, VOTES, Ratings
 from surprise_annotator.storage.backups import back_up
 from surprise_annotator.storage.study_file import editing
@@ -23,8 +22,10 @@ from surprise_annotator.study.stems import Role
 from surprise_annotator.tables.formats.text import with_line_feeds
 from surprise_annotator.tables.input_table import InputTable, quoted
 from surprise_annotator.tables.ratings.answers import NO_ANSWER
+from surprise_annotator.tables.ratings.criteria import narrowed
+from surprise_annotator.tables.ratings.guess.offer import offering_a_guess
 from surprise_annotator.tables.ratings.options import TableOptions
-from surprise_annotator.tables.ratings.tidy import read_ratings
+from surprise_annotator.tables.ratings.tidy import open_ratings, ratings_in
 from surprise_annotator.tasks.ballot.answers import (
     BALLOT,
     COMMENT,
@@ -124,10 +125,13 @@ def import_ratings(
     with editing(study_path) as file:
         before = file.study if round_name is None else file.study.round_named(round_name)
         options = options or TableOptions()
-        ratings, table = read_ratings(source, narrowed(before.codebook, options), options)
-        if round_name is None:
-            refuse_earlier_round(file.study, file.log, ratings, set(table.texts("round")), source)
-        check_fit(file.study, file.log, ratings, table, round_name)
+        codebook = narrowed(before.codebook, options)
+        opened = open_ratings(source, codebook, options)
+        with offering_a_guess(opened, before.codebook, options):
+            ratings, table = ratings_in(opened, codebook, options)
+            if round_name is None:
+                refuse_earlier_round(file.study, file.log, ratings, set(table.texts("round")), source)
+            check_fit(file.study, file.log, ratings, table, round_name)
         left_out = dict(ratings.left_out)
         outcomes = Counter(blank=left_out.pop(NO_ANSWER, 0))
         study = _take_all(before, file.log, ratings.of_people, table, outcomes, progress)

@@ -10,14 +10,15 @@ import pandas as pd
 from surprise_annotator.errors import LeaveOut, NameCriteria, Notice, Refused
 from surprise_annotator.ratings import IDS, VOTES, Ratings
 from surprise_annotator.storage.study_file import read_study
-from surprise_annotator.study.codebook import Codebook, Criterion, bare_codebook, default_codebook, fold
+from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.tables.formats.text import read_codebook
-from surprise_annotator.tables.input_table import quoted
 from surprise_annotator.tables.ratings.answers import NO_ANSWER
 from surprise_annotator.tables.ratings.attributes import with_columns_read
+from surprise_annotator.tables.ratings.criteria import narrowed, table_codebook
 from surprise_annotator.tables.ratings.from_study import round_ratings
+from surprise_annotator.tables.ratings.guess.offer import offering_a_guess
 from surprise_annotator.tables.ratings.options import TableOptions
-from surprise_annotator.tables.ratings.tidy import read_ratings
+from surprise_annotator.tables.ratings.tidy import open_ratings, ratings_in
 from surprise_annotator.tables.reader import is_database
 
 
@@ -63,9 +64,12 @@ def load_ratings(
     if codebook is not None and not isinstance(codebook, Codebook):
         codebook = read_codebook(Path(codebook))
     advice = [] if criteria or codebook else [NameCriteria()]
-    ratings, table = read_ratings(source, table_codebook(codebook, options, scale), options, advice)
-    ratings = with_columns_read(ratings, table, by)
-    table.check()
+    read_with = table_codebook(codebook, options, scale)
+    opened = open_ratings(source, read_with, options)
+    with offering_a_guess(opened, codebook, options, scale):
+        ratings, table = ratings_in(opened, read_with, options, advice)
+        ratings = with_columns_read(ratings, table, by)
+        table.check()
     if scale and not ratings.codebook.criteria:
         unused = Notice("The scale had no effect, as the votes alone were read.")
         ratings = replace(ratings, notices=(*ratings.notices, unused))
@@ -110,54 +114,3 @@ def _of_criteria(ratings: Ratings, options: TableOptions) -> Ratings:
     others = [column for column in ratings.table if column not in (*IDS, *ratings.codebook.keys)]
     models = _of_criteria(ratings.models, options) if ratings.models else None
     return replace(ratings, table=ratings.table[[*IDS, *codebook.keys, *others]], codebook=codebook, models=models)
-
-
-def table_codebook(given: Codebook | None, options: TableOptions, scale: tuple[int, int] | None) -> Codebook:
-    """The criteria and scale to read a table with: the given codebook's, the usual ones, or those that are named."""
-    if given:
-        if scale and scale != (given.scale[0], given.scale[-1]):
-            raise Refused(f"The codebook's scale is {given.scale[0]}–{given.scale[-1]}.", advice=[LeaveOut(("scale",))])
-        return narrowed(given, options)
-    if options.votes_alone:
-        return bare_codebook(())
-    names = [name.strip() for name in options.criteria]
-    usual = default_codebook()
-    usual_scale = usual.scale[0], usual.scale[-1]
-    if not scale:
-        scale = (1, len(options.points)) if options.points else usual_scale
-    if not all(_criterion(usual, name) for name in names):
-        return _worded(bare_codebook(names, *scale), options.points)
-    usual = narrowed(usual, options)
-    if scale == usual_scale:
-        return usual
-    # The usual criteria on another scale keep their names, and lose the wording of their points.
-    bare = _worded(bare_codebook(usual.keys, *scale), options.points)
-    points = bare.criteria[0].points
-    return replace(bare, criteria=tuple(Criterion(c.key, c.name, points, aliases=c.aliases) for c in usual.criteria))
-
-
-def narrowed(codebook: Codebook, options: TableOptions) -> Codebook:
-    """The codebook with only the criteria that are named, if any are."""
-    if options.votes_alone:
-        return replace(codebook, criteria=())
-    criteria = []
-    for name in options.criteria:
-        if not (criterion := _criterion(codebook, name)):
-            raise Refused(f"The codebook has no criterion {quoted(name)}. It has: {', '.join(codebook.keys)}.")
-        criteria.append(criterion)
-    return replace(codebook, criteria=tuple(criteria)) if criteria else codebook
-
-
-def _worded(codebook: Codebook, points: tuple[str, ...]) -> Codebook:
-    """The codebook with these words for its points, if there is one for each."""
-    if len(points) != len(codebook.scale):
-        return codebook
-    return replace(codebook, criteria=tuple(replace(criterion, points=points) for criterion in codebook.criteria))
-
-
-def _criterion(codebook: Codebook, name: str) -> Criterion | None:
-    """The criterion that has this key, name or alias."""
-    for criterion in codebook.criteria:
-        if fold(name) in map(fold, (criterion.key, criterion.name, *criterion.aliases)):
-            return criterion
-    return None

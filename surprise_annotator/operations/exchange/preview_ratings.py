@@ -9,10 +9,13 @@ from pathlib import Path
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.operations.exchange.load_ratings import answered
-from surprise_annotator.ratings import IDS, Ratings
+from surprise_annotator.ratings import ENDING_ID, IDS, Ratings
 from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.tables.input_table import InputTable
 from surprise_annotator.tables.ratings.attributes import with_columns_read
+from surprise_annotator.tables.ratings.criteria import table_codebook
+from surprise_annotator.tables.ratings.guess.offer import tried_guess
+from surprise_annotator.tables.ratings.guess.reading import Guess
 from surprise_annotator.tables.ratings.headings import VOTE_COLUMNS, side_by_side, without_prefix
 from surprise_annotator.tables.ratings.implied_ids import UNNAMED
 from surprise_annotator.tables.ratings.options import TableOptions
@@ -43,6 +46,7 @@ class RatingsPreview:
     criteria: list[str]  # those of them that may be criteria
     found: dict[str, str]  # for each of our columns that is read, the headings that it is read from
     outcome: Ratings | Refused
+    guess: Guess | None  # for a table that is refused
 
     @property
     def summary(self) -> str:
@@ -55,6 +59,8 @@ class RatingsPreview:
             f"{counted(ballots, 'ballot')} from {counted(annotators, 'annotator')}, on {counted(stems, 'stem')} "
             f"and {counted(sources, 'source')}{'' if self.outcome.codebook.criteria else ', with votes alone'}."
         )
+        if ENDING_ID in table:
+            summary += f" They have {len(table.drop_duplicates(['stem_id', 'source', ENDING_ID])):,} endings in all."
         if models := self.outcome.model_names:
             summary += f" Model-labelled, and in no result about people: the rows of {listed(sorted(models))}."
         gone = [f"{counted(count, 'ballot')} ({reason})" for reason, count in left_out.items()]
@@ -64,11 +70,13 @@ class RatingsPreview:
 
 def preview_ratings(
     path: Path,
-    codebook: Codebook,
+    own: Codebook | None,
     options: TableOptions,
+    scale: tuple[int, int] | None,
     check: Callable[[Ratings, InputTable], None] = lambda _, table: table.check(),
 ) -> RatingsPreview:
     """Raises only for a file that is no table. Any other refusal, such as that of `check`, is the outcome."""
+    codebook = table_codebook(own, options, scale)
     opened = open_ratings(path, codebook, options)
     laid_out_for, files = lay_out(opened, codebook, options)
     first = files[0]
@@ -86,16 +94,18 @@ def preview_ratings(
         headings = list(dict.fromkeys([*IDS, *map(str, cells)]))
         tidy = Shown(headings, list(cells.reindex(columns=headings, fill_value="?").itertuples(index=False, name=None)))
     shown = first.cells.top(SHOWN_ROWS)
+    shown = shown.of_columns([column for column in shown.named if column[0] not in shown.made_from])
     rows: Rows = list(zip(shown.rows.tolist(), *shown.columns.values(), strict=True))
-    offered = _offered(first.cells.headings)
+    offered = _offered(shown.headings)
     return RatingsPreview(
         first.name or path.name,
-        Shown(["Row", *first.cells.headings], rows),
+        Shown(["Row", *shown.headings], rows),
         tidy,
         offered,
         _possible_criteria(first),
         _found(first, laid_out_for, tidy.headings),
         outcome,
+        tried_guess(opened, own, options, scale) if isinstance(outcome, Refused) else None,
     )
 
 
@@ -127,8 +137,10 @@ def _possible_criteria(file: File) -> list[str]:
     if layout.by_criterion:
         asked = cells.columns[layout.places(layout.parts[0])["criterion"][0]]
         return list(filter(None, dict.fromkeys(text.strip() for text in dict.fromkeys(asked))))[:200]
-    ours = (*IDS, *VOTE_COLUMNS, "seconds", "comment", "model")
+    ours = (*IDS, ENDING_ID, *VOTE_COLUMNS, "seconds", "comment", "model")
     taken = {place for part in layout.parts for name in ours for place in layout.places(part).get(name, ())}
+    derived = {*cells.made_from, *(heading for headings in cells.made_from.values() for heading in headings)}
+    taken |= {place for place, heading in enumerate(cells.headings) if heading in derived}
     groups = side_by_side(cells.headings)
     grouped = {place for places in groups.values() for place in places.values()} if layout.has_slots else set()
     names = [without_prefix(shared) for shared, places in groups.items() if taken.isdisjoint(places.values())]
@@ -143,8 +155,10 @@ def _found(file: File, codebook: Codebook, tidy: Sequence[str]) -> dict[str, str
     cells, layout = file.cells, file.layout
     found = {name: "there is none" if value == UNNAMED else "the file’s name" for name, value in file.ids.items()}
     for name in layout.columns:
-        each = (layout.places(part).get(name, ()) for part in layout.parts)
-        headings = [" + ".join(cells.headings[place] for place in places) for places in dict.fromkeys(each) if places]
+        by_part = dict.fromkeys(layout.places(part).get(name, ()) for part in layout.parts)
+        headings = [" + ".join(cells.headings[place] for place in places) for places in by_part if places]
+        if made_from := next((cells.made_from[heading] for heading in headings if heading in cells.made_from), ()):
+            headings = [f"from {_together(made_from)}"]
         found[name] = _together(headings) or "in the headings"
     if layout.by_criterion:
         found |= {key: "in rows of its own" for key in codebook.keys if key in tidy}

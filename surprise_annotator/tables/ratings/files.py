@@ -39,8 +39,9 @@ class RatingsFiles:
         self._options = options
         self._spellings = Spellings(wanted, chosen_headings(wanted, options.columns))
         self._cells: list[tuple[Cells, Path | None]] = []
-        self._rows = 0
-        if isinstance(source, Path) and source.is_dir():
+        self.rows = 0
+        self.is_folder = isinstance(source, Path) and source.is_dir()
+        if isinstance(source, Path) and self.is_folder:
             self.name = str(source)
             for path in tables_in(source):
                 self._add(read_cells(path, self._recognised, {"stem_id", "source", ANY_ANSWER}), path)
@@ -87,8 +88,8 @@ class RatingsFiles:
         cells, notices = with_split_columns(cells, self._options.split)
         self.notices = self.notices or notices
         self._cells.append((cells, path))
-        self._rows += len(cells.rows)
-        check_shape(self.name, self._rows, len(cells.headings))
+        self.rows += len(cells.rows)
+        check_shape(self.name, self.rows, len(cells.headings))
 
 
 def tables_in(folder: Path) -> list[Path]:

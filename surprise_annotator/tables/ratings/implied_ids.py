@@ -34,15 +34,18 @@ def filled_from_above(file: File, answers: Sequence[str]) -> tuple[File, list[No
             continue
         texts = columns[plain[name][0]]
         written = ~_among(texts, [text for text in pd.unique(texts) if not text.strip()])
-        if not written.all() and _is_written_once(texts, written, _answered(file, answers)):
-            above = np.maximum.accumulate(np.where(written, np.arange(len(texts)), 0))
-            columns[plain[name][0]] = texts[above]
+        if not written.all() and is_written_once(texts, written, _answered(file, answers)):
+            columns[plain[name][0]] = filled_down(texts, written)
             heading = quoted(cells.headings[plain[name][0]])
             notices.append(Notice(f"Blank cells under {heading} were filled from above."))
     return replace(file, cells=replace(cells, columns=columns)), notices
 
 
-def _is_written_once(texts: Texts, written: Mask, answered: Mask) -> bool:
+def filled_down(texts: Texts, written: Mask) -> Texts:
+    return texts[np.maximum.accumulate(np.where(written, np.arange(len(texts)), 0))]
+
+
+def is_written_once(texts: Texts, written: Mask, answered: Mask) -> bool:
     """Whether the blanks are a habit, and no slip: most ids have some below them, and none is written twice running."""
     if (written[1:] & (texts[1:] == texts[:-1])).any():
         return False

@@ -97,7 +97,11 @@ def unfit(cells: Cells, layout: Layout, advice: Sequence[Advice]) -> Refused:
     ways_on = [NameHeadings(missing), *advice] if missing else advice
     if layout.positions:
         ways_on = [NameKey(), *advice]
-    return unfit_headings(cells.name, cells.headings, layout.problems, ways_on)
+    problems = layout.problems
+    if len(criteria := [name for name in missing if name not in IDS]) > 2:
+        problems = [problem for problem in problems if problem.column not in criteria]
+        problems.append(Problem(None, "", f"These criteria have no column: {', '.join(map(quoted, criteria))}."))
+    return unfit_headings(cells.name, cells.headings, problems, ways_on)
 
 
 def _are_questions(cells: Cells, repeated: Sequence[str]) -> bool:
@@ -321,6 +325,7 @@ class _Search:
             return f" The headings give only the positions {positions}, and do not say which source stood in each."
         taken = {place for found in self._found.values() for places in found.values() for place in places}
         groups = [shared for shared, by in side_by_side(self._cells.headings).items() if taken.isdisjoint(by.values())]
+        groups = [shared for shared in groups if len(shared) > 1 and shared != "key"]  # V1 and key_1 are no slots.
         if not groups:
             return ""
         return f" These stand side by side, and are named without their slot: {listed(list(map(quoted, groups)))}."
@@ -341,6 +346,8 @@ def _what_differs(headings: Sequence[str]) -> list[str]:
     """The slots of listed headings: `left` and `right` for `left_model` and `right_model`, or else 1, 2, …"""
     for word in (-1, 0):
         slots = [slot_named(re.findall(r"[0-9]+|[^\W\d_]+", heading)[word]) for heading in headings if folded(heading)]
-        if len(set(slots) - {None}) == len(headings):
+        if len(set(slots) - {None}) == len(headings) and not any(
+            str(slot).isdigit() and int(str(slot)) > len(slots) for slot in slots
+        ):
             return list(map(str, slots))
     return [str(number) for number in range(1, len(headings) + 1)]

@@ -30,17 +30,6 @@ from surprise_annotator.tables.reader import no_rows
 from surprise_annotator.text.words import counted, listed
 
 
-def read_ratings(
-    source: Path | pd.DataFrame, codebook: Codebook, options: TableOptions, advice: Sequence[Advice] = ()
-) -> tuple[Ratings, Unfolded]:
-    """The ratings, indexed as the table is, and that table, to `check` once the caller has added its complaints.
-
-    Unless `options` names criteria, a table with votes and no ratings is read too, under a codebook of no criteria.
-    `advice` is added where criteria are missing.
-    """
-    return ratings_in(open_ratings(source, codebook, options), codebook, options, advice)
-
-
 def open_ratings(source: Path | pd.DataFrame, codebook: Codebook, options: TableOptions) -> RatingsFiles:
     return RatingsFiles(source, ratings_columns(codebook), options)
 
@@ -89,6 +78,11 @@ def prepared(opened: RatingsFiles, files: Sequence[File], codebook: Codebook, op
 def ratings_in(
     opened: RatingsFiles, whole: Codebook, options: TableOptions, advice: Sequence[Advice] = ()
 ) -> tuple[Ratings, Unfolded]:
+    """The ratings, indexed as the table is, and that table, to `check` once the caller has added its complaints.
+
+    Unless `options` names criteria, a table with votes and no ratings is read too, under a codebook of no criteria.
+    `advice` is added where criteria are missing.
+    """
     for name in {"ballot", ENDING_ID}.intersection(whole.keys):
         raise Refused(f"“{name}” is the name of one of our columns. Give that criterion another key.")
     whole = with_tags_headed(whole, opened.tables)

@@ -1,8 +1,9 @@
 """What the lead has chosen on the Columns page, which is remembered for each file."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
+from typing import Self
 
 from surprise_annotator.study.codec import decode, encode
 from surprise_annotator.tables.ratings.options import NO_CRITERIA, TableOptions
@@ -20,14 +21,30 @@ class ColumnChoices:
     codebook: str = ""  # the path of its file
     whole_folder: bool = False
     by: tuple[str, ...] = ()  # the headings of the columns to compare by
+    split: dict[str, str] = field(default_factory=dict)
+    key: dict[str, str] = field(default_factory=dict)
+    recode: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def are_yet_to_make(self) -> bool:
+        return self == ColumnChoices(codebook=self.codebook, whole_folder=self.whole_folder)
 
     def options(self, keys: tuple[str, ...] | None) -> TableOptions:
         """`keys` are the criteria of a codebook. Those that are said not to be in the file go unread."""
+        options = TableOptions(**{option.name: getattr(self, option.name) for option in fields(TableOptions)})
         if keys is None:
-            return TableOptions(self.columns, self.criteria, self.points, self.missing, self.by)
+            return options
         read = () if self.criteria == (NO_CRITERIA,) else tuple(key for key in keys if self.columns.get(key) != "")
         columns = {name: theirs for name, theirs in self.columns.items() if name in read or name not in keys}
-        return TableOptions(columns, () if read == keys else read or (NO_CRITERIA,), self.points, self.missing, self.by)
+        return replace(options, columns=columns, criteria=() if read == keys else read or (NO_CRITERIA,))
+
+    def as_guessed(self, options: TableOptions, scale: tuple[int, int] | None, keys: tuple[str, ...] | None) -> Self:
+        low, high = scale or ((1, len(options.points)) if options.points else (1, 5))
+        guessed = replace(self, **vars(options), low=low, high=high)
+        if keys is None or not options.criteria or options.votes_alone:
+            return guessed
+        lacking = {key: "" for key in keys if key not in options.criteria}
+        return replace(guessed, columns=guessed.columns | lacking, criteria=())
 
 
 def recall_choices(path: Path, purpose: str) -> ColumnChoices:

@@ -11,12 +11,10 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QComboBox,
-    QDialog,
     QFrame,
     QGridLayout,
     QLineEdit,
     QListWidget,
-    QRadioButton,
     QScrollArea,
     QSpinBox,
     QWidget,
@@ -29,7 +27,6 @@ from surprise_annotator.ui.kit.widgets import (
     STRETCH,
     ElidedLabel,
     boxed,
-    button,
     clear,
     column,
     label,
@@ -38,12 +35,14 @@ from surprise_annotator.ui.kit.widgets import (
     tooltip,
 )
 from surprise_annotator.ui.lead.columns.choices import ColumnChoices
+from surprise_annotator.ui.lead.columns.dialogs import SeveralColumns, ask_key, ask_split
 
 if TYPE_CHECKING:
     from surprise_annotator.operations.exchange.preview_ratings import RatingsPreview
 
 NEEDED = {"stem_id": "Stem", "source": "Source", "annotator": "Annotator"}
 OURS = NEEDED | {
+    "ending_id": "Ending",
     "most": "Most vote",
     "least": "Least vote",
     "rank": "Rank",
@@ -51,11 +50,14 @@ OURS = NEEDED | {
     "seconds": "Seconds",
     "comment": "Comment",
     "model": "By a model",
+    "status": "Status",
     "ballot": "Ballot",
     "criterion": "Criterion",
     "rating": "Rating",
 }
 _TIPS = {
+    "ending_id": "Tells apart one source’s several endings on one stem",
+    "status": "Rows that it marks as discarded, a draft or the like are left out",
     "most": "Ticks, +1 and −1, or the winner’s name or letter",
     "rank": "The first is most, and the last is least",
     "model": "1 on the rows of an annotator that is a language model",
@@ -64,7 +66,9 @@ _TIPS = {
     "rating": "With a row per criterion: the column that holds its rating",
 }
 SEVERAL = "Several columns…"
-_LINES = 7
+SPLIT = "Part of a column…"
+KEY = "From a key column…"
+_LINES = 8
 
 
 class ColumnsForm(QWidget):
@@ -115,6 +119,8 @@ class ColumnsForm(QWidget):
         self.missing = self._line("Codes for no answer", "such as -99")
         self.missing.setMaximumWidth(110)
         self.missing.editingFinished.connect(lambda: self._change(missing=_items(self.missing.text())))
+        self.recode = self._line("Words for a vote", "a much better = A, b much better = B")
+        self.recode.editingFinished.connect(self._take_recoding)
         self.low, self.high = (named(QSpinBox(minimum=-100, maximum=100), end) for end in ("Lowest", "Highest"))
         for end in (self.low, self.high):
             end.setKeyboardTracking(False)
@@ -127,6 +133,7 @@ class ColumnsForm(QWidget):
             self._key_area,
             row(label("Ratings run from"), self.low, label("to"), self.high, other, grow=other),
             row(label("In words"), self.points, label("No answer"), self.missing, grow=self.points),
+            row(label("Words for a vote"), self.recode, grow=self.recode),
             STRETCH,
             spacing=4,
         )
@@ -145,7 +152,7 @@ class ColumnsForm(QWidget):
         offered = preview.criteria if preview else []
         if not choices.criteria:
             usual = [criterion for criterion in default_codebook().criteria if criterion.key in found]
-            spellings = {fold(name) for each in usual for name in (each.key, each.name, *each.aliases)}
+            spellings = {fold(name) for one in usual for name in (one.key, one.name, *one.aliases)}
             ticked = [name for name in offered if fold(name) in spellings]
         names = list(dict.fromkeys([*offered, *ticked]))
         if names != [self.criteria.item(at).text() for at in range(self.criteria.count())]:
@@ -155,9 +162,11 @@ class ColumnsForm(QWidget):
         for end, point in ((self.low, scale[0]), (self.high, scale[-1])):
             end.setValue(point)
             end.setEnabled(codebook is None)
-        for line, items in ((self.points, choices.points), (self.missing, choices.missing)):
+        recodings = tuple(f"{theirs} = {ours}" for theirs, ours in choices.recode.items())
+        for line, items in ((self.points, choices.points), (self.missing, choices.missing), (self.recode, recodings)):
             if not line.isModified():
                 line.setText(", ".join(f'"{item}"' if "," in item else item for item in items))
+                line.setCursorPosition(0)
         self.criteria.setVisible(codebook is None)
         self.other.setVisible(codebook is None)
         self._key_area.setVisible(codebook is not None)
@@ -166,6 +175,7 @@ class ColumnsForm(QWidget):
     def _change(self, **changes: Any) -> None:
         self.points.setModified(self.points.isModified() and "points" not in changes)
         self.missing.setModified(self.missing.isModified() and "missing" not in changes)
+        self.recode.setModified(self.recode.isModified() and "recode" not in changes)
         if not self._showing and (choices := replace(self._choices, **changes)) != self._choices:
             self._choices = choices
             self.changed.emit(choices)
@@ -185,7 +195,7 @@ class ColumnsForm(QWidget):
         grid.addWidget(box, line, side + 1)
 
     def _offer_keys(self, codebook: Codebook | None) -> None:
-        criteria = [each for each in codebook.criteria if each.key not in OURS] if codebook else []
+        criteria = [criterion for criterion in codebook.criteria if criterion.key not in OURS] if codebook else []
         if (keys := tuple(criterion.key for criterion in criteria)) == self._keys:
             return
         for key in self._keys:
@@ -200,7 +210,7 @@ class ColumnsForm(QWidget):
         entries: dict[str | None, str] = {None: "Look for it"}
         if chosen is None:
             entries[None] = f"✓ {found}" if found else "Choose…" if name in (*NEEDED, *self._keys) else "–"
-        if name not in NEEDED:
+        if name != "stem_id":
             entries[""] = "Not in this file"
         entries |= offered.items()
         if chosen:
@@ -208,6 +218,8 @@ class ColumnsForm(QWidget):
         box.clear()
         for theirs, caption in entries.items():
             box.addItem(caption, theirs)
+        if name in NEEDED:
+            box.addItems([KEY, SPLIT] if name == "source" else [SPLIT])
         box.addItem(SEVERAL)
         box.setCurrentIndex(list(entries).index(chosen if chosen in entries else None))
         box.setToolTip(tooltip(box.currentText()))
@@ -216,13 +228,36 @@ class ColumnsForm(QWidget):
     def _point(self, name: str, index: int) -> None:
         box, columns = self.boxes[name], dict(self._choices.columns)
         theirs = box.itemData(index)
+        if theirs is None and box.itemText(index) in (KEY, SPLIT):
+            self._derive(name, box.itemText(index))
+            return
         if index == box.count() - 1:
             dialog = SeveralColumns(self, box.accessibleName(), self._headings, may_join=name in NEEDED)
             theirs = dialog.named if dialog.exec() and dialog.named else columns.get(name)
             dialog.deleteLater()
             box.setCurrentIndex(max(box.findData(theirs), 0) if theirs is not None else 0)
         columns.pop(name, None)
-        self._change(columns=columns if theirs is None else columns | {name: theirs})
+        if theirs is None:
+            self._change(columns=columns)
+            return
+        # A column of its own takes the place of a key, or of this id's part in a pattern.
+        split = {heading: pattern.replace(f"{{{name}}}", "{}") for heading, pattern in self._choices.split.items()}
+        self._change(
+            columns=columns | {name: theirs},
+            split={heading: pattern for heading, pattern in split.items() if pattern.count("{") > pattern.count("{}")},
+            key={} if name == "source" else self._choices.key,
+        )
+
+    def _derive(self, name: str, way: str) -> None:
+        choices, box = self._choices, self.boxes[name]
+        box.setCurrentIndex(max(box.findData(choices.columns[name]), 0) if name in choices.columns else 0)
+        if way == KEY and (key := ask_key(self, self._headings, choices.key)):
+            self._change(key=key, columns={ours: theirs for ours, theirs in choices.columns.items() if ours != name})
+        elif way == SPLIT and (split := ask_split(self, self._headings, choices.split, name)):
+            (pattern,) = split.values()
+            columns = {ours: theirs for ours, theirs in choices.columns.items() if f"{{{ours}}}" not in pattern}
+            others = {heading: old for heading, old in choices.split.items() if f"{{{name}}}" not in old}
+            self._change(split=others | split, columns=columns)
 
     def _offer_to_compare(self) -> None:
         chosen = self._choices.by
@@ -248,29 +283,15 @@ class ColumnsForm(QWidget):
         if names:
             self._change(criteria=tuple(dict.fromkeys([*self.criteria.ticked(), *names])))
 
+    def _take_recoding(self) -> None:
+        """Words with no meaning after them are read as they stand, and stay in the line until they get one."""
+        pairs = (item.rpartition("=") if "=" in item else (item, "", item) for item in _items(self.recode.text()))
+        self._change(recode={theirs.strip(): ours.strip() for theirs, _, ours in pairs if theirs.strip()})
+
     def _take_points(self) -> None:
         points = _items(self.points.text())
         high = self._choices.low + len(points) - 1 if len(points) > 1 else self._choices.high
         self._change(points=points, high=high)
-
-
-class SeveralColumns(QDialog):
-    def __init__(self, parent: QWidget, title: str, headings: Sequence[str], may_join: bool) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.headings = Checklist("Columns")
-        self.headings.offer(list(dict.fromkeys(headings)), ())
-        apart = QRadioButton(f"Each column is for another {'annotator' if title == 'Annotator' else 'ending'}")
-        apart.setChecked(True)
-        self._joined = QRadioButton("Together they make one name, such as a model and its prompt")
-        ways = boxed(column(apart, self._joined))
-        buttons = row(STRETCH, button("Cancel", self.reject), button("Use these", self.accept, "primary"))
-        self.setLayout(column(label(f"{title}: tick the columns", "heading"), self.headings, ways, buttons, margin=16))
-        ways.setVisible(may_join)
-
-    @property
-    def named(self) -> str:
-        return ("+" if self._joined.isChecked() else ",").join(self.headings.ticked())
 
 
 def _items(text: str) -> tuple[str, ...]:

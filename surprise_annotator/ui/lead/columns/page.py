@@ -11,7 +11,16 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from surprise_annotator.errors import DescribeScale, NameHeadings, ReadAs, Refused, VotesAlone
+from surprise_annotator.errors import (
+    DescribeScale,
+    NameHeadings,
+    NameKey,
+    ReadAs,
+    Recode,
+    Refused,
+    SeveralEndings,
+    VotesAlone,
+)
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.study.model import Study
@@ -23,7 +32,7 @@ from surprise_annotator.ui.kit.grid import Grid
 from surprise_annotator.ui.kit.widgets import Banner, ElidedLabel, boxed, button, column
 from surprise_annotator.ui.kit.work import Worker
 from surprise_annotator.ui.lead.columns.choices import ColumnChoices, recall_choices, remember_choices
-from surprise_annotator.ui.lead.columns.form import NEEDED, OURS, ColumnsForm
+from surprise_annotator.ui.lead.columns.form import KEY, NEEDED, OURS, ColumnsForm
 from surprise_annotator.ui.page.base import Page
 from surprise_annotator.ui.page.results.libraries import load_libraries
 
@@ -32,9 +41,20 @@ if TYPE_CHECKING:
 
 Actions = dict[str, Callable[[], object]]
 
+FOLDER = "Its folder has a file per annotator"
+_WAYS_ON = {
+    DescribeScale: "If the file is right, set its scale, its words or its codes for no answer above.",
+    NameKey: f"If a column says where a source stood, choose “{KEY}” beside Source.",
+    SeveralEndings: "If these are different endings, choose the column that tells them apart beside Ending.",
+    Recode: "If the file is right, say what its words mean beside “Words for a vote”.",
+}
+
 
 class ColumnsPage(Page):
-    """Reads the table afresh at each choice. With a `study`, it reads for an import into that."""
+    """The table is read afresh at each choice. With a `study`, it is read for an import into that.
+
+    A guess is shown like any other choices, but is neither used nor remembered until the lead accepts it.
+    """
 
     title = "Columns"
 
@@ -47,10 +67,12 @@ class ColumnsPage(Page):
         self._purpose = study[0].id if study else ""
         self._codebook: Codebook | None = None
         self.choices = recall_choices(path, self._purpose)
+        self._before_guess: ColumnChoices | None = None  # the lead's own choices, while a guess is shown
+        self._may_guess = True
         self.worker = Worker(self)
         self.banner = Banner()
         self.form = ColumnsForm(may_compare=study is None)
-        self.form.changed.connect(self._choose)
+        self.form.changed.connect(self._edit)
         self._codebook_name = ElidedLabel(kind="muted")
         if study is None:
             self.form.codebook_tools.addWidget(self._codebook_name)
@@ -64,7 +86,7 @@ class ColumnsPage(Page):
         tables.setSizes([1000, 1000])
         self.go = button(action, self.finished.emit, "primary")
         self.tools.addWidget(
-            button("Start again", lambda: self._choose(ColumnChoices()), "quiet", "Forget these choices")
+            button("Start again", partial(self._start_again, ColumnChoices()), "quiet", "Forget these choices")
         )
         self.tools.addWidget(self.go)
         self.body.addWidget(self.form)
@@ -95,17 +117,44 @@ class ColumnsPage(Page):
         self.worker.start(lambda _: _preview(path, choices, study), lambda seen: self._show(*seen), self._unreadable)
 
     def _choose(self, choices: ColumnChoices) -> None:
-        self.choices = choices
+        self.choices, self._before_guess = choices, None
         remember_choices(self._chosen_path, self._purpose, choices)
         self.look()
 
+    def _edit(self, choices: ColumnChoices) -> None:
+        if self._before_guess is None:
+            self._choose(choices)
+        else:
+            self._try(choices)
+
+    def _try(self, guess: ColumnChoices) -> None:
+        self.choices, self._before_guess, self._may_guess = guess, self._own_choices, False
+        self.look()
+
+    @property
+    def _own_choices(self) -> ColumnChoices:
+        return self.choices if self._before_guess is None else self._before_guess
+
+    def _start_again(self, choices: ColumnChoices) -> None:
+        self._may_guess = True
+        self._choose(choices)
+
+    def _read_folder(self) -> None:
+        self._start_again(replace(self._own_choices, whole_folder=True))
+
     def _choose_codebook(self) -> None:
         if path := dialogs.choose_file(self, "Choose a codebook", "Codebooks (*.toml)", self._chosen_path.parent):
-            columns = {name: theirs for name, theirs in self.choices.columns.items() if name in OURS}
-            self._choose(replace(self.choices, columns=columns, criteria=(), codebook=str(path)))
+            columns = {name: theirs for name, theirs in self._own_choices.columns.items() if name in OURS}
+            self._start_again(replace(self._own_choices, columns=columns, criteria=(), codebook=str(path)))
 
     def _show(self, codebook: Codebook | None, preview: RatingsPreview) -> None:
-        self._codebook = codebook
+        self._codebook, guess = codebook, None
+        if preview.guess:
+            keys = codebook.keys if codebook else None
+            guess = self.choices.as_guessed(preview.guess.options, preview.guess.scale, keys)
+            if self._may_guess and self.choices.are_yet_to_make:
+                self._try(guess)
+                return
         self._codebook_name.setText(codebook.name if codebook else "")
         self.form.show_choices(self.choices, codebook, preview)
         self._file_name.setText(f"As it stands in {preview.name}")
@@ -113,11 +162,17 @@ class ColumnsPage(Page):
             grid.show_rows(shown.headings, shown.rows)
             _tighten(grid, shown.headings)
         if isinstance(preview.outcome, Refused):
-            self._refused(preview.outcome)
+            self._refused(preview.outcome, guess)
             return
         notices = preview.outcome.notices
+        if self._before_guess is not None:
+            text = "This is a guess from the file’s headings and cells. Check it against the tables below."
+            self.banner.say(
+                " ".join([text, preview.summary, *(notice.text for notice in notices[:1])]), self._on_guess()
+            )
+            return
         actions: Actions = {}
-        for advice in [each for notice in notices for each in notice.advice if isinstance(each, ReadAs)][:1]:
+        for advice in [way for notice in notices for way in notice.advice if isinstance(way, ReadAs)][:1]:
             counted = replace(self.choices, columns=self.choices.columns | {advice.column: advice.heading})
             actions[f"Read it as: {OURS[advice.column]}"] = partial(self._choose, counted)
         if self.choices.criteria == (NO_CRITERIA,):
@@ -126,20 +181,29 @@ class ColumnsPage(Page):
         self.go.setEnabled(True)
         self.read.emit(preview.outcome)
 
+    def _on_guess(self) -> Actions:
+        actions: Actions = {
+            "Accept the guess": partial(self._choose, self.choices),
+            "Choose myself": partial(self._choose, self._own_choices),
+        }
+        if self.choices.columns.get("annotator") == "" and self.path.is_file():
+            actions[FOLDER] = self._read_folder
+        return actions
+
     def _unreadable(self, refusal: Refused) -> None:
         self.form.show_choices(self.choices, self._codebook, None)
         self.banner.say(str(refusal), {}, alarm=True)
 
-    def _refused(self, refusal: Refused) -> None:
+    def _refused(self, refusal: Refused, guess: ColumnChoices | None) -> None:
         """What is merely yet to be chosen is asked for. A fault in the file is an alarm."""
-        actions: Actions = {}
+        actions: Actions = {"Show a guess": partial(self._try, guess)} if guess else {}
+        if self._before_guess is not None:
+            actions["Choose myself"] = partial(self._choose, self._before_guess)
         missing = [name for advice in refusal.advice if isinstance(advice, NameHeadings) for name in advice.columns]
         if "annotator" in missing and self.path.is_file():
-            actions["Its folder has a file per annotator"] = partial(
-                self._choose, replace(self.choices, whole_folder=True)
-            )
+            actions[FOLDER] = self._read_folder
         if VotesAlone() in refusal.advice:
-            actions["Read the votes alone"] = partial(self._choose, replace(self.choices, criteria=(NO_CRITERIA,)))
+            actions["Read the votes alone"] = partial(self._edit, replace(self.choices, criteria=(NO_CRITERIA,)))
         of_criteria = "each criterion’s column" if self._codebook else "the criteria"
         if missing or VotesAlone() in refusal.advice:
             lacking = [f"the {NEEDED[name].lower()}’s column" for name in missing if name in NEEDED]
@@ -148,10 +212,9 @@ class ColumnsPage(Page):
             self.banner.say(f"Choose {listed(lacking)}.", actions)
             return
         text = str(refusal.problems[0]) if refusal.problems else ""
+        text = " ".join([text, *(_WAYS_ON[type(way)] for way in refusal.advice if type(way) in _WAYS_ON)])
         if len(refusal.problems) > 1:
             actions["All problems"] = partial(dialogs.tell, self, refusal)
-        if DescribeScale() in refusal.advice:
-            text += " If the file is right, set its scale, its words or its codes for no answer above."
         message = refusal.message.partition(" Its headings are")[0].replace(str(self.path), self.path.name)
         self.banner.say(f"{message} {text}".strip(), actions, alarm=True)
 
@@ -169,16 +232,14 @@ def _preview(
 ) -> tuple[Codebook | None, RatingsPreview]:
     load_libraries()
     from surprise_annotator.operations.collect.import_ratings import check_fit
-    from surprise_annotator.operations.exchange.load_ratings import table_codebook
     from surprise_annotator.operations.exchange.preview_ratings import preview_ratings
     from surprise_annotator.tables.formats.text import read_codebook
 
     own = study[0].codebook if study else read_codebook(Path(choices.codebook)) if choices.codebook else None
     options = choices.options(own.keys if own else None)
-    codebook = table_codebook(own, options, None if own else (choices.low, choices.high))
     if study:
-        return own, preview_ratings(path, codebook, options, partial(check_fit, *study))
-    return own, preview_ratings(path, codebook, options)
+        return own, preview_ratings(path, own, options, None, partial(check_fit, *study))
+    return own, preview_ratings(path, own, options, None if own else (choices.low, choices.high))
 
 
 class ImportDialog(FormDialog):

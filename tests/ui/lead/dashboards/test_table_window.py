@@ -1,6 +1,7 @@
 import json
 
 import pandas as pd
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -15,12 +16,16 @@ from tests.rated import PAPER_SHAPE, REFERENCE
 from tests.ui.lead.dashboards.watching import PATIENCE, looked_at, marks, open_dispute, settled, shown
 
 LAYOUTS = REFERENCE.parent / "inputs" / "layouts"
+FIELD = LAYOUTS.parent / "field"
 
 
-def opened(qtbot, path):
+def opened(qtbot, path, guess=False):
     window = open_file(path)
     window.analysis.set_options(Options(bootstrap=0))
     qtbot.waitUntil(lambda: not window.pages[0].worker.busy, timeout=PATIENCE)
+    if not guess and "This is a guess" in seen(window.columns.banner):
+        click(window, "Choose myself")
+        read(qtbot, window.columns)
     return window
 
 
@@ -112,7 +117,7 @@ def test_the_tidy_table_follows_the_leads_choices_which_are_remembered(qtbot):
     assert again.current.title == "Agreement"
     again.go_to("Columns")
     click(again, "Start again")
-    assert "Choose the stem’s column" in read(qtbot, again.columns)
+    assert "This is a guess" in read(qtbot, again.columns)
     assert again.analysis.dataset is None
 
 
@@ -150,8 +155,67 @@ def test_words_and_a_folder(qtbot):
     window = opened(qtbot, LAYOUTS / "a_file_per_annotator" / "ivy.csv")
     click(window, "Its folder has a file per annotator")
     read(qtbot, window.columns)
+    click(window, "Choose myself")
+    read(qtbot, window.columns)
     click(window, "Read the votes alone")
     assert "24 ballots from 3 annotators, on 8 stems and 3 sources, with votes alone" in read(qtbot, window.columns)
+
+
+@pytest.mark.parametrize(
+    ("name", "summary"),
+    [
+        ("several_samples.csv", "12 endings in all"),
+        ("nested_by_rater.json", "6 ballots from 2 annotators, on 3 stems and 2 sources"),
+        ("graded_preference.csv", "1 ballot (tie)"),
+    ],
+)
+def test_a_guess_is_neither_used_nor_remembered_until_it_is_accepted(qtbot, name, summary):
+    window = opened(qtbot, FIELD / name, guess=True)
+    window.columns.form.high.setValue(6)
+    assert "This is a guess" in read(qtbot, window.columns)
+    assert (window.analysis.dataset, window.columns.go.isEnabled()) == (None, False)
+    window.close()
+    window = opened(qtbot, FIELD / name, guess=True)
+    click(window, "Accept the guess")
+    assert summary in read(qtbot, window.columns)
+    window.close()
+    assert opened(qtbot, FIELD / name, guess=True).analysis.dataset is not None
+
+
+def pick(box, text):
+    box.showPopup()
+    box.view().setCurrentIndex(box.model().index(box.findText(text), 0))
+    QTest.keyClick(box.view(), Qt.Key.Key_Return)
+
+
+@pytest.mark.parametrize(
+    ("name", "way", "heading", "typed"),
+    [
+        ("source_inside_id.csv", "Part of a column…", "story", [""]),
+        ("key_column.csv", "From a key column…", "human_side", ["human", "bot"]),
+    ],
+)
+def test_a_source_is_split_from_an_id_or_read_from_a_key(qtbot, name, way, heading, typed):
+    window = opened(qtbot, FIELD / name)
+
+    def fill(dialog):
+        pick(dialog.heading, heading)
+        for line, text in zip(dialog.lines, typed, strict=True):
+            QTest.keyClicks(line, text)
+        click(dialog, "Use this")
+
+    match(qtbot, window, {}, ["twist"])
+    with answering(fill):
+        pick(window.columns.form.boxes["source"], way)
+    read(qtbot, window.columns)
+    assert window.analysis.dataset.ratings.table.groupby("source")["twist"].mean().to_dict() == {"human": 4, "bot": 2}
+
+
+def test_words_for_a_vote_are_typed(qtbot):
+    window = opened(qtbot, FIELD / "graded_preference.csv")
+    assert "Words for a vote" in seen(window.columns.banner)
+    QTest.keyClicks(window.columns.form.recode, "a-much-better=A, a-bit-better = A, b-bit-better=B, b-much-better=B\r")
+    assert "5 ballots" in read(qtbot, window.columns)
 
 
 def test_the_same_page_serves_an_import(qtbot, tmp_path):
@@ -162,6 +226,9 @@ def test_the_same_page_serves_an_import(qtbot, tmp_path):
     turn_to(lead, "Collect")
 
     def point(dialog):
+        assert "This is a guess" in read(qtbot, dialog.page)
+        assert not dialog.page.go.isEnabled()
+        click(dialog, "Choose myself")
         assert "each criterion’s column" in read(qtbot, dialog.page)
         dialog.pages = [dialog.page]
         match(qtbot, dialog, {"fun": "twist"}, [])
