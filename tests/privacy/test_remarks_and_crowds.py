@@ -108,3 +108,19 @@ def test_an_erased_reader_of_a_crowd_is_in_no_copy_and_no_later_project(cli, tmp
     assert {name for name, _ in holding(folder, PID)} == {"annotations.jsonl"}  # It is Potato's own export.
     assert holding(home, PID) == []
     assert OTHER in [person.name for person in read_study(folder / "copy.study")[0].annotators]
+
+
+def test_a_reader_who_returned_the_study_is_in_no_bundle_or_export(cli, tmp_path):
+    path, out = crowd_study(tmp_path), tmp_path / "out"
+    first, second, *_ = seated(path, "project", 2)
+    take(path, visit(PID, first), visit(OTHER, second))
+    table = tmp_path / "prolific.csv"
+    table.write_text(
+        f"Submission id,Participant id,Status,Age\n1,{PID},RETURNED,CONSENT_REVOKED\n2,{OTHER},APPROVED,30\n"
+    )
+    cli("attributes", path, table)
+    cli("report", path, "--out", out / "r.xlsx", "--names", "--bundle", "--bootstrap", 0)
+    cli("export", path, "--what", "history", "--out", out / "history.csv")
+    assert set(pd.read_csv(out / "r-bundle" / "ratings.csv")["annotator"]) == {OTHER}
+    history = pd.read_csv(out / "history.csv")
+    assert set(history.loc[history["annotator"] == PID, "action"]) == {"consent"}

@@ -20,7 +20,6 @@ from surprise_annotator.study.answers import Log
 from surprise_annotator.study.codec import encode
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.references import for_export
-from surprise_annotator.study.roster import roster_of
 from surprise_annotator.study.screening import screen_of, without_naming_texts
 from surprise_annotator.study.stems import Stem
 from surprise_annotator.tables.attributes import with_attribute_columns
@@ -33,7 +32,7 @@ from surprise_annotator.tasks.ballot.kind import BALLOTS
 from surprise_annotator.tasks.ballot.models import ASKED, as_models
 from surprise_annotator.tasks.kind import Wording
 from surprise_annotator.tasks.kinds import dealt_tasks, wording
-from surprise_annotator.tasks.questions.answers import has_declined, is_consent
+from surprise_annotator.tasks.questions.answers import is_consent, who_declined
 from surprise_annotator.text.words import counted
 
 Contents = Literal["ratings", "endings", "stories", "history", "questions", "clues", "hours"]
@@ -147,7 +146,7 @@ def _history_rows(study: Study, log: Log, only: Study | None) -> list[Sequence[o
     if only:
         tasks = {task: dealt for task, dealt in tasks.items() if dealt.round == only.number}
     current = {answer.id for task in tasks for answer in log.live(task)}
-    declined = {name for name, person in roster_of(study).people.items() if has_declined(log, person.owner)}
+    declined = {name for held in study.rounds for name in who_declined(held, log)}
     answers = [answer for answer in log if answer.task in tasks]
     answers = [answer for answer in answers if tasks[answer.task].person not in declined or is_consent(answer.field)]
     answers.sort(key=lambda answer: (tasks[answer.task].person, answer.step, answer.id))

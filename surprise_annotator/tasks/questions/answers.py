@@ -9,6 +9,7 @@ import re
 from typing import Any
 
 from surprise_annotator.study.answers import Answer, Log
+from surprise_annotator.study.decisions import RETURNED
 from surprise_annotator.study.fields import Field, is_cleared
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.questions import Form, Item, Moment, fingerprint
@@ -64,9 +65,13 @@ def has_declined(log: Log, owner: str) -> bool:
 
 
 def who_declined(study: Study, log: Log) -> set[str]:
-    """The round's annotators and the players whose latest word is no. Nothing of theirs enters a result or export."""
+    """The round's annotators and the players whose latest word is no. Nothing of theirs enters a result or export.
+
+    To return a study on Prolific is to take back one's consent, so those readers are among them.
+    """
     names = [*(person.name for person in study.annotators), *(player.name for player in study.players)]
-    return {name for name in names if has_declined(log, study.owner(name))}
+    returned = {gone.annotator for gone in study.exclusions if gone.reason == RETURNED and not gone.stem_id}
+    return returned | {name for name in names if has_declined(log, study.owner(name))}
 
 
 def fits(item: Item, field: Field[Any], answer: Answer, endings: int = 0) -> bool:
