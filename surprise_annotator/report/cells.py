@@ -38,6 +38,11 @@ def between(low: float | Missing, high: float | Missing, places: int = 2) -> Ent
     return high if isinstance(high, Missing) else IntervalCell(low, high, places)
 
 
+def odds_places(odds_ratio: float) -> int:
+    """One point of a scale of 100 moves the odds so little that two places would show no change."""
+    return 4 if abs(odds_ratio - 1) < 0.02 else 2
+
+
 def ratio(value: float | Missing, places: int = 2) -> Entry:
     return value if isinstance(value, Missing) else Number(value, places, "ratio")
 

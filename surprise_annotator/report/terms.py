@@ -21,6 +21,7 @@ from surprise_annotator.report.cells import (
     columns,
     holds_for,
     number,
+    odds_places,
     p_value,
     ratio,
     ratio_interval,
@@ -118,11 +119,6 @@ def odds_phrase(odds_ratio: float, interval: Interval | Missing | None = None, p
     if not isinstance(interval, Interval):
         return phrase
     return f"{phrase}, 95% CI {IntervalCell(interval.low, interval.high, places, 'ratio')}"
-
-
-def odds_places(odds_ratio: float) -> int:
-    """One point of a scale of 100 moves the odds so little that two places would show no change."""
-    return 4 if abs(odds_ratio - 1) < 0.02 else 2
 
 
 def differences(one: Model, other: Model) -> dict[str, list[str]]:

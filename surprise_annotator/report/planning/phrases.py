@@ -23,7 +23,8 @@ def target_names(plan: Plan) -> list[str]:
 def in_a_sentence(plan: Plan, effect: str) -> str:
     differ = plan.assumptions.group_difference
     if effect == GROUP_DIFFERENCE and not isinstance(differ, Missing):
-        return f"the difference in {in_a_sentence(plan, differ.effect)} between two equal groups of {differ.groups}"
+        subject = "which source wins" if differ.effect == SOURCE_GAP else plan.names[differ.effect]
+        return f"the difference in {subject} between two equal groups of {differ.groups}"
     return "the gap between two sources" if effect == SOURCE_GAP else plan.names[effect]
 
 

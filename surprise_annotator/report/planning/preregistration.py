@@ -4,9 +4,9 @@ from surprise_annotator import __version__
 from surprise_annotator.analysis.planning.options import GROUP_DIFFERENCE, SOURCE_GAP
 from surprise_annotator.analysis.planning.results import Basis, Plan
 from surprise_annotator.analysis.plumbing.values import Missing
+from surprise_annotator.report.cells import odds_places
 from surprise_annotator.report.description import Number
 from surprise_annotator.report.planning import phrases
-from surprise_annotator.report.terms import odds_places
 from surprise_annotator.text.words import counted, decimal
 
 

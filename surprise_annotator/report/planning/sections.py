@@ -9,12 +9,11 @@ from surprise_annotator.analysis.planning.options import GROUP_DIFFERENCE, SOURC
 from surprise_annotator.analysis.planning.results import Assumption, Basis, Cheapest, Forecast, Plan, PowerCurves
 from surprise_annotator.analysis.plumbing.plain import record
 from surprise_annotator.analysis.plumbing.values import Missing
-from surprise_annotator.report.cells import CI, Entry, columns, count, interval, number, percent, tabulate
+from surprise_annotator.report.cells import CI, Entry, columns, count, interval, number, odds_places, percent, tabulate
 from surprise_annotator.report.description import Block, Section, Table
 from surprise_annotator.report.planning import phrases, preregistration
 from surprise_annotator.report.planning.curves import curve_chart, curve_table
 from surprise_annotator.report.planning.phrases import TESTS, chance, effect_names, target_names
-from surprise_annotator.report.terms import odds_places
 from surprise_annotator.text.words import counted, listed, rounded
 
 

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator
 
 from surprise_annotator.analysis.comparing.results import ByAttribute, Contrast, Family, Measure
 from surprise_annotator.analysis.results import Grade, Interval, Missing, Results, known
-from surprise_annotator.report.cells import Entry, criterion_names, interval, number, ratio, ratio_interval
+from surprise_annotator.report.cells import Entry, criterion_names, interval, number, odds_places, ratio, ratio_interval
 from surprise_annotator.report.description import Number
 from surprise_annotator.report.phrases import HOLDS, NO_PROOF
-from surprise_annotator.report.terms import odds_places, share_phrase
+from surprise_annotator.report.terms import share_phrase
 from surprise_annotator.study.attributes import Subject
 from surprise_annotator.text.words import counted, decimal, listed, p_text
 

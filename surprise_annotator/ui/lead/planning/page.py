@@ -17,7 +17,8 @@ from surprise_annotator.errors import Refused
 from surprise_annotator.report.description import Section
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.stems import Role
-from surprise_annotator.ui.kit.widgets import Banner, ElidedLabel, boxed, button, named, row
+from surprise_annotator.ui.kit.notice import Notice
+from surprise_annotator.ui.kit.widgets import ElidedLabel, boxed, button, named, row
 from surprise_annotator.ui.kit.work import Progress, Worker
 from surprise_annotator.ui.lead.planning.form import PlanForm
 from surprise_annotator.ui.page.base import Page
@@ -45,7 +46,7 @@ class PlanPage(Page):
         super().__init__()
         self.analysis = analysis
         self.plan: Plan | None = None
-        self.form, self.view, self.banner, self.worker = PlanForm(), SectionsView(), Banner(), Worker(self)
+        self.form, self.view, self.banner, self.worker = PlanForm(), SectionsView(), Notice(self), Worker(self)
         self.use_pilot = QCheckBox("Use this study as the pilot")
         self.use_pilot.setChecked(True)
         self._pilot: Pilot | None = None
@@ -66,7 +67,6 @@ class PlanPage(Page):
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setFixedWidth(FORM_WIDTH)
         scroll.setWidget(self.form)
-        self.body.addWidget(self.banner)
         self.body.addLayout(row(scroll, self.view, grow=self.view), 1)
 
         self.form.changed.connect(self._form_changed)
