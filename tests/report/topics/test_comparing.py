@@ -6,12 +6,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 
 from surprise_annotator import analyze
 from surprise_annotator.analysis.comparing.results import Family
 from surprise_annotator.analysis.results import Grade
+from surprise_annotator.report.palette import LIGHT
+from surprise_annotator.report.topic import Evidence, Output
 from surprise_annotator.report.topics import links
-from surprise_annotator.report.topics.comparing import findings
+from surprise_annotator.report.topics.comparing import findings, topic
 from tests.reference.simulate import simulate
 
 
@@ -60,6 +63,7 @@ def test_kinds_of_reader_differ_only_by_the_test_for_readers_in_general():
     [
         ((-2, -1, -0.3), "narrowed"),
         ((-0.7, -1, -2.5), "widened"),
+        ((0, -1, -2), "opened"),
         ((-1, 0, 1), "was reversed"),
         ((-1,) * 3, "did not clearly change"),
     ],
@@ -125,3 +129,17 @@ def test_a_further_difference_does_not_borrow_the_grade_of_the_first():
     assert "So did the link of Important with the vote, which holds for these annotators." in findings.finding(
         results, "kind", found, [Family.CRITERIA]
     )
+
+
+def test_beside_a_level_that_is_too_small_the_other_keeps_its_figure_and_the_reason_is_given():
+    table = simulate(20, 4, seed=2)
+    table["kind"] = np.where(table["stem_id"] == "s001", "rare", "usual")
+    evidence = Evidence(analyze(table, by="kind", bootstrap=0), "a", "a.csv", False, None)
+    (in_report,) = topic.parts(evidence, Output.REPORT)
+    (on_page,) = topic.on_page("Regression", evidence, Output.DASHBOARD)
+    for section in (in_report, on_page):
+        assert "Not everything could be tested for “rare”." in section.blocks[0]
+        figure = Figure()
+        section.blocks[1].draw(figure, LIGHT)
+        dots = {line.get_label().strip(): len(line.get_xdata()) for line in figure.axes[0].lines}
+        assert (dots["rare"], dots["usual"]) == (0, 6)

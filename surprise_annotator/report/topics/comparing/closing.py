@@ -65,7 +65,7 @@ def _verb(first: Gap, last: Gap, change: Gap) -> str:
     rose = change.ahead == change.first
     began_ahead, ended_ahead = first.ahead == first.first, last.ahead == last.first
     if not first.is_clear:
-        return f"moved in favour of {change.first if rose else first.second}"
+        return "opened" if last.is_clear and rose == ended_ahead else "changed"
     if rose == began_ahead:
         return "widened"
     if last.is_clear and ended_ahead != began_ahead:

@@ -99,21 +99,37 @@ def tested_families(found: ByAttribute) -> list[Family]:
     return [family for family in Family if family in tested]
 
 
+def estimated_families(found: ByAttribute) -> list[Family]:
+    """Those for which some level has a result, even if the others are too small to set against it."""
+    estimated = {
+        measure.family
+        for estimates in found.estimates.values()
+        for measure, estimate in estimates.by_measure().items()
+        if not isinstance(estimate.value, Missing)
+    }
+    return [family for family in Family if family in estimated]
+
+
 def _clear(found: ByAttribute, family: Family) -> list[Contrast]:
     return [contrast for contrast in found.clearest() if contrast.is_clear and contrast.measure.family is family]
 
 
 def _untested(found: ByAttribute, families: Collection[Family]) -> Iterator[str]:
-    """Why a level has no test, once for each reason. What no level could have, such as agreement, needs no word."""
-    tested = [family for family in tested_families(found) if family in families]
-    reasons: dict[str, dict[str, None]] = {}
+    """Why a level has no test. Beside other results, that no level has an alpha needs no word."""
+    told = set(families)
+    if len(told) > 1 and Family.AGREEMENT not in estimated_families(found):
+        told.discard(Family.AGREEMENT)
+    levels_by_reason: dict[str, dict[str, None]] = {}
     for level, estimates in found.estimates.items():
         for measure, estimate in estimates.by_measure().items():
             p = estimate.reader_p if found.between_readers else estimate.p
-            if isinstance(p, Missing) and measure.family in (tested or families):
-                reasons.setdefault(p.reason, {})[level] = None
-    for reason, levels in list(reasons.items())[:MAX_NAMED]:
-        yield f"Not everything could be tested for {listed(list(levels))}. {reason}"
+            if isinstance(p, Missing) and measure.family in told:
+                levels_by_reason.setdefault(p.reason, {})[level] = None
+    reasons_by_levels: dict[str, list[str]] = {}
+    for reason, levels in list(levels_by_reason.items())[:MAX_NAMED]:
+        reasons_by_levels.setdefault(listed([f"“{level}”" for level in levels]), []).append(reason)
+    for names, reasons in reasons_by_levels.items():
+        yield f"Not everything could be tested for {names}. {' '.join(reasons)}"
 
 
 def _named(results: Results, measures: list[Measure]) -> str:

@@ -32,12 +32,12 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
         blocks: list[Block] = []
         if output is not Output.SUPPLEMENT:
             blocks.append(f"{findings.finding(results, name, found, tuple(Family))} {findings.sizes(found)}".strip())
-        if output is Output.REPORT and (families := findings.tested_families(found)):
+        if output is Output.REPORT and (families := findings.estimated_families(found)):
             clear = {contrast.measure.family for contrast in found.clearest() if contrast.is_clear}
             shown = next((family for family in families if family in clear), families[0])
             blocks.append(levels_chart(results, name, found, shown))
         if output in Output.FULL | Output.SUPPLEMENT:
-            blocks += (differences_table(results, name, found, family) for family in findings.tested_families(found))
+            blocks += (differences_table(results, name, found, family) for family in findings.estimated_families(found))
         yield Section(title, tuple(blocks))
 
 
@@ -47,7 +47,7 @@ def on_page(page: str, evidence: Evidence, output: Output) -> Iterator[Part]:
         return
     results = evidence.results
     for name, found in reversed(findings.comparisons(results).items()):
-        families = [family for family in findings.tested_families(found) if family in PAGES[page]]
+        families = [family for family in findings.estimated_families(found) if family in PAGES[page]]
         finding = findings.finding(results, name, found, PAGES[page])
         charts = [levels_chart(results, name, found, family) for family in families]
         tables = [differences_table(results, name, found, family) for family in families]
