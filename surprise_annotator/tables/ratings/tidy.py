@@ -100,7 +100,7 @@ def ratings_in(
         raise _nothing_left(opened.name, left_out) if left_out else no_rows(opened.name)
 
     frame, ballots, tied = _checked(ready, files, codebook, options)
-    unread = unread_columns(table, ballots)
+    unread = unread_columns(table, ballots, options.by)
     if codebook != whole and unread.ratings:
         raise Refused(
             f"{table.name} has none of the criteria {listed(whole.keys)}, but has what look like ratings under "

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from surprise_annotator.study.codebook import fold
 from surprise_annotator.tables.input_table import is_blank, rating_number, signed_mark
 from surprise_annotator.tables.ratings.headings import side_by_side, without_prefix
 from surprise_annotator.tables.ratings.unfold import Ints, Unfolded
@@ -29,14 +30,19 @@ class Unread:
     answers: list[str]  # a tool's results, whatever they hold, and criteria that only a few rows are for
 
 
-def unread_columns(table: Unfolded, ballots: Ints) -> Unread:
-    """Judged by its heading, and by its cells in the first ballots of the first file."""
+def unread_columns(table: Unfolded, ballots: Ints, attributes: Sequence[str]) -> Unread:
+    """A column is judged by its heading, and by its cells in the first ballots of the first file.
+
+    Those that are named as `attributes` are read later, and so are passed over here.
+    """
     file = table.origins[0].file
     in_file = np.array([origin.file is file for origin in table.origins])[table.origin]
     rows = np.flatnonzero(in_file & (ballots < _SAMPLE))
     sample = [rows[ballots[rows] == ballot][:100].tolist() for ballot in np.unique(ballots[rows])]
     unread = Unread({}, [], [])
     for heading, places in _columns(table):
+        if heading and fold(heading) in map(fold, attributes):
+            continue
         cells = [[_cell(table, places, row) for row in ballot] for ballot in sample]
         words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", without_prefix(heading)).lower()
         if heading.startswith("Input.") or not any(len(file.cells.columns[p]) for p in places.values()):

@@ -172,3 +172,9 @@ def test_dealing_spreads_each_level_evenly_over_the_readers(stems, people, per_s
     assert len(loads) == levels * people
     assert all(abs(load - even) < 1 for load in loads.values())
     assert groups_of_readers(study, pairings) == 1
+
+
+def test_a_column_to_compare_by_is_not_taken_for_unread_votes(tmp_path):
+    rows = "stem_id,source,annotator,most,favourite genre\n1,a,p,1,comic\n1,b,p,0,comic\n1,a,q,0,epic\n1,b,q,1,epic\n"
+    assert len(load_ratings(table(tmp_path, rows)).notices) == 1
+    assert load_ratings(tmp_path / "table.csv", by=["Favourite genre"]).notices == ()

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from surprise_annotator.analysis.comparing.results import ByAttribute, Contrast, Family, Measure
+from surprise_annotator.analysis.plumbing.values import Assessment
 from surprise_annotator.analysis.results import Interval, Missing, Results
 from surprise_annotator.report import marks
 from surprise_annotator.report.cells import criterion_names
@@ -16,6 +17,7 @@ from surprise_annotator.report.topics.comparing.findings import difference_cells
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+    from matplotlib.typing import FillStyleType
 
 MAX_DOTS, MIN_ROWS = 24, 6
 SCALES: dict[Family, Callable[[float], float]] = {
@@ -56,16 +58,17 @@ def levels_chart(results: Results, name: str, found: ByAttribute, family: Family
             dots, spans = [], []
             for row, measure in enumerate(rows):
                 value = own[measure].value
-                span = own[measure].reader_ci if found.between_readers else own[measure].ci
+                span = _interval(found, own[measure])
                 if not isinstance(value, Missing):
                     dots.append((scale(value), row + shift))
                 if isinstance(span, Interval):
                     spans.append((row + shift, scale(span.low), scale(span.high)))
             if spans:
                 axes.hlines(*zip(*spans, strict=True), color=colour, linewidth=marks.THIN)
+            fill: FillStyleType = "full" if spans else "none"  # A full dot with no line would pass for a sure one.
             # A legend passes over a label that starts with an underscore.
             label = f" {marks.label(level, 18, lines=1)}"
-            axes.plot([x for x, _ in dots], [y for _, y in dots], marker, color=colour, label=label)
+            axes.plot([x for x, _ in dots], [y for _, y in dots], marker, color=colour, label=label, fillstyle=fill)
         _scale_axis(axes, family, palette)
         marks.name_rows(axes, names)
         axes.set_xlabel(axis_title(results, family))
@@ -79,10 +82,16 @@ def levels_chart(results: Results, name: str, found: ByAttribute, family: Family
         f"{axis_title(results, family)}, by {name}, with 95% intervals for {whom}. Beside each row is the test between "
         f"{pair}. Its verdict allows for the number of comparisons, and its interval does not."
     )
+    if any(all(isinstance(_interval(found, own[row]), Missing) for row in rows) for own in estimates.values()):
+        caption += " A group with hollow marks has no interval."
     if len(rows) < len(clearest):
         caption += f" These are the {len(rows)} clearest of {len(clearest):,} rows."
     height = 1.0 + marks.rows_height(names, max(0.36, 0.11 * len(estimates)))
     return Chart(f"{family.title()} by {name}", caption, draw, height)
+
+
+def _interval(found: ByAttribute, estimate: Assessment) -> Interval | Missing:
+    return estimate.reader_ci if found.between_readers else estimate.ci
 
 
 def _scale_axis(axes: Axes, family: Family, palette: Palette) -> None:
