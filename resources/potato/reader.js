@@ -46,6 +46,7 @@ function show(main, name, wording) {
 
 function showLast(name, wording, text, ...below) {
   page = null;
+  say("");
   tools.replaceChildren();
   saveState.replaceChildren();
   show(element("main", {}, element("div", { class: "column" }, prose(text), ...below)), name, wording);
@@ -137,7 +138,7 @@ function stop(error) {
   isChanged = false;
   if (error instanceof UnusableId) return showLast("no_id", "The id in this link cannot be used", WORDS.unusableId);
   if (!(error instanceof Stale)) throw error;
-  if (localStorage.getItem(LAST_READER) !== reader) {
+  if (isReplaced()) {
     progress.hidden = true;
     return showLast("replaced", "This page has been closed", `${WORDS.replaced}${reader}, open your link again.`);
   }
@@ -169,7 +170,7 @@ function listen() {
   // Half of a double click must not turn the next page too.
   document.addEventListener("click", (click) => click.detail > 1 && click.target.id === "next" && click.stopPropagation(), true);
   drawer.addEventListener("close", () => page?.main.focus({ preventScroll: true }));
-  addEventListener("storage", (change) => change.key === LAST_READER && change.newValue !== reader && stop(new Stale()));
+  addEventListener("storage", () => isReplaced() && stop(new Stale()));
   addEventListener("beforeunload", (leaving) => page && saving && leaving.preventDefault());
   addEventListener("pageshow", (shown) => shown.persisted && stop(new Stale()));
   addEventListener("focus", () => {

@@ -23,8 +23,19 @@ function readerInLink() {
 const reader = readerInLink();
 const link = `${arrival.root}/?${new URLSearchParams({ [ID_IN_LINK]: reader })}`;
 
-function request(route, options = {}) {
-  return fetch(arrival.root + route, { cache: "no-store", signal: AbortSignal.timeout(PATIENCE), ...options });
+function isReplaced() {
+  return localStorage.getItem(LAST_READER) !== reader;
+}
+
+// All tabs share one cookie, and each reply renews it. So once somebody else has opened their link, this tab sends
+// nothing more, and drops the replies that it is waiting for.
+async function request(route, options = {}) {
+  if (isReplaced()) throw new Stale();
+  const waiting = new AbortController();
+  const { signal } = waiting;
+  setTimeout(() => waiting.abort(), PATIENCE);
+  addEventListener("storage", () => isReplaced() && waiting.abort(), { signal });
+  return fetch(arrival.root + route, { cache: "no-store", signal, ...options });
 }
 
 async function ask(route, body) {
@@ -35,15 +46,10 @@ async function ask(route, body) {
 }
 
 async function signIn() {
-  checkStillReading();
   await request("/logout");
   const reply = await request(link.slice(arrival.root.length), { redirect: "manual" });
   if (reply.status === 403) throw new UnusableId();
   if (reply.type !== "opaqueredirect") throw new Error(`Signing in gave ${reply.status}`);
-}
-
-function checkStillReading() {
-  if (localStorage.getItem(LAST_READER) !== reader) throw new Stale();
 }
 
 async function storedOn(page) {
@@ -59,7 +65,6 @@ async function typedOn(page, control) {
 // their last turn of a page.
 async function pageDue() {
   for (;;) {
-    checkStillReading();
     const due = await ask("/api/current_instance").catch(() => signIn().then(() => ask("/api/current_instance")));
     const stored = await storedOn(due.instance_id);
     if (!stored.done) return { id: due.instance_id, screen: due.data.screen, stored };
@@ -81,6 +86,7 @@ async function persistently(work, report) {
       return await work();
     } catch (error) {
       if (error instanceof Stale || error instanceof UnusableId) throw error;
+      if (isReplaced()) throw new Stale();
       report();
       await new Promise((resume) => setTimeout(resume, pause));
     }

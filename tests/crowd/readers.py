@@ -4,7 +4,10 @@ import json
 from collections import Counter
 from dataclasses import replace
 
+import pandas as pd
+
 from surprise_annotator.operations.collect.import_crowd import import_crowd
+from surprise_annotator.operations.exchange.export import export_study
 from surprise_annotator.operations.exchange.load_ratings import load_ratings
 from surprise_annotator.operations.hand_out.crowd import write_crowd
 from surprise_annotator.operations.setup.questions import set_questionnaire
@@ -115,6 +118,13 @@ def take(path, *visits, replacing=False):
 
 def ballots(path):
     return Counter(load_ratings(path).table.drop_duplicates(["annotator", "stem_id"])["annotator"])
+
+
+def times(path):
+    """Each ballot's reader, with the seconds of reading and of rating that the export gives."""
+    export_study(path, path.with_name("ratings.csv"), "ratings")
+    rows = pd.read_csv(path.with_name("ratings.csv"))
+    return set(zip(rows["annotator"], rows["reading_seconds"], rows["rating_seconds"], strict=True))
 
 
 def on(page, lines):

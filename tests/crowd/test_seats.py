@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from surprise_annotator.api import analyze
 from surprise_annotator.errors import Refused
 from surprise_annotator.operations.collect.import_crowd import import_crowd
 from surprise_annotator.operations.collect.import_ratings import WouldReplace
@@ -16,6 +17,7 @@ from surprise_annotator.operations.hand_out.packets import BlatantGiveaways, wri
 from surprise_annotator.operations.study import change_study
 from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.study.stems import Ending
+from surprise_annotator.tasks.questions.presets import KEPT_IN_0_2
 from surprise_annotator.tasks.questions.replies import about_themselves, people
 from tests.crowd.readers import (
     AGE,
@@ -29,6 +31,7 @@ from tests.crowd.readers import (
     on,
     seated,
     take,
+    times,
     visit,
     with_stem,
 )
@@ -128,6 +131,22 @@ def test_one_ending_as_most_and_least_keeps_the_ratings_and_loses_the_votes(tmp_
     rows = load_ratings(path).table
     assert list(rows["valence"]) == [5, 4, 3, 2]
     assert rows[["most", "least"]].isna().all(axis=None)
+
+
+def test_readers_are_timed_whatever_the_order_of_the_export_and_a_hurried_one_is_flagged(tmp_path):
+    study = with_stem(make_study(1, ()), 0, text="Stem 0. " + "The lamp burned on. " * 100)
+    path = crowd_study(tmp_path, study, [check_on("by-saki-0")])
+    careful, hurried = seated(path, "project", 2)
+    take(path, visit(PID, careful[:4], 200)[::-1])  # so far, as far as the attention check
+    take(path, visit(PID, careful, 200)[::-1], visit(OTHER, hurried, 2)[::-1])
+    assert times(path) == {(PID, 200, 200), (OTHER, 2, 2)}
+    annotators = analyze(path, bootstrap=0).annotators
+    assert {name: found.too_fast for name, found in annotators.items()} == {PID: 0, OTHER: 1}
+
+
+def test_the_consent_text_of_the_desktop_is_refused_for_a_crowd(tmp_path):
+    with pytest.raises(Refused, match="IP address"):
+        seated(crowd_study(tmp_path, consent=f"Your answers {KEPT_IN_0_2}."), "project", 1)
 
 
 def test_a_known_story_does_not_count(tmp_path):

@@ -21,6 +21,7 @@ from surprise_annotator.study.model import Study
 from surprise_annotator.study.packet import owner_id
 from surprise_annotator.study.roster import Member, Standing, roster_of
 from surprise_annotator.study.screening import Screen, remembering
+from surprise_annotator.study.seats import with_seats_given_back
 from surprise_annotator.tasks.kinds import SOLO_KINDS, dealt_tasks
 from surprise_annotator.text.words import counted, listed
 
@@ -217,7 +218,7 @@ def _without(study: Study, log: Log, names: set[str], owners: tuple[str, ...], g
     # Consent holds in every round, so it tells nothing of where somebody worked.
     answered = {dealt.round for dealt in begun if dealt.stem_id} or {dealt.round for dealt in begun}
     code = next((study.codes[name] for name in names if name in study.codes), "")
-    left = study
+    left = with_seats_given_back(study, names)
     for kind in SOLO_KINDS:
         left = kind.without(left, names)
     left = replace(
