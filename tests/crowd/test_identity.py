@@ -1,6 +1,7 @@
 """A reader keeps their id and their ballots through copies, merges, restores and erasures."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,8 +9,9 @@ import pytest
 from surprise_annotator.operations.collect.import_crowd import import_crowd
 from surprise_annotator.operations.collect.merge import merge
 from surprise_annotator.operations.decide.erasing import erase_person
+from surprise_annotator.operations.decide.renaming import rename_annotator
 from surprise_annotator.operations.exchange.load_ratings import load_ratings
-from surprise_annotator.storage.study_file import read_study
+from surprise_annotator.storage.study_file import editing, read_study
 from tests.crowd.readers import OTHER, PID, ballots, check_on, crowd_study, seated, take, times, visit
 from tests.studies import SOURCES
 
@@ -96,3 +98,15 @@ class TestProjectOfRelease02:
         import_crowd(path, export)
         assert ballots(path) == {"real": 2, OTHER: 2}
         assert PID.encode() not in path.read_bytes()
+
+    def test_an_erasure_travels_by_the_readers_id_and_not_by_their_seat(self, path):
+        theirs = copy_of(path)
+        with editing(theirs) as file:  # as if 0.2.0 had imported somebody else on that seat there
+            study = rename_annotator(file.study, PID, "other")
+            people = (replace(person, reader=person.reader and "other") for person in study.annotators)
+            file.study = replace(study, annotators=tuple(people), former_names={})
+        erase_person(path, PID)
+        merge(theirs, [path])
+        assert ballots(theirs) == {"other": 2}
+        merge(path, [theirs])
+        assert ballots(path) == {"other": 2}
