@@ -4,6 +4,7 @@ python -m benchmarks.layouts
 """
 
 import csv
+import json
 import random
 import time
 from collections import defaultdict
@@ -21,6 +22,7 @@ RUNS = 3
 KEYS = default_codebook().keys
 SOURCES = ("human", "owl", "wren", "lark")
 WORDS = ("Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree")
+OPTIONS = {"Words": {"points": WORDS}, "Two ids in one cell": {"split": {"story": "{stem_id}_{source}"}}}
 Row = dict[str, Any]
 Ballot = tuple[str, int, list[Row]]  # its stem, its reader among the stem's, and its endings as shown
 
@@ -105,6 +107,29 @@ def in_words(ballots: list[Ballot]) -> Iterator[Row]:
     return (row | {key: WORDS[row[key] - 1] for key in KEYS} for row in tidy(ballots))
 
 
+def in_json(ballots: list[Ballot]) -> Iterator[Row]:
+    for row in tidy(ballots):
+        response = json.dumps({key: row.pop(key) for key in KEYS})
+        yield row | {"response": response}
+
+
+def as_responses(ballots: list[Ballot]) -> Iterator[Row]:
+    responses: dict[tuple[str, str], list[Row]] = defaultdict(list)
+    for row in tidy(ballots):
+        responses[row.pop("stem_id"), row.pop("source")].append(row)
+    return ({"stem_id": stem, "source": source, "all": json.dumps(own)} for (stem, source), own in responses.items())
+
+
+def in_one_id(ballots: list[Ballot]) -> Iterator[Row]:
+    for row in tidy(ballots):
+        story = f"{row.pop('stem_id')}_{row.pop('source')}"
+        yield row | {"story": story}
+
+
+def written_once(ballots: list[Ballot]) -> Iterator[Row]:
+    return (row | {"stem_id": "", "annotator": ""} if at % 4 else row for at, row in enumerate(tidy(ballots)))
+
+
 def write(path: Path, rows: Iterator[Row]) -> Path:
     first = next(rows)
     with path.open("w", newline="") as file:
@@ -134,10 +159,14 @@ def files(folder: Path) -> dict[str, tuple[Path, Row]]:
         "Pairs, six on a stem": pairs,
         "A column per annotator": by_annotator,
         "A row per criterion": by_criterion,
+        "Two ids in one cell": in_one_id,
+        "Ids written once": written_once,
+        "JSON in a cell": in_json,
+        "Lists of responses": as_responses,
     }
     paths = {name: write(folder / f"{name}.csv", layout(ballots)) for name, layout in layouts.items()}
     paths["A file per annotator"] = write_folder(folder / "annotators", ballots)
-    return {name: (path, {"points": WORDS} if name == "Words" else {}) for name, path in paths.items()}
+    return {name: (path, OPTIONS.get(name, {})) for name, path in paths.items()}
 
 
 def seconds(path: Path, options: Row) -> float:

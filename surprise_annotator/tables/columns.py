@@ -34,12 +34,14 @@ def chosen_headings(wanted: Sequence[WantedColumn], columns: Mapping[str, str] |
 
 
 def match(headings: Sequence[str], wanted: Sequence[WantedColumn], chosen: Mapping[str, str]) -> dict[str, list[int]]:
-    """The places of the headings that fit each column. More than one place is an ambiguity."""
+    """The places of the headings that fit each column. More than one place is an ambiguity, unless they are joined."""
     plain = [folded(heading) for heading in headings]
     found: dict[str, list[int]] = {}
     for name, theirs in chosen.items():
         exact = [place for place, heading in enumerate(headings) if theirs and heading == theirs]
         found[name] = exact or [place for place, heading in enumerate(plain) if heading and heading == folded(theirs)]
+        if is_joined(theirs, headings) and set(map(folded, theirs.split("+"))) <= set(plain) - {""}:
+            found[name] = [plain.index(folded(piece)) for piece in theirs.split("+")]
     # Every column's own name is tried before any alias, so that an alias never takes another column's heading.
     for by_alias in (False, True):
         for column in wanted:
@@ -48,6 +50,11 @@ def match(headings: Sequence[str], wanted: Sequence[WantedColumn], chosen: Mappi
                 taken = {place for places in found.values() for place in places}
                 found[column.name] = [p for p, heading in enumerate(plain) if heading in names and p not in taken]
     return {column.name: found[column.name] for column in wanted if found[column.name]}
+
+
+def is_joined(theirs: str, headings: Sequence[str]) -> bool:
+    """Whether the user has named several headings, as in `line1+line2`, whose cells are to be joined."""
+    return "+" in theirs and folded(theirs) not in map(folded, headings)
 
 
 def folded(heading: str) -> str:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from surprise_annotator.errors import Advice, NameHeadings, Refused
 from surprise_annotator.study.stems import MAX_TEXT
-from surprise_annotator.tables.columns import WantedColumn, chosen_headings, folded, match
+from surprise_annotator.tables.columns import WantedColumn, chosen_headings, folded, is_joined, match
 from surprise_annotator.tables.formats.delimited import delimited_sheets
 from surprise_annotator.tables.formats.foreign import check_not_foreign
 from surprise_annotator.tables.formats.keyed import keyed_sheets
@@ -28,6 +28,7 @@ from surprise_annotator.tables.ratings.label_studio import label_studio_sheet
 from surprise_annotator.tables.ratings.potato import potato_sheet
 
 _FEW_WORDS = 3
+_PROSE = ("title", "stem", "ending")  # Their pieces are joined with a space, and those of an id with a plus.
 _BATCH = 100  # rows. Many more would outlive the garbage collector’s young generation, which is slow
 
 Texts = NDArray[np.object_]
@@ -91,7 +92,7 @@ def preview_table(
     return Preview(
         tuple(top.headings[:width]),
         tuple((number, tuple(_padded(cells, width)[:width])) for number, cells in top.below[:rows]),
-        {name: top.headings[places[0]] for name, places in found.items()},
+        {name: "+".join(top.headings[place] for place in places) for name, places in found.items()},
     )
 
 
@@ -110,20 +111,32 @@ def read_table(
     chosen = chosen_headings(wanted, columns)
     name, top, found = _find_columns(source, wanted, chosen, prose)
     _check_headings(name, top, found, wanted, chosen)
-    ours = {column: places[0] for column, places in found.items()}
-    rest = [place for place in range(len(top.headings)) if others and place not in ours.values()]
-    body = _body(name, top, sorted({*ours.values(), *rest}))
+    ours = set(chain(*found.values()))
+    rest = [place for place in range(len(top.headings)) if others and place not in ours]
+    body = _body(name, top, sorted({*ours, *rest}))
     if not len(body.rows):
         raise no_rows(name)
     cells = pd.DataFrame(body.columns, index=body.rows, dtype=object)
+    joined = {column: _joined(body, places, " " if column in _PROSE else "+") for column, places in found.items()}
     return InputTable(
         name,
-        cells[list(ours.values())].set_axis(list(ours), axis="columns"),
-        {column: top.headings[place] for column, place in ours.items()},
+        pd.DataFrame(joined, index=body.rows, dtype=object),
+        {column: "+".join(top.headings[place] for place in places) for column, places in found.items()},
         cells[rest].set_axis([as_id(top.headings[place]) for place in rest], axis="columns"),
         body.problems,
         top.sheet.places,
     )
+
+
+def _joined(body: Cells, places: Sequence[int], between: str) -> Texts:
+    if len(places) == 1:
+        return body.columns[places[0]]
+    rows = zip(*(body.columns[place] for place in places), strict=True)
+    texts = np.array([between.join(filter(None, map(str.strip, cells))) for cells in rows], dtype=object)
+    cause = f"Its joined cells are longer than the limit of {MAX_TEXT:,} characters."
+    too_long = (number for number, text in zip(body.rows.tolist(), texts, strict=True) if len(text) > MAX_TEXT)
+    body.problems.extend(Problem(number, body.headings[places[0]], cause) for number in too_long)
+    return texts
 
 
 def read_cells(source: Path | pd.DataFrame, recognise: Recognise, required: Set[str]) -> Cells:
@@ -206,7 +219,7 @@ def _check_headings(
     row = top.number if top.number > 0 else None
     for column in wanted:
         places = found.get(column.name, [])
-        if len(places) > 1:
+        if len(places) > 1 and not is_joined(chosen.get(column.name, ""), top.headings):
             twins = " and ".join(quoted(top.headings[place]) for place in places)
             problems.append(Problem(row, column.name, f"The headings {twins} each fit. Rename or remove all but one."))
         elif not places and chosen.get(column.name):

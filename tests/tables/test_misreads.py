@@ -88,3 +88,28 @@ def test_json_in_each_shape_that_pandas_writes(saved, orient):
 def test_stories_in_keyed_json():
     (stem,) = load_stories(FIELD / "stories_keyed.json")
     assert (stem.id, stem.sources) == ("s1", ("human", "bot"))
+
+
+def test_a_stem_is_joined_from_its_sentences():
+    first, _ = load_stories(FIELD / "stories_sentences.csv", {"stem": "line1+line2+line3"})
+    assert first.text.startswith("Mara baked a tall cake for the fair. She left it on the sill to cool down. When")
+    assert first.sources == ("end1", "end2")
+
+
+ENDINGS = {"human": "Her brother had moved the spring.", "bot": "It rained the next morning."}
+
+
+@pytest.mark.parametrize(
+    ("endings", "sources"),
+    [
+        (ENDINGS, ("human", "bot")),
+        ([{"model": source, "text": text} for source, text in ENDINGS.items()], ("human", "bot")),
+        (list(ENDINGS.values()), ("endings_1", "endings_2")),
+    ],
+)
+def test_json_never_goes_out_as_the_text_of_an_ending(saved, endings, sources):
+    stories = [{"stem_id": "s1", "stem": "The well had run dry.", "endings": endings, "meta": {"year": 1900}}]
+    (stem,) = load_stories(saved(json.dumps(stories), "stories.json"))
+    assert [(ending.source, ending.text) for ending in stem.endings] == list(
+        zip(sources, ENDINGS.values(), strict=True)
+    )

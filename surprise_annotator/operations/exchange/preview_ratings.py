@@ -11,12 +11,19 @@ from surprise_annotator.errors import Refused
 from surprise_annotator.operations.exchange.load_ratings import answered
 from surprise_annotator.ratings import ENDING_ID, IDS, Ratings
 from surprise_annotator.study.codebook import Codebook
+from surprise_annotator.tables.columns import WantedColumn
 from surprise_annotator.tables.input_table import InputTable
 from surprise_annotator.tables.ratings.attributes import with_columns_read
 from surprise_annotator.tables.ratings.criteria import table_codebook
 from surprise_annotator.tables.ratings.guess.offer import tried_guess
 from surprise_annotator.tables.ratings.guess.reading import Guess
-from surprise_annotator.tables.ratings.headings import VOTE_COLUMNS, side_by_side, without_prefix
+from surprise_annotator.tables.ratings.headings import (
+    STATUS,
+    STATUS_ALIASES,
+    VOTE_COLUMNS,
+    side_by_side,
+    without_prefix,
+)
 from surprise_annotator.tables.ratings.implied_ids import UNNAMED
 from surprise_annotator.tables.ratings.options import TableOptions
 from surprise_annotator.tables.ratings.tidy import lay_out, open_ratings, prepared, ratings_in
@@ -24,6 +31,7 @@ from surprise_annotator.tables.ratings.unfold import File
 from surprise_annotator.text.words import counted, listed
 
 SHOWN_ROWS = 60
+_STATUS = WantedColumn(STATUS, STATUS_ALIASES)
 _LABELLED = re.compile(r"(.+?)\s*(?:\[.+\]|_[^_]+)")  # as in twist_ivy and twist [s1|human]
 
 Rows = list[Sequence[object]]
@@ -144,6 +152,8 @@ def _possible_criteria(file: File) -> list[str]:
     groups = side_by_side(cells.headings)
     grouped = {place for places in groups.values() for place in places.values()} if layout.has_slots else set()
     names = [without_prefix(shared) for shared, places in groups.items() if taken.isdisjoint(places.values())]
+    if first := next(iter(layout.positions), layout.parts[0].label).rstrip("0123456789"):  # as the s of twist_s1
+        names = [re.sub(rf"[\W_]+{re.escape(first)}$", "", name) for name in names]
     plain = [heading for place, heading in enumerate(cells.headings) if heading and place not in taken | grouped]
     starts = Counter(found[1] for heading in plain if (found := _LABELLED.fullmatch(heading[:200])))
     if len(layout.parts) == 1 and layout.columns >= set(IDS):  # with an ending in each row, a criterion is one column
@@ -160,6 +170,8 @@ def _found(file: File, codebook: Codebook, tidy: Sequence[str]) -> dict[str, str
         if made_from := next((cells.made_from[heading] for heading in headings if heading in cells.made_from), ()):
             headings = [f"from {_together(made_from)}"]
         found[name] = _together(headings) or "in the headings"
+    if statuses := [heading for heading in cells.headings if _STATUS.answers_to(heading)]:
+        found.setdefault(STATUS, _together(statuses))
     if layout.by_criterion:
         found |= {key: "in rows of its own" for key in codebook.keys if key in tidy}
     return found

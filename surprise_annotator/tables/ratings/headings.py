@@ -16,7 +16,7 @@ MODEL = "model"  # This word often heads the sources too, so the column is told 
 STATUS = "status"
 STATUS_ALIASES = (
     *(f"{of} status" for of in ("annotation", "response", "submission", "review", "rating", "label", "task")),
-    *("state", "discarded", "is discarded", "deleted", "is deleted", "was cancelled", "skipped", "is draft"),
+    *("state", "discard", "discarded", "is discarded", "deleted", "is deleted", "was cancelled", "skipped", "is draft"),
 )
 ANY_ANSWER = "any answer"  # what `recognised` adds for a criterion or a vote
 
@@ -27,10 +27,12 @@ _SLOT_WORD = (
 )
 _PLACES = {"left": 1, "first": 1, "middle": 2, "second": 2, "third": 3, "fourth": 4, "fifth": 5, "right": 99}
 _PLACE_WORDS = (
-    {*_PLACES, "centre", "center", "mid", "last", "top", "bottom", "upper", "lower", "l", "m", "r"},
-    {"1st", "2nd", "3rd", "4th", "5th", "one", "two", "three", "four", "five"},
-    {"i", "ii", "iii", "iv", "v"},
-    {"x", "y", "z"},
+    ("left", "l", "top", "upper", "first", "middle", "centre", "center", "m", "right", "r", "bottom", "lower", "last"),
+    ("1st", "2nd", "3rd", "4th", "5th"),
+    ("one", "two", "three", "four", "five"),
+    ("first", "second", "third", "fourth", "fifth"),
+    ("i", "ii", "iii", "iv", "v"),
+    ("x", "y", "z"),
 )
 _SLOT = re.compile(rf"(?:(?:{_SLOT_WORD})[\W_]*)?(?:0*([0-9]{{1,3}})|([a-z])|({'|'.join(_PLACES)}))", re.IGNORECASE)
 # Where nothing sets it off, a letter is a slot only if it is a capital: `sourceA`, but not `sources`.
@@ -83,8 +85,10 @@ def slot_named(label: str) -> str | None:
 
 def are_positions(labels: Sequence[str]) -> bool:
     """Whether the labels only count off places, as `A` and `B`, `s1` and `s2` or `top` and `bottom` do."""
-    plain = {folded(label) for label in labels}
-    if all(map(slot_named, labels)) or any(plain <= words for words in _PLACE_WORDS):
+    words = [re.findall(r"[^\W_]+", label.casefold()) for label in labels]
+    shared = set(words[0]).intersection(*words)
+    plain = {"".join(word for word in own if word not in shared) for own in words}
+    if all(map(slot_named, labels)) or any(plain <= set(places) for places in _PLACE_WORDS):
         return True
     start = _shared_start(list(plain)).rstrip("0123456789")
     rests = [label.removeprefix(start) for label in plain]
@@ -93,7 +97,7 @@ def are_positions(labels: Sequence[str]) -> bool:
     if all(count.isdecimal() for count in counts):
         numbers = sorted(map(int, counts))
         return numbers[0] <= 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
-    return counts == set(ascii_lowercase[: len(counts)]) or any(counts <= words for words in _PLACE_WORDS)
+    return counts == set(ascii_lowercase[: len(counts)]) or any(counts <= set(places) for places in _PLACE_WORDS)
 
 
 def _shared_start(texts: Sequence[str]) -> str:
@@ -116,7 +120,10 @@ def in_slot_order(labels: Iterable[str]) -> list[str]:
     """Slots from first to last. Labels that have no order of their own keep that of their columns."""
     labels = list(labels)
     if not all(map(slot_named, labels)):
-        return labels
+        if len(labels) < 2 or not are_positions(labels):
+            return labels
+        words = next((words for words in _PLACE_WORDS if set(map(folded, labels)) <= set(words)), None)
+        return sorted(labels, key=lambda label: (words.index(folded(label)) if words else len(label), folded(label)))
     return sorted(labels, key=lambda slot: (int(slot) if slot.isdigit() else _PLACES.get(slot, 0), slot))
 
 

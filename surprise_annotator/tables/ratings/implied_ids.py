@@ -21,6 +21,7 @@ UNNAMED = "unnamed"  # the source, or the annotator, of a table that has none
 Mask = NDArray[np.bool_]
 
 _MAY_NAME_A_SOURCE = re.compile(r"sys|model|author|writer|cond|method|variant|version|group|type|arm")
+_AS_ABOVE = ("", '"', "”", "〃", "ditto")
 _MOST_SOURCES = 50
 
 
@@ -33,7 +34,7 @@ def filled_from_above(file: File, answers: Sequence[str]) -> tuple[File, list[No
         if len(plain.get(name, ())) != 1:
             continue
         texts = columns[plain[name][0]]
-        written = ~_among(texts, [text for text in pd.unique(texts) if not text.strip()])
+        written = ~_among(texts, [text for text in pd.unique(texts) if text.strip() in _AS_ABOVE])
         if not written.all() and is_written_once(texts, written, _answered(file, answers)):
             columns[plain[name][0]] = filled_down(texts, written)
             heading = quoted(cells.headings[plain[name][0]])

@@ -1,12 +1,8 @@
 """JSON in a table's cells, unpacked: an object gives further columns, and a list of responses gives further rows."""
 
-import ast
-import json
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -16,8 +12,8 @@ import pandas as pd
 from surprise_annotator.errors import Refused
 from surprise_annotator.ratings import IDS
 from surprise_annotator.tables.columns import folded
+from surprise_annotator.tables.formats.in_a_cell import json_text, parsed_json
 from surprise_annotator.tables.formats.limits import MAX_CELLS, MAX_COLUMNS, check_shape
-from surprise_annotator.tables.formats.sheet import cell_text
 from surprise_annotator.tables.input_table import Problem, is_blank, quoted
 from surprise_annotator.tables.ratings.headings import ANY_ANSWER, Spellings
 from surprise_annotator.tables.reader import Cells, Texts
@@ -48,10 +44,10 @@ def unpacked(cells: Cells, spellings: Spellings) -> Cells:
 def _one_level(cells: Cells, spellings: Spellings) -> Cells:
     ours = [spellings.column_of(heading) for heading in cells.headings]
     if spellings.required <= spellings.recognised(cells.headings):
-        answers = (cells.columns[place] for place, column in enumerate(ours) if column in spellings.answers)
-        if not any(_values(texts, must_all_be_json=True) for texts in answers):
+        answers = (place for place, column in enumerate(ours) if column in spellings.answers)
+        if not any(_values(cells.columns[place], ours[place], spellings) for place in answers):
             return cells
-    every = (_values(cells.columns[place], column not in (None, "rating")) for place, column in enumerate(ours))
+    every = (_values(cells.columns[place], column, spellings) for place, column in enumerate(ours))
     nested = {place: values for place, values in enumerate(every) if values}
     flat = cells
     for place in reversed(nested):
@@ -67,31 +63,15 @@ def _one_level(cells: Cells, spellings: Spellings) -> Cells:
     return _with_lists_as_rows(cells, lists, spellings)
 
 
-def _values(texts: Texts, must_all_be_json: bool) -> Values:
-    """In one of our own columns, such as the comments, a cell that merely looks like JSON stays text."""
+def _values(texts: Texts, column: str | None, spellings: Spellings) -> Values:
+    """In one of our own columns, such as the comments, an odd cell that looks like JSON stays text."""
     distinct = pd.unique(texts)
-    values = {text: value for text in distinct if text[:1] in ("{", "[") and (value := _parsed(text)) is not None}
-    if values and must_all_be_json and not all(text in values or is_blank(text) for text in distinct):
-        return {}
-    return values
-
-
-def _parsed(text: str) -> Any:
-    with suppress(ValueError, RecursionError):
-        return json.loads(text, parse_constant=lambda _: None)
-    # This is how pandas writes a list or a dict to CSV.
-    with (
-        suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError),
-        warnings.catch_warnings(action="ignore"),
-    ):
-        value = json.loads(json.dumps(ast.literal_eval(text)))
-        return value if text[0] == "{" or text.rstrip().endswith("]") else None
-    return None
-
-
-def _text(value: Any) -> str:
-    text = json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else cell_text(value)
-    return text if text.isascii() else text.encode(errors="replace").decode()  # An escape can be half a character.
+    values = {text: value for text in distinct if (value := parsed_json(text)) is not None}
+    if not values or column in (None, "rating"):
+        return values
+    others = pd.Series(texts).isin([text for text in distinct if text not in values and not is_blank(text)]).sum()
+    allowed = pd.Series(texts).isin(values).sum() if column in spellings.answers else 0
+    return values if others <= allowed else {}
 
 
 def _as_list(value: Any) -> list[Any]:
@@ -123,12 +103,12 @@ def _with_object_as_columns(cells: Cells, place: int, values: Values, spellings:
 def _simplified(value: Any, spellings: Spellings, depth: int = 0) -> Any:
     """The value with text for its leaves. `{"rating": 4}` is 4, and a set of tick boxes is those that are ticked."""
     if not isinstance(value, dict) or depth == _DEEPEST:
-        return _text(value)
+        return json_text(value)
     if len(value) == 1 and value.keys() <= _JUST_A_VALUE - spellings.named:
         return _simplified(next(iter(value.values())), spellings, depth + 1)
     if all(isinstance(ticked, bool) and not spellings.column_of(key) for key, ticked in value.items()):
-        return _text(" & ".join(key for key, ticked in value.items() if ticked))
-    return {_text(key): _simplified(inner, spellings, depth + 1) for key, inner in value.items()}
+        return json_text(" & ".join(key for key, ticked in value.items() if ticked))
+    return {json_text(key): _simplified(inner, spellings, depth + 1) for key, inner in value.items()}
 
 
 def _paths(record: Mapping[str, Any]) -> Iterator[tuple[str, ...]]:
@@ -227,7 +207,7 @@ def _by_person(cells: Cells, responses: Lists) -> Lists:
         for question, rows in responses.items():
             turns: Counter[str] = Counter()  # Somebody who answers twice gets two rows, so that no answer is lost.
             for response in rows[row]:
-                person = _text(response[_person_key(response)])
+                person = json_text(response[_person_key(response)])
                 turns[person] += 1
                 people.setdefault((person, turns[person]), {}).update(_under(question, response))
         merged.append(list(people.values()))
@@ -247,7 +227,9 @@ def _exploded(cells: Cells, lists: Lists, replaced: Sequence[str], spellings: Sp
     check_shape(cells.name, int(lengths.sum()), len(cells.headings) + len(lists))
     rows = np.repeat(np.arange(len(lengths)), lengths)
     items = {
-        heading: pd.Series([list(map(_text, own)) or [""] * size for own, size in zip(column, lengths, strict=True)])
+        heading: pd.Series(
+            [list(map(json_text, own)) or [""] * size for own, size in zip(column, lengths, strict=True)]
+        )
         .explode()
         .to_numpy(object)
         for heading, column in lists.items()

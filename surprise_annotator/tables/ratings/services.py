@@ -41,10 +41,19 @@ def without_wrapping(cells: Cells) -> tuple[Cells, Counter[str]]:
 def without_discarded(cells: Cells, spellings: Spellings) -> tuple[Cells, Counter[str]]:
     """The rows but for those whose status is discarded, a draft or the like, and how many those were, by status."""
     left_out: Counter[str] = Counter()
-    headings = tuple(folded(heading) for heading in cells.headings if spellings.column_of(heading) == STATUS)
+    headings = tuple(folded(heading) for heading, texts in cells.named if _is_status(heading, texts, spellings))
     if not headings or STATUS in spellings.required:
         return cells, left_out
     return _without(cells, _marked(cells, headings), left_out), left_out
+
+
+def _is_status(heading: str, texts: Texts, spellings: Spellings) -> bool:
+    """A heading such as `story_status` may be about something else, so its cells must speak of submitted work."""
+    if (column := spellings.column_of(heading)) or STATUS in spellings.chosen:
+        return column == STATUS
+    if not re.search("status|state|flag", folded(heading)):
+        return False
+    return not {"discarded", "submitted"}.isdisjoint(map(folded, pd.unique(texts)))
 
 
 def _marked(cells: Cells, headings: tuple[str, ...]) -> Iterator[tuple[str, Mask]]:
@@ -54,7 +63,8 @@ def _marked(cells: Cells, headings: tuple[str, ...]) -> Iterator[tuple[str, Mask
             return folded(text) == folded(status)
 
         # The status may also be a heading, above a column of true and false.
-        of_its_own = tuple(heading for heading in headings if heading.endswith(folded(status)))
+        endings = folded(status), folded(status).removesuffix("ed")
+        of_its_own = tuple(heading for heading in headings if heading.endswith(endings))
         rows = _rows_where(cells, headings, is_status) | _rows_where(cells, of_its_own, is_ticked)
         yield f"marked as {status}", rows
 

@@ -75,7 +75,8 @@ def _columns(table: Unfolded) -> Iterator[tuple[str, dict[str, int]]]:
     """Each unread column, with its place for each part's label."""
     cells, layout = table.origins[0].file.cells, table.origins[0].file.layout
     labels = [part.label for part in layout.parts]
-    taken: set[int] = set()
+    used = {heading for headings in cells.made_from.values() for heading in headings}  # as a key, or to be split
+    taken = {place for place, heading in enumerate(cells.headings) if heading in used}
     for part in layout.parts:
         for name, places in layout.places(part).items():
             if name != "rank" or not layout.columns & {"most", "least"}:  # votes are read before ranks

@@ -1,21 +1,55 @@
 """Which columns of a wide table are sources, and what is done to the texts of a table or a folder as a whole."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from statistics import median
+from typing import Any
+
+import pandas as pd
 
 from surprise_annotator.study.codebook import fold
 from surprise_annotator.study.ids import plain_id
 from surprise_annotator.study.stems import Stem, word_count
-from surprise_annotator.tables.input_table import quoted
+from surprise_annotator.tables.formats.in_a_cell import json_text, parsed_json
+from surprise_annotator.tables.formats.limits import check_shape
+from surprise_annotator.tables.input_table import as_id, quoted
 from surprise_annotator.text.wrapping import unwrapped, wrap_width
 
 # Taken for a source, a lead's own column would be shown to annotators as an ending.
 _NO_SOURCE = re.compile(r"(note|remark|comment|genre|link|url|word)s?|year|date|wordcount|status|originaltitle|origin")
+_SOURCE_KEYS = ("source", "model", "system", "author")
 _FEW_WORDS = 5
 _PROSE_WORDS = 20
 _SENTENCE_END = re.compile(r"[.!?…。！？][”’\"'»」)]*$")
+
+
+def with_nested_endings(others: pd.DataFrame, name: str) -> pd.DataFrame:
+    """The columns with any that holds JSON spread out, so that no JSON goes out as the text of an ending."""
+    spread = []
+    for heading, cells in others.items():
+        values: list[Any] = [parsed_json(cell.strip()) if cell.strip() else {} for cell in cells]
+        if not any(values) or None in values:
+            spread.append(cells.to_frame())
+            continue
+        records = [dict(_named_texts(str(heading), value)) for value in values]
+        check_shape(name, len(records), len(set().union(*records)))
+        spread.append(pd.DataFrame(records, index=others.index, dtype=object).fillna(""))
+    return pd.concat(spread, axis="columns") if spread else others
+
+
+def _named_texts(heading: str, value: Any) -> Iterator[tuple[str, str]]:
+    """Each text of an object under its key. An item of a list is under the source that it names, or else its number."""
+    entries = value.items() if isinstance(value, dict) else ((f"{heading}_{n}", v) for n, v in enumerate(value, 1))
+    seen: Counter[str] = Counter()
+    for key, item in entries:
+        if isinstance(item, dict):
+            key = next((item[name] for name in _SOURCE_KEYS if name in item), key)
+            item = max((text for text in item.values() if isinstance(text, str)), key=len, default="")
+        seen[source := as_id(json_text(key))] += 1
+        if not isinstance(item, list):
+            yield (source if seen[source] == 1 else f"{source}_{seen[source]}"), json_text(item)
 
 
 def source_columns(columns: Sequence[tuple[str, Sequence[str]]]) -> list[int]:

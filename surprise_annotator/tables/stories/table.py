@@ -14,7 +14,12 @@ from surprise_annotator.tables.input_table import NO_SUCH_COLUMN, InputTable, Pr
 from surprise_annotator.tables.reader import Preview, preview_table, read_table
 from surprise_annotator.tables.stories.details import ENDING_DETAILS, STEM_DETAILS, read_details
 from surprise_annotator.tables.stories.folder import read_story_folder
-from surprise_annotator.tables.stories.sources import lookalikes, source_columns, without_hard_wraps
+from surprise_annotator.tables.stories.sources import (
+    lookalikes,
+    source_columns,
+    with_nested_endings,
+    without_hard_wraps,
+)
 
 # With neither `source` nor `ending` the table is wide, and its unmatched columns are the sources.
 STORY_COLUMNS = (
@@ -28,6 +33,7 @@ _COLUMNS = (
     *STORY_COLUMNS,
     *(WantedColumn(detail.column, required=False) for detail in (*STEM_DETAILS, *ENDING_DETAILS)),
 )
+_SEVERAL = "In a study, give each a source of its own, such as gpt4_1 and gpt4_2, and pool those in the results."
 
 
 def read_stories(path: Path, columns: Mapping[str, str] | None = None) -> tuple[Stem, ...]:
@@ -40,6 +46,8 @@ def read_stories(path: Path, columns: Mapping[str, str] | None = None) -> tuple[
         rows_by_stem.setdefault(stem_id, []).append(row)
     rows_by_stem.pop("", None)
     is_long = "source" in table.headings or "ending" in table.headings
+    if not is_long:
+        table.others = with_nested_endings(table.others, table.name)
     endings = _long_endings(table, rows_by_stem) if is_long else _wide_endings(table, rows_by_stem, named)
     shared = ["title", "stem", *(detail.column for detail in STEM_DETAILS if detail.column in table.headings)]
     cells = {column: table.texts(column).to_dict() for column in shared}
@@ -168,7 +176,7 @@ def _one_per_source(
         for source in (ending.source for ending in endings[row] if ending.source):
             if source in first:
                 cause = f"Stem {quoted(stem_id)} has an ending from {quoted(source)} in row {first[source]} already."
-                table.complain([row], "source", f"{cause} A stem has one ending per source.")
+                table.complain([row], "source", f"{cause} {_SEVERAL}")
             first.setdefault(source, row)
     if len(first) > MAX_ENDINGS:
         table.complain(rows[-1:], "", f"Stem {quoted(stem_id)} has {len(first)} endings. The limit is {MAX_ENDINGS}.")

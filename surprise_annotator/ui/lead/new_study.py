@@ -28,6 +28,7 @@ from surprise_annotator.ui.kit.widgets import (
     set_kind,
 )
 from surprise_annotator.ui.kit.work import Worker
+from surprise_annotator.ui.lead.columns.dialogs import SeveralColumns
 from surprise_annotator.ui.lead.starts import WHAT_TO_CHOOSE, Start
 
 if TYPE_CHECKING:
@@ -160,9 +161,8 @@ class StoriesDialog(QDialog):
         is_wide = preview is not None and not preview.match.keys() & {"source", "ending"}
         self._wide.hide()
         if preview and is_wide and (self.stems or self.sources.ticked()):
-            others = [
-                heading for heading in dict.fromkeys(preview.headings) if heading not in ("", *preview.match.values())
-            ]
+            taken = {piece for theirs in preview.match.values() for piece in (theirs, *theirs.split("+"))}
+            others = [heading for heading in dict.fromkeys(preview.headings) if heading and heading not in taken]
             sources = {source for stem in self.stems for source in stem.sources} or set(self.sources.ticked())
             self.sources.offer(others, sources)
             self._wide.show()
@@ -179,10 +179,18 @@ class StoriesDialog(QDialog):
         box.addItem("(not in this file)", "")
         for heading in preview.headings:
             box.addItem(heading, heading)
-        box.setCurrentIndex(max(0, box.findData(preview.match.get(ours, ""))))
+        if (theirs := preview.match.get(ours, "")) and theirs not in preview.headings:
+            box.addItem(theirs, theirs)
+        if ours in ("stem", "ending"):
+            box.addItem("Several columns, joined…")
+        box.setCurrentIndex(max(0, box.findData(theirs)))
 
         def rematch() -> None:
             self._chosen[ours] = box.currentData()
+            if box.currentData() is None:
+                dialog = SeveralColumns(self, ours.capitalize(), preview.headings, may_join=False)
+                self._chosen[ours] = ("+".join(dialog.headings.ticked()) if dialog.exec() else "") or theirs
+                dialog.deleteLater()
             self._read(path)
 
         box.activated.connect(rematch)

@@ -97,6 +97,7 @@ def blinded(written, first, second, key, heading="human_side"):
         ("resp0", "resp1", ("0", "1")),
         ("L", "R", ("left", "right")),
         ("top", "bottom", ("top", "bottom")),
+        ("left_text", "right_text", ("left_text", "right_text")),
         ("red", "blue", ("Red", "Blue")),
     ],
 )
@@ -128,7 +129,13 @@ def test_a_key_serves_votes_alone_and_a_row_per_ending(saved):
 
 @pytest.mark.parametrize(
     ("heading", "counts", "does_not"),
-    [("State", "done", "DELETED"), ("annotation_status", "", "Rejected"), ("is_discarded", "False", "True")],
+    [
+        ("State", "done", "DELETED"),
+        ("QC flag", "ok", "Discarded"),
+        ("discard", "0", "1"),
+        ("annotation_status", "", "Rejected"),
+        ("is_discarded", "False", "True"),
+    ],
 )
 def test_other_ways_to_mark_a_row_as_discarded(written, heading, counts, does_not):
     path = written([*HEAD, heading], [*((*row, counts) for row in BASE), ("s1", "human", "lou", 1, does_not)])
@@ -368,3 +375,14 @@ def test_two_columns_with_one_heading_do_not_make_a_form(saved):
     with pytest.raises(Refused) as refusal:
         load(saved("item,judge,text,text,twist\n1,ivy,a,b,3\n"))
     assert "form" not in str(refusal.value)
+
+
+def test_the_order_of_the_columns_is_not_that_of_the_positions():
+    frame = pd.read_csv(FIELD / "key_column.csv")
+    tables = [load(columns, key={"human_side": "human,bot"}).table for columns in (frame, frame.iloc[:, ::-1])]
+    pd.testing.assert_frame_equal(*tables)
+
+
+def test_one_cell_of_broken_json_is_named_alone(saved, faults):
+    text = (FIELD / "ls_export.csv").read_text().replace('5}]"', '5"', 1)
+    assert faults(load, saved(text)) == [(6, "twist")]

@@ -81,3 +81,23 @@ def test_public_tables_need_only_the_suggested_options(public_data):
         "criteria": ("Relevance", "Coherence", "Empathy", "Surprise", "Engagement", "Complexity"),
     }
     assert guessed(public_data / "synopses" / "ratings.csv")["scale"] == (0, 4)
+
+
+@posix
+@pytest.mark.parametrize(
+    ("text", "sources"),
+    [
+        ((INPUTS / "field" / "stories_sentences.csv").read_text(), "end1, end2"),
+        (
+            "row,Nr,Text,Von,Schluss\n"
+            "1,7,The well had run dry.,a,Her brother had moved the spring.\n"
+            "2,7,The well had run dry.,b,It rained the very next morning.\n"
+            "3,8,The lamp had gone out again.,a,The keeper had never left.\n"
+            "4,8,The lamp had gone out again.,b,It was only the spring tide.\n",
+            "a, b",
+        ),
+    ],
+)
+def test_a_stories_table_is_offered_its_columns_too(cli, saved, tmp_path, text, sources):
+    refused = cli("new", tmp_path / "a.study", "--stories", saved(text), status=1)
+    assert f"2 stems, 4 endings, 0 annotators. Sources: {sources}." in cli(*suggested(refused)).stdout

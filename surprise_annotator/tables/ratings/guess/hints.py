@@ -9,7 +9,7 @@ _IN_HEADINGS = {
     "|example|instance|plot|scenario|stimulus|query|qid",
     "source": "source|src|sys|system|model|author|writer|generator|method|variant|llm|engine|origin|condition|cond|arm",
     "annotator": "annotator|rater|judge|worker|participant|subject|subj|reader|user|username|coder|reviewer|evaluator"
-    "|respondent|assessor|grader|labell?er|person|who|name|pid|email|expert|turker",
+    "|respondent|assessor|grader|labell?er|person|who|name|pid|email|expert|turker|place_in_list",
     "ending_id": "ending|sample|seed|generation|output|continuation|completion|candidate|run|take",
     "criterion": "criteri(on|a)|dimension|aspect|metric|measure|quality|attribute|facet|trait|scale|question",
     "most": "vot(e|ed|ing)|best|most|winner|win|won|prefer[a-z]*|chosen|choice|pick(ed)?|favou?rite|better|selected"

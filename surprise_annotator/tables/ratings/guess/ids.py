@@ -16,6 +16,7 @@ Ids = dict[str, Field]  # by our column. One that the table has no field for is 
 
 ALSO_SOURCE = "also source"  # a field that is joined to the source's
 
+FEW_ROWS = 20  # In no more than these, ratings can look like anything by chance.
 _TRIED = 5  # fields for each id
 _ODD_REPEATS = 0.1
 _SEPARATORS = ("__", "::", "|", "/", "_", "-", ":", ".", " ")
@@ -27,14 +28,17 @@ class Split:
     stems: Ints
 
 
-def likeliest_ids(sample: Sample, has_annotator: bool) -> Ids:
-    """`has_annotator` says that the annotator is known without a field, as in a folder."""
+def likeliest_ids(sample: Sample, has_annotator: bool, is_blinded: bool) -> Ids:
+    """`has_annotator` says that the annotator is known without a field, as in a folder.
+
+    In a sheet that `is_blinded`, a row has two endings, so no one column of it can be their source.
+    """
     fields = [field for field in sample.fields if field is not sample.source and may_be_id(field)]
     options: list[Sequence[Field | None]] = []
     for role in IDS:
         known = [field for field in sample.fields if field.known == role]
         free = sorted((field for field in fields if not field.known), key=lambda field: -_fit(field, role))[:_TRIED]
-        if role == "source" and sample.source:
+        if role == "source" and (sample.source or is_blinded):
             options.append([sample.source])
         elif role == "annotator" and has_annotator:
             options.append(known[:1] or [None])
@@ -58,13 +62,13 @@ def may_be_id(field: Field) -> bool:
         return False
     if not field.scale:
         return not field.is_numbers or all(text.removesuffix(".0").isdigit() for text in field.counts)
-    if not field.is_numbers or field.known:
+    if not field.is_numbers or field.known or cell_suggests(field.name, "criterion"):
         return field.known in IDS
-    is_headed = any(field.is_headed_as(role) for role in (*IDS, ENDING_ID)) and not cell_suggests(
-        field.name, "criterion"
-    )
+    is_headed = any(field.is_headed_as(role) for role in (*IDS, ENDING_ID))
     comes_again = 2 * len(field.counts) <= len(field.texts) or len(field.counts) > 10
-    is_regular = len(set(field.counts.values())) == 1 or bool((np.diff(field.codes) >= 0).all())
+    is_regular = (len(set(field.counts.values())) == 1 and len(field.texts) > FEW_ROWS) or bool(
+        (np.diff(field.codes) >= 0).all()
+    )
     return (comes_again and is_regular) or (is_headed and len(field.name.split()) < 4)
 
 

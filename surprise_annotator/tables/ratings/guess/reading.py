@@ -14,16 +14,21 @@ from surprise_annotator.tables.input_table import NO_SUCH_COLUMN
 from surprise_annotator.tables.ratings.files import RatingsFiles
 from surprise_annotator.tables.ratings.guess.fields import Field, as_list, families, sample_of
 from surprise_annotator.tables.ratings.guess.hints import cell_suggests, heading_suggests
-from surprise_annotator.tables.ratings.guess.ids import ALSO_SOURCE, determines, likeliest_ids, may_be_id, split_of
+from surprise_annotator.tables.ratings.guess.ids import (
+    ALSO_SOURCE,
+    FEW_ROWS,
+    determines,
+    likeliest_ids,
+    may_be_id,
+    split_of,
+)
 from surprise_annotator.tables.ratings.guess.scales import USUAL, Scale, scale_of
 from surprise_annotator.tables.ratings.guess.votes import likeliest_votes, names_an_ending, recoded
 from surprise_annotator.tables.ratings.headings import Spellings, are_positions, ratings_columns, without_prefix
 from surprise_annotator.tables.ratings.options import NO_CRITERIA, TableOptions
-from surprise_annotator.tables.ratings.unfold import Ints, codes_of
-from surprise_annotator.tables.reader import Cells
+from surprise_annotator.tables.ratings.unfold import File, Ints, codes_of
 
 _ONE_CRITERION = "rating"  # what a criterion is called where no heading names it
-_FEW_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -42,17 +47,17 @@ def guess_reading(opened: RatingsFiles, codebook: Codebook, options: TableOption
     headings = set(map(folded, file.cells.headings))
     if not len(file.cells.rows) or ("suspense" in headings and headings & {"passage", "draw"}):
         return None  # Ratings of suspense, passage by passage, have commands of their own.
-    return _Guesser(opened, file.cells, codebook, replace(options, columns=chosen), is_fixed).guess()
+    return _Guesser(opened, file, codebook, replace(options, columns=chosen), is_fixed).guess()
 
 
 class _Guesser:
     def __init__(
-        self, opened: RatingsFiles, cells: Cells, codebook: Codebook, options: TableOptions, is_fixed: bool
+        self, opened: RatingsFiles, file: File, codebook: Codebook, options: TableOptions, is_fixed: bool
     ) -> None:
-        self._opened, self._cells, self._codebook, self._options = opened, cells, codebook, options
-        self._is_fixed = is_fixed
+        self._opened, self._codebook, self._options, self._is_fixed = opened, codebook, options, is_fixed
+        self._cells, self._layout = file.cells, file.layout
         self._spellings = Spellings(ratings_columns(codebook), options.columns)
-        self._sample = sample_of(cells, self._spellings)
+        self._sample = sample_of(file.cells, self._spellings)
         self._columns: dict[str, str] = {}
         self._split, self._key, self._recode = dict(options.split), dict(options.key), dict(options.recode)
 
@@ -61,7 +66,7 @@ class _Guesser:
         if not len(sample.line):
             return None
         has_annotator = self._opened.is_folder or "," in self._options.columns.get("annotator", "")
-        ids = likeliest_ids(sample, has_annotator)
+        ids = likeliest_ids(sample, has_annotator, is_blinded=bool(self._layout.positions))
         if "stem_id" not in ids:
             return None
         stems = self._name_ids(ids)
@@ -126,7 +131,7 @@ class _Guesser:
         if ours and {field.known for field in ours} == set(self._codebook.keys):
             return ours
         rated = [field for field in fields if field in ours or self._may_be_ratings(field, ids)]
-        if len(self._sample.line) > _FEW_ROWS:
+        if len(self._sample.line) > FEW_ROWS:
             rated = [field for field in rated if field in ours or not may_be_id(field)] or rated
         tops = sorted(field.scale.ends[1] for field in rated if field.scale)
         usual = max(tops, key=lambda top: (sum(_are_alike(top, other) for other in tops), 1 < top <= 10), default=0)
@@ -144,7 +149,7 @@ class _Guesser:
         if self._sample.slots and len(field.places) == 1:
             return False
         # What never differs for one stem, source or annotator is a fact about them.
-        few = [ids[role] for role in IDS if role in ids and 3 * len(ids[role].counts) <= len(field.texts) > _FEW_ROWS]
+        few = [ids[role] for role in IDS if role in ids and 3 * len(ids[role].counts) <= len(field.texts) > FEW_ROWS]
         return not any(determines(id_field.codes, field.codes) for id_field in few)
 
     def _name_what_is_in_headings(
@@ -156,6 +161,8 @@ class _Guesser:
         if has_source and has_annotator:
             return [_ONE_CRITERION] if "," in self._options.columns.get("annotator", "") else names
         shared, labels = families(rated)
+        if self._layout.positions:
+            shared, labels = list(self._options.criteria or self._codebook.keys), self._layout.positions
         if not has_source and has_annotator:
             if self._name_key(rest, labels):
                 return shared
@@ -187,13 +194,27 @@ class _Guesser:
         if not are_positions(positions):
             keys = [field for field in keys if field.is_headed_as("key")]
         if not keys:
-            return False
+            return are_positions(positions) and self._name_key_of_sources(fields, positions)
         key = max(reversed(keys), key=lambda field: field.is_headed_as("key"))
         words = [word for word in re.findall(r"[^\W_]+", key.name) if not heading_suggests(word, "key")]
         first = next((word for word in words if cell_suggests(word, "source")), words[0] if words else "keyed")
         self._key = self._key or {key.name: f"{first},other"}
         self._name_votes([field for field in naming if field is not key], line, None, positions)
         return True
+
+    def _name_key_of_sources(self, fields: Sequence[Field], positions: Sequence[str]) -> bool:
+        """A key may also name the source in the first position, or both sources in their order."""
+        for field in fields:
+            if field.known or len(field.counts) != 2 or not field.is_filled_as("source") or field.is_headed_as("most"):
+                continue
+            one, other = field.counts
+            between = next((mark for mark in ",;|/>_- " if one.split(mark) == other.split(mark)[::-1]), "")
+            if between:
+                self._split[field.name] = between.join(f"{{source_{position}}}" for position in positions)
+            else:
+                self._key = self._key or {field.name: as_list([one, other])}
+            return True
+        return False
 
     def _criteria(self, names: Sequence[str], rated: Sequence[Field]) -> tuple[str, ...]:
         """The criteria to name. Those of the codebook keep their keys, and are given a column where that is plain."""

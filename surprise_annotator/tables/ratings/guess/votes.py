@@ -59,7 +59,9 @@ def recoded(field: Field, source: Field | None, slots: Sequence[str]) -> dict[st
         named = [word for word in words if _is_slot(word, slots)]
         if re.search(r"(?i)equal|same|\btie|neither|both|no.(pref|diff)", text):
             meanings[text] = "tie"
-        elif len(named) == 1 < len(words) and not re.search(r"(?i)worse|less|not\b", text):
+        elif (len(named) == 2 and ">>" in text) or (
+            len(named) == 1 < len(words) and not re.search(r"(?i)worse|less|not\b", text)
+        ):
             meanings[text] = slot_named(named[0]) or named[0]
     return meanings
 
