@@ -1,4 +1,4 @@
-"""Where a drawn figure names a source, so that a window can let it be clicked."""
+"""Where a drawn figure has its rows and names a source, so that a window can explain them and let them be clicked."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,7 +6,17 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
-from surprise_annotator.report.description import Area
+from surprise_annotator.report.description import Area, ChartRow
+
+
+def row_areas(figure: Figure, rows: Sequence[ChartRow], names: Sequence[str]) -> list[Area]:
+    """The rows divide the figure's first plot evenly. A row's source can be clicked only if it is among `names`."""
+    box = figure.axes[0].get_position()
+    top, height = 1 - box.y1, box.height / len(rows)
+    return [
+        Area(row.source if row.source in names else "", 0, top + at * height, 1, top + (at + 1) * height, row.sentence)
+        for at, row in enumerate(rows)
+    ]
 
 
 def areas_of(figure: Figure, names: Sequence[str]) -> list[Area]:

@@ -157,13 +157,14 @@ class Chart:
 
 @dataclass(frozen=True)
 class Area:
-    """The part of a drawn figure that stands for a name, in shares of its width and height from the top left."""
+    """The part of a drawn figure that stands for a source or a row, in shares of its size from the top left."""
 
-    name: str
+    name: str  # of the source, if it stands for one
     left: float
     top: float
     right: float
     bottom: float
+    sentence: str = ""  # which explains it
 
     def holds(self, x: float, y: float) -> bool:
         return self.left <= x <= self.right and self.top <= y <= self.bottom

@@ -36,12 +36,14 @@ from surprise_annotator.report.topics import (
 from surprise_annotator.report.topics.card_game import topic as card_game
 from surprise_annotator.report.topics.comparing import closing
 from surprise_annotator.report.topics.comparing import topic as comparing
+from surprise_annotator.report.topics.glance import topic as glance
 from surprise_annotator.report.topics.models import topic as models
 from surprise_annotator.report.topics.passages import topic as passages
 from surprise_annotator.report.topics.questions import topic as questions
 
 # From Design to Regression, the order gives a report's tables and figures their numbers in Bissell et al. (2025).
 TOPICS = (
+    *glance.TOPICS,
     *comparing.ON_PAGES,
     closing.ON_PAGE,
     design.TOPIC,
@@ -119,7 +121,9 @@ def sections(evidence: Evidence, output: Output) -> list[Section]:
 def dashboard(evidence: Evidence, page: str) -> list[Section]:
     """The sections of the dashboard with that title. Those with a table or a figure come first."""
     topics = [topic for topic in _topics(evidence.results) if topic.page == page]
-    return sorted(_sections(topics, evidence, Output.DASHBOARD), key=lambda section: section.is_only_text)
+    questions = {topic.title for topic in glance.TOPICS}
+    found = _sections(topics, evidence, Output.DASHBOARD)
+    return sorted(found, key=lambda section: section.is_only_text and section.title not in questions)
 
 
 def methods(evidence: Evidence) -> tuple[list[Block], list[str]]:

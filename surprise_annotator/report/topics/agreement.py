@@ -52,7 +52,7 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
         yield finding(results)
     if output is Output.DASHBOARD:
         yield advice(results)
-    if output in DETAIL:
+    if output in DETAIL and output is not Output.DASHBOARD:
         yield from charts_in_turn(results, agreement_chart)
     if output in MAIN:
         yield agreement_table(results)

@@ -26,8 +26,6 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
         yield finding(results)
     if output is Output.REPORT and not isinstance(results.source_choice_model, Missing):
         yield f"The section “{head_to_head.TITLE}” has the odds ratios on which this rests."
-    if output is Output.DASHBOARD:
-        yield head_to_head.odds_chart(results)
     if output in TERMINAL | Output.DASHBOARD:
         yield head_to_head.odds_table(results)
     if output in MAIN:

@@ -75,7 +75,8 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
     if output is Output.DASHBOARD:
         yield advice(results)
     if output in MAIN:
-        yield from charts_in_turn(results, forest_chart)
+        if output is not Output.DASHBOARD:
+            yield from charts_in_turn(results, forest_chart)
         yield regression_table(results)
         yield curves_chart(results)
         yield model_comparison(results)

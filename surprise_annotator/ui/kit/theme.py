@@ -65,6 +65,10 @@ QPushButton[kind="link"]:hover, QPushButton[kind="link"]:focus {{ background: {t
 QPushButton[kind="done"] {{ background: {tint}; border-color: {tint}; }}
 QPushButton[kind="done"]:hover, QPushButton[kind="done"]:focus {{ border-color: {accent}; }}
 QPushButton[kind="current"] {{ border: 2px solid {accent}; }}
+QPushButton[kind="fold"] {{
+    background: transparent; border-color: transparent; padding: 6px 0; text-align: left; font-weight: bold; }}
+QPushButton[kind="fold"]:hover, QPushButton[kind="fold"]:focus {{ color: {accent}; }}
+QPushButton[kind="fold"]:focus {{ border-color: {accent}; }}
 QPushButton[kind="point"] {{ padding: 0; }}
 QPushButton[kind="pill"] {{
     background: {tint}; color: {accent}; border-color: {accent}; border-radius: 10px; padding: 2px 10px; }}

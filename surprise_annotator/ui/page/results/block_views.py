@@ -1,17 +1,14 @@
-"""A report's sentence, table and figure, each as a widget."""
+"""A report's sentence and table, each as a widget."""
 
-from collections.abc import Callable
-
-from PySide6.QtCore import QPointF, QRect, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
-from surprise_annotator.report.description import Area, Cell, Chart, IntervalCell, Number, Table
+from surprise_annotator.report.description import Cell, IntervalCell, Number, Table
 from surprise_annotator.ui.kit import grid, theme
 from surprise_annotator.ui.kit.keys import CTRL
-from surprise_annotator.ui.kit.widgets import button, column, label, named, row, tooltip
+from surprise_annotator.ui.kit.widgets import button, column, label, named, row
 
-PIXELS_PER_INCH = 104  # at which a figure's text is about as large as the window's
 SHOWN_ROWS = 14  # a longer table scrolls
 
 
@@ -101,53 +98,3 @@ class TableView(QWidget):
     def _copy(self) -> None:
         self.table.clearSelection()
         self.table.copy()
-
-
-class Picture(QLabel):
-    """A drawn figure, in which a source's name or row can be clicked."""
-
-    chosen = Signal(str)
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.areas: list[Area] = []
-        self.setProperty("kind", "muted")
-        self.setMouseTracking(True)
-
-    def _source_at(self, point: QPointF) -> str:
-        if self.pixmap().isNull():
-            return ""
-        size = self.pixmap().deviceIndependentSize()
-        x = 0.5 + (point.x() - self.width() / 2) / size.width()
-        y = 0.5 + (point.y() - self.height() / 2) / size.height()
-        return next((area.name for area in self.areas if area.holds(x, y)), "")
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        source = self._source_at(event.position())
-        self.setCursor(Qt.CursorShape.PointingHandCursor if source else Qt.CursorShape.ArrowCursor)
-        self.setToolTip(tooltip(f"See the endings by {source}" if source else ""))
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and (source := self._source_at(event.position())):
-            self.chosen.emit(source)
-
-
-class ChartView(QWidget):
-    chart: Chart
-
-    def __init__(self, name: str, save: Callable[[Chart], None]) -> None:
-        super().__init__()
-        self.picture, self._caption = Picture(), sentence("", "muted")
-        self.picture.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.picture.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        saving = button("Save figure…", lambda: save(self.chart), "quiet")
-        saving.setAccessibleName(f"Save {name}")
-        self.setLayout(column(self.picture, row(self._caption, saving, grow=self._caption), spacing=2))
-
-    def show_chart(self, chart: Chart, keep_picture: bool) -> None:
-        self.chart = chart
-        self._caption.setText(chart.caption)
-        self.picture.setAccessibleName(chart.caption)
-        self.picture.setFixedHeight(round(chart.height * PIXELS_PER_INCH))
-        if not keep_picture or self.picture.pixmap().isNull():
-            self.picture.setText("Drawing…")

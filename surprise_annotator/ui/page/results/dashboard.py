@@ -43,7 +43,7 @@ class Dashboard(Page):
     def __init__(self, analysis: LiveAnalysis) -> None:
         super().__init__()
         self.analysis = analysis
-        self.view = SectionsView()
+        self.view = SectionsView(opens_with_answer=self.title in COMPARING)
         self.banner = Notice(self)
         self.exporter = Worker(self)
         self._revision = -1  # of the results in view

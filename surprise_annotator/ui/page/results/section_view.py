@@ -6,20 +6,21 @@ from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QImage, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QWidget
+from PySide6.QtCore import QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QImage, QResizeEvent
+from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QStackedWidget, QWidget
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.files import safe_name
 from surprise_annotator.report import palette
 from surprise_annotator.report.description import Area, Block, Bullets, Chart, Section, Table
 from surprise_annotator.ui.kit import dialogs, grid, theme
-from surprise_annotator.ui.kit.widgets import STRETCH, boxed, column, label
+from surprise_annotator.ui.kit.widgets import STRETCH, boxed, button, column, label
 from surprise_annotator.ui.kit.work import Progress, Worker
-from surprise_annotator.ui.page.results.block_views import PIXELS_PER_INCH, ChartView, TableView, sentence
+from surprise_annotator.ui.page.results.block_views import TableView, sentence
+from surprise_annotator.ui.page.results.chart_view import PIXELS_PER_INCH, ChartView
 
-NARROWEST, WIDEST = 5.0, 10.0  # inches
+NARROWEST, WIDEST = 5.0, 11.0  # inches
 FIGURE_KINDS = "PNG picture (*.png);;SVG drawing (*.svg);;PDF (*.pdf)"
 
 
@@ -30,9 +31,14 @@ class SectionsView(QStackedWidget):
     source_chosen = Signal(str)  # by a click in a figure
     row_opened = Signal(str, int)  # a table's name and one of its rows, by a plain click or Enter
 
-    def __init__(self) -> None:
+    def __init__(self, *, opens_with_answer: bool = False) -> None:
+        """With `opens_with_answer`, the first section's title is a question, and its first paragraph the answer."""
         super().__init__()
+        self._opens_with_answer = opens_with_answer
+        self._unfolded: set[str] = set()  # the titles of the folded sections that the lead has opened
+        self._folds: dict[str, QPushButton] = {}
         self.sections: Sequence[Section] = ()
+        self._in_view: Sequence[Block] = ()
         self.sources: Sequence[str] = ()  # those that can be clicked where a figure names them
         self._tables: dict[str, TableView] = {}
         self._charts: dict[str, ChartView] = {}
@@ -51,23 +57,32 @@ class SectionsView(QStackedWidget):
         self.addWidget(self._message)
         self.addWidget(self._scroll)
         self._drawn_at = 0.0
+        self._folded = QTimer(self, singleShot=True, interval=30)
+        self._folded.timeout.connect(self._lay_out_again)
         self._resized = QTimer(self, singleShot=True, interval=200)
         self._resized.timeout.connect(self._redraw)
 
     @property
     def tables(self) -> dict[str, TableView]:
         """The tables in view, by name."""
-        return {block.name: self._tables[block.name] for section in self.sections for block in section.tables}
+        return {block.name: self._tables[block.name] for block in self._in_view if isinstance(block, Table)}
 
     @property
     def charts(self) -> dict[str, ChartView]:
-        blocks = (block for section in self.sections for block in section.blocks)
-        return {block.name: self._charts[block.name] for block in blocks if isinstance(block, Chart)}
+        return {block.name: self._charts[block.name] for block in self._in_view if isinstance(block, Chart)}
+
+    @property
+    def busy(self) -> bool:
+        return self.worker.busy or self._folded.isActive()
+
+    @property
+    def has_open_fold(self) -> bool:
+        return bool(self._unfolded)
 
     def withdraw(self, message: str) -> None:
         """Show a message in place of results that no longer hold."""
         self.worker.cancel()
-        self.sections = ()
+        self.sections = self._in_view = ()
         self._message.setText(message)
         self.setCurrentWidget(self._message)
 
@@ -81,6 +96,7 @@ class SectionsView(QStackedWidget):
 
     def stop(self) -> None:
         self._resized.stop()
+        self._folded.stop()
         self.worker.stop()
         self._saver.stop(finish=True)
 
@@ -102,28 +118,65 @@ class SectionsView(QStackedWidget):
 
     def _lay_out(self, sections: Sequence[Section]) -> Iterator[bool]:
         """Lay out a block at each step. Tables and figures are kept by name, so their sorting and place last."""
+        in_view: list[Block] = []
         while len(self._cards) < len(sections):
             self._cards.append(boxed(column(margin=14), "card"))
             self._column.insertWidget(len(self._cards) - 1, self._cards[-1])
         for card, section in zip_longest(self._cards, sections):
             card.setVisible(section is not None)
-            widgets: list[QWidget] = [label(section.title, "heading")] if section and len(sections) > 1 else []
-            for at, block in enumerate(section.blocks if section else ()):
-                widget = self._widget(block, first=at == 0)
+            is_answer = self._opens_with_answer and card is self._cards[0]
+            widgets = self._heading(section, is_answer, alone=len(sections) == 1) if section else []
+            blocks = section.blocks if section and self._is_open(section) else ()
+            in_view += blocks
+            _fit_margins(card, is_shut=bool(section and section.folded and not blocks))
+            for at, block in enumerate(blocks):
+                widget = self._widget(block, self._first_style(is_answer) if at == 0 else "")
                 widgets.append(widget)
                 if widget.parentWidget() is not card:
                     widget.setParent(card)
                 widget.ensurePolished()
                 yield True
             _refill(card, widgets)
-        self.sections = sections
+        self.sections, self._in_view = sections, in_view
         self.setCurrentWidget(self._scroll)
         yield True
         self._scroll.repaint()  # before drawing begins, and competes with it
         yield True
         self._draw()
 
-    def _widget(self, block: Block, first: bool) -> QWidget:
+    def _is_open(self, section: Section) -> bool:
+        return not section.folded or section.title in self._unfolded
+
+    def _heading(self, section: Section, is_answer: bool, alone: bool) -> list[QWidget]:
+        if not section.folded:
+            if is_answer:
+                return [label(section.title, "mark")]
+            return [] if alone else [label(section.title, "heading")]
+        if section.title not in self._folds:
+            self._folds[section.title] = button("", partial(self._fold, section.title), "fold")
+            self._folds[section.title].setAccessibleName(section.title)
+        fold, is_open = self._folds[section.title], self._is_open(section)
+        fold.setText(f"{'▾' if is_open else '▸'}  {section.title}".replace("&", "&&"))
+        fold.setAccessibleDescription("Open" if is_open else "Folded away")
+        return [fold]
+
+    def _fold(self, title: str) -> None:
+        """Open or shut a section. Work that is under way may be bringing newer sections, so it ends first."""
+        self._unfolded ^= {title}
+        self._lay_out_again()
+
+    def _lay_out_again(self) -> None:
+        if self.worker.busy:
+            self._folded.start()
+        elif self.sections:
+            self._show(self.sections)
+
+    def _first_style(self, is_answer: bool) -> str:
+        if is_answer:
+            return "font-size: 18px"
+        return "" if self._opens_with_answer else "font-size: 15px"
+
+    def _widget(self, block: Block, style: str) -> QWidget:
         if isinstance(block, Table):
             if block.name not in self._tables:
                 self._tables[block.name] = self._table_view(block.name)
@@ -132,7 +185,7 @@ class SectionsView(QStackedWidget):
             return view
         if isinstance(block, Chart):
             if block.name not in self._charts:
-                self._charts[block.name] = ChartView(block.name, self._save)
+                self._charts[block.name] = ChartView(block.name, self._save, self._reveal)
                 self._charts[block.name].picture.chosen.connect(self.source_chosen)
             drawing = self._charts[block.name]
             drawing.show_chart(block, keep_picture=bool(self.sections))
@@ -140,7 +193,7 @@ class SectionsView(QStackedWidget):
         if isinstance(block, Bullets):
             return sentence("\n".join(f"• {item}" for item in block.items))
         text = sentence(block if isinstance(block, str) else block.text)
-        text.setStyleSheet("font-size: 15px" if first else "")
+        text.setStyleSheet(style)
         return text
 
     def _table_view(self, name: str) -> TableView:
@@ -152,6 +205,12 @@ class SectionsView(QStackedWidget):
     def _clicked(self, name: str, clicked: grid.Grid, _index: object) -> None:
         if len(rows := clicked.selected()) == 1:  # more are being selected to copy
             self.row_opened.emit(name, rows[0])
+
+    def _reveal(self, widget: QWidget, place: QRectF) -> None:
+        content = self._scroll.widget()
+        assert content is not None
+        middle = widget.mapTo(content, place.center().toPoint())
+        self._scroll.ensureVisible(0, middle.y(), 0, round(place.height()))
 
     def _inches(self) -> float:
         return min(max((self.width() - 48) / PIXELS_PER_INCH, NARROWEST), WIDEST)
@@ -175,12 +234,13 @@ class SectionsView(QStackedWidget):
             image.setDevicePixelRatio(ratio)
             return image, areas
 
-        def put(view: ChartView, drawn: tuple[QImage, list[Area]]) -> None:
-            image, view.picture.areas = drawn
-            view.picture.setPixmap(QPixmap.fromImage(image))
+        def put(view: ChartView, wanted: object, drawn: tuple[QImage, list[Area]]) -> None:
+            view.drawn_as = wanted
+            view.picture.show_image(*drawn)
 
         for view in self.charts.values():
-            self.worker.start(partial(draw, view.chart, self._drawn_at), partial(put, view), self._refused)
+            if (wanted := (view.chart, self._drawn_at, ratio, colours)) != view.drawn_as:
+                self.worker.start(partial(draw, view.chart, self._drawn_at), partial(put, view, wanted), self._refused)
         self.worker.start(lambda _: None, lambda _: self.drawn.emit(), self._refused)
 
     def _save(self, chart: Chart) -> None:
@@ -197,6 +257,12 @@ class SectionsView(QStackedWidget):
         dialogs.tell(self, refusal)
 
 
+def _fit_margins(card: QFrame, is_shut: bool) -> None:
+    layout = card.layout()
+    assert layout is not None
+    layout.setContentsMargins(14, 2 if is_shut else 12, 14, 2 if is_shut else 12)
+
+
 def _refill(card: QFrame, widgets: Sequence[QWidget]) -> None:
     layout = card.layout()
     assert layout is not None
@@ -205,7 +271,7 @@ def _refill(card: QFrame, widgets: Sequence[QWidget]) -> None:
     for old in card.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
         if old not in widgets:
             old.hide()
-            if not isinstance(old, TableView | ChartView):
+            if not isinstance(old, TableView | ChartView | QPushButton):
                 old.deleteLater()
     for widget in widgets:
         layout.addWidget(widget)

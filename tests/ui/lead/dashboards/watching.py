@@ -3,7 +3,7 @@
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.ui.kit import app
 from surprise_annotator.ui.lead.window import StudyWindow
-from tests.hands import click_row, turn_to, wait_for
+from tests.hands import click, click_row, find_button, turn_to, wait_for
 
 PATIENCE = 60_000
 
@@ -15,12 +15,17 @@ def lead_window(path, resamples=0):
 
 
 def settled(qtbot, page):
-    qtbot.waitUntil(lambda: not (page.analysis.worker.busy or page.view.worker.busy), timeout=PATIENCE)
+    qtbot.waitUntil(lambda: not (page.analysis.worker.busy or page.view.busy), timeout=PATIENCE)
     return page
 
 
 def looked_at(qtbot, window, title):
-    return settled(qtbot, turn_to(window, title))
+    """The page with all its folds open."""
+    page = settled(qtbot, turn_to(window, title))
+    for section in page.view.sections:
+        if section.folded and find_button(page.view, section.title).accessibleDescription() != "Open":
+            click(page.view, section.title)
+    return settled(qtbot, page)
 
 
 def cells(table):

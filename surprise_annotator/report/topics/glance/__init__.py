@@ -1,0 +1,1 @@
+"""The first screen of Agreement, Sources and Regression: a question, its answer in a line, and one figure."""
