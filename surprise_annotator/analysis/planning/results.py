@@ -48,6 +48,11 @@ class Assumptions:
     training_minutes: float
     rate: float
 
+    @property
+    def places(self) -> int:
+        """The decimal places of an odds ratio. One point of a long scale moves the odds very little."""
+        return 2 if self.points < 20 else 4
+
 
 @dataclass(frozen=True)
 class Power:

@@ -4,7 +4,6 @@ from surprise_annotator import __version__
 from surprise_annotator.analysis.planning.options import GROUP_DIFFERENCE, SOURCE_GAP
 from surprise_annotator.analysis.planning.results import Basis, Plan
 from surprise_annotator.analysis.plumbing.values import Missing
-from surprise_annotator.report.cells import odds_places
 from surprise_annotator.report.description import Number
 from surprise_annotator.report.planning import phrases
 from surprise_annotator.text.words import counted, decimal
@@ -24,7 +23,7 @@ def paragraph(plan: Plan) -> str:
         f"{phrases.split(assumed.gap.value)}"
     )
     if not isinstance(differ := assumed.group_difference, Missing):
-        found, ratio = design.of(GROUP_DIFFERENCE), Number(differ.ratio.value, odds_places(differ.ratio.value))
+        found, ratio = design.of(GROUP_DIFFERENCE), Number(differ.ratio.value, plan.assumptions.places)
         powers.append(
             f"{phrases.chance(found.readers)} ({phrases.chance(found.annotators)}) for "
             f"{phrases.in_a_sentence(plan, GROUP_DIFFERENCE)}, where one odds ratio is {ratio} times the other"
@@ -68,7 +67,7 @@ def _difference_test(plan: Plan) -> list[str]:
 
 def _odds_ratio(plan: Plan, key: str) -> Number:
     ratio = plan.assumptions.odds_ratios[key].value
-    return Number(ratio, odds_places(ratio))
+    return Number(ratio, plan.assumptions.places)
 
 
 def _origin(plan: Plan) -> str:

@@ -9,7 +9,7 @@ from surprise_annotator.analysis.planning.options import GROUP_DIFFERENCE, SOURC
 from surprise_annotator.analysis.planning.results import Assumption, Basis, Cheapest, Forecast, Plan, PowerCurves
 from surprise_annotator.analysis.plumbing.plain import record
 from surprise_annotator.analysis.plumbing.values import Missing
-from surprise_annotator.report.cells import CI, Entry, columns, count, interval, number, odds_places, percent, tabulate
+from surprise_annotator.report.cells import CI, Entry, columns, count, interval, number, percent, tabulate
 from surprise_annotator.report.description import Block, Section, Table
 from surprise_annotator.report.planning import phrases, preregistration
 from surprise_annotator.report.planning.curves import curve_chart, curve_table
@@ -26,7 +26,7 @@ def as_dict(plan: Plan) -> dict[str, Any]:
 
 def sections(plan: Plan, *, figures: bool) -> list[Section]:
     """Where there can be no figures, the curves are tables."""
-    found = [Section("This design", (verdict(plan), _effort(plan), _power_table(plan)))]
+    found = [Section("Is it enough?", (verdict(plan), _effort(plan), _power_table(plan)))]
     if isinstance(plan.cheapest, Cheapest):
         found.append(Section("The cheapest design", tuple(_cheapest(plan, plan.cheapest))))
     if isinstance(plan.curves, PowerCurves):
@@ -105,7 +105,7 @@ def _power_table(plan: Plan) -> Table:
         (
             (
                 name,
-                number(ratios[key], odds_places(ratios[key])),
+                number(ratios[key], plan.assumptions.places),
                 *(percent(getattr(forecast.of(key), test)) for test in TESTS for forecast in forecasts.values()),
             )
             for key, name in effect_names(plan).items()
@@ -174,7 +174,7 @@ def _assumptions_table(plan: Plan) -> Table:
     assumed = plan.assumptions
     between = " against ".join(assumed.gap_between) or "one source against another"
     rows = [
-        (f"{plan.names[key]}: odds ratio per point", ratio, odds_places(ratio.value))
+        (f"{plan.names[key]}: odds ratio per point", ratio, plan.assumptions.places)
         for key, ratio in assumed.odds_ratios.items()
     ]
     rows += [
@@ -184,7 +184,7 @@ def _assumptions_table(plan: Plan) -> Table:
         (f"Minutes for a stem with {assumed.endings} endings", assumed.minutes, 1),
     ]
     if not isinstance(differ := assumed.group_difference, Missing):
-        rows.append(("One group’s odds ratio over the other’s", differ.ratio, odds_places(differ.ratio.value)))
+        rows.append(("One group’s odds ratio over the other’s", differ.ratio, plan.assumptions.places))
     if assumed.minutes.basis is Basis.WORDS:
         rows.append(("Words in a stem with its endings", assumed.words, 0))
     has_intervals = any(assumption.ci for _, assumption, _ in rows)

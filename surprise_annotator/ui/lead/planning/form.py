@@ -146,7 +146,7 @@ class PlanForm(QWidget):
         self._offer_questions()
 
     def show_assumed(self, plan: Plan) -> None:
-        assumed, form = plan.assumptions, ".2f" if plan.assumptions.points < 20 else ".4f"
+        assumed, form = plan.assumptions, f".{plan.assumptions.places}f"
         self.endings.suggest(str(assumed.endings))
         self.words.suggest(f"{assumed.words.value:.0f}")
         self.minutes.suggest(f"{assumed.minutes.value:.1f}")
