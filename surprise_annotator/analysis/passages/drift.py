@@ -1,6 +1,6 @@
 """Whether a belief measure follows suspense, beyond the way in which both drift as any story goes on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.sparse.linalg import lsqr
 
 from surprise_annotator.analysis.plumbing.arrays import Floats
-from surprise_annotator.analysis.plumbing.estimates import Estimate
+from surprise_annotator.analysis.plumbing.estimates import Error, Estimate
 from surprise_annotator.analysis.plumbing.grading import differences
 from surprise_annotator.analysis.plumbing.over_stems import correlation_over_stems
 from surprise_annotator.analysis.plumbing.resampling import MIN_RESAMPLED_STEMS
@@ -51,4 +51,8 @@ def _correlation(rows: pd.DataFrame, measure: str) -> Estimate | Missing:
         return np.asarray(values - drift @ lsqr(drift, values, atol=1e-12, btol=1e-12, iter_lim=10_000)[0])
 
     estimate = correlation_over_stems(rest(rows[measure].to_numpy()), rest(rows["mean"].to_numpy()), stem)
-    return ONLY_DRIFT if np.isnan(estimate.value) else estimate
+    if np.isnan(estimate.value):
+        return ONLY_DRIFT
+    # The passages' means were taken from these same stems, which uses up one stem's worth of the evidence.
+    stems = estimate.stems
+    return replace(estimate, own_error=Error(np.sqrt(estimate.by_stem.variance * stems / (stems - 1)), stems - 2))
