@@ -65,23 +65,28 @@ class _Rows(QAbstractTableModel):
         return tooltip(text[:1500]) if len(text) > 30 else None
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        def key(row: int) -> tuple[bool, float, str]:
-            cell = self.rows[row][column]
-            number = self.number(cell)
-            return number is None, number or 0, str(cell).casefold()
-
         self.layoutAboutToBeChanged.emit()
         held = self.persistentIndexList()
         rows = [self.order[index.row()] for index in held]
         self.order = list(range(len(self.rows)))
         if 0 <= column < len(self.headings):
-            self.order.sort(key=key, reverse=order is Qt.SortOrder.DescendingOrder)
-            self.order.sort(key=lambda row: self.number(self.rows[row][column]) is None)  # Blanks come last either way.
-        place = {row: shown for shown, row in enumerate(self.order)}
-        self.changePersistentIndexList(
-            held, [self.index(place[r], i.column()) for r, i in zip(rows, held, strict=True)]
-        )
+            self.order = self._sorted_by(column, descending=order is Qt.SortOrder.DescendingOrder)
+        place = {row: shown for shown, row in enumerate(self.order)} if held else {}
+        moved = [self.index(place[row], index.column()) for row, index in zip(rows, held, strict=True)]
+        self.changePersistentIndexList(held, moved)
         self.layoutChanged.emit()
+
+    def _sorted_by(self, column: int, descending: bool) -> list[int]:
+        """Numbers come before words and blanks, in either direction."""
+        numbers: dict[int, float] = {}
+        words: dict[int, str] = {}
+        for at, row in enumerate(self.rows):
+            if (number := self.number(row[column])) is None:
+                words[at] = str(row[column]).casefold()
+            else:
+                numbers[at] = number
+        by_number = sorted(numbers, key=numbers.__getitem__, reverse=descending)
+        return by_number + sorted(words, key=words.__getitem__, reverse=descending)
 
 
 class Grid(QTableView):
