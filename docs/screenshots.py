@@ -51,7 +51,7 @@ def main(folder):
     window.close()
 
     lead = open_file(study)
-    wait_for(lambda: lead.pages[0].overview and lead.pages[0].analysis.results)
+    wait_for(lead.pages[0].findings.isVisible)
     save(lead, "overview")
     click(lead, "Dismiss")
     page = turn_to(lead, "Disagreements")

@@ -162,7 +162,7 @@ def _before_handing_out(study: Study) -> tuple[StudyStage, Advice] | None:
             return StudyStage.STORIES, Advice(
                 "Choose the stems to rate: all are in reserve.", "Choose stems", Place.HAND_OUT
             )
-        text = "Add stories: paste them or choose their files. A table of endings goes on the Stems tab beside them."
+        text = "Add stories: paste them or choose their files. If you have a table of endings, use the Stems tab."
         return StudyStage.STORIES, Advice(text, "Add stories", Place.CUT)
     if not any(map(can_be_rated, stems)):
         if any(not stem.endings for stem in stems):

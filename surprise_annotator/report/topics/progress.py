@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 NAMED_ANNOTATORS = 30
 MARKED_STEMS = 60  # up to which a cell has room for a mark, and for its stem's id below
 MARKS = {Status.SUBMITTED: "✓", Status.DRAFT: "…", Status.CONFLICT: "!", Status.UNSTARTED: ""}
+LONGEST_ID = 30  # characters
 
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
@@ -110,9 +111,11 @@ def progress_chart(work: Mapping[tuple[str, str], Status], annotators: Sequence[
             axes.set(yticks=[], ylabel=f"{len(names):,} annotators")
         if roomy:
             axes.vlines([at + 0.5 for at in stems.values()], -0.5, len(names) - 0.5, colors=palette.paper, lw=2)
-            ids = [stem_id if len(stem_id) <= 16 else f"{stem_id[:10]}…{stem_id[-5:]}" for stem_id in stems]
+            ids = [stem_id if len(stem_id) <= LONGEST_ID else f"{stem_id[:24]}…{stem_id[-5:]}" for stem_id in stems]
             crowded = max(map(len, ids)) * len(ids) > 100
-            axes.set_xticks(range(len(stems)), ids, rotation=90 if crowded else 0, size=7)
+            axes.set_xticks(range(len(stems)), ids, size=7)
+            if crowded:
+                axes.set_xticks(range(len(stems)), ids, rotation=35, ha="right", rotation_mode="anchor", size=7)
             for (name, stem_id), status in work.items():
                 if mark := MARKS[status]:
                     x, y = stems[stem_id], names[name]
@@ -131,7 +134,7 @@ def progress_chart(work: Mapping[tuple[str, str], Status], annotators: Sequence[
         figure.legend(handles=keys, loc="outside upper right", ncols=len(keys), handlelength=1)
 
     rows = marks.rows_height(list(names), 0.22) if len(names) <= NAMED_ANNOTATORS else 4
-    ids_height = 0.06 * min(max(map(len, stems)), 12) if roomy else 0
+    ids_height = 0.035 * min(max(map(len, stems)), LONGEST_ID) if roomy else 0
     caption = "Each annotator’s stems. A gap is a stem that they were not given, or skipped as a known story."
     return Chart("Progress", caption, draw, 0.6 + rows + ids_height)
 

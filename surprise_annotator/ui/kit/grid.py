@@ -13,7 +13,8 @@ from surprise_annotator.ui.kit.widgets import tooltip
 Index = QModelIndex | QPersistentModelIndex
 Row = Sequence[object]
 _ROOT = QModelIndex()
-WIDEST_COLUMN = 380
+WIDEST_COLUMN, HEADING_PADDING = 380, 18  # pixels
+BOLD = 1.15  # how much wider a heading is than plain text, at most
 # Looked up once: Qt's enums are slow to reach and to combine, and a repaint asks for them in every cell.
 _DISPLAY, _TOOLTIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
 _ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole
@@ -149,7 +150,9 @@ class Grid(QTableView):
         """After `show_rows`: this column takes the width that the others leave, so that nothing scrolls sideways."""
         header = self.horizontalHeader()
         header.setStretchLastSection(False)
-        self.resizeColumnToContents(header.count() - 1)  # It keeps the width to which it was stretched.
+        for other, heading in enumerate(self._rows.headings):
+            snug = header.fontMetrics().horizontalAdvance(str(heading)) * BOLD + HEADING_PADDING
+            self.setColumnWidth(other, min(max(round(snug), self.sizeHintForColumn(other)), WIDEST_COLUMN))
         header.setSectionResizeMode(column, header.ResizeMode.Stretch)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -17,6 +17,14 @@ class Notice(Banner):
         self._row.setContentsMargins(10, 1, 3, 1)
         host.installEventFilter(self)
 
+    def move_to(self, host: QWidget) -> None:
+        if (former := self.parentWidget()) and former is not host:
+            is_hidden = self.isHidden()
+            former.removeEventFilter(self)
+            self.setParent(host)
+            host.installEventFilter(self)
+            self.setHidden(is_hidden)
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._place()

@@ -126,6 +126,8 @@ QComboBox QLineEdit {{ padding: 0; border: none; }}
 QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {accent}; }}
 QHeaderView::section {{
     background: {window}; border: none; border-bottom: 1px solid {line}; padding: 4px 8px; font-weight: bold; }}
+QHeaderView::up-arrow, QHeaderView::down-arrow {{
+    subcontrol-origin: padding; subcontrol-position: top center; width: 12px; height: 8px; }}
 QProgressBar {{ background: {line}; border: none; border-radius: 3px; max-height: 6px; }}
 QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
 QScrollBar {{ background: transparent; width: 12px; height: 12px; }}

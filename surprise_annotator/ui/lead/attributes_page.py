@@ -30,10 +30,7 @@ from surprise_annotator.ui.page.base import StudyPage
 from surprise_annotator.ui.page.edit_dialog import EditDialog
 from surprise_annotator.ui.page.workspace import Workspace
 
-ABOUT = (
-    "An attribute is a fact to compare results by, such as a story’s genre. Annotators never see it. Type in the "
-    "table, or paste from a spreadsheet. If you paste its headings too, the rows are matched by their ids."
-)
+ABOUT = "Type in the table, or paste from a spreadsheet. If you paste its headings too, the rows are matched by id."
 EXAMPLES = {Subject.STEM: "genre", Subject.SOURCE: "year", Subject.ENDING: "temperature", Subject.READER: "training"}
 
 

@@ -38,17 +38,9 @@ Please work alone, and do not discuss the stories with the others.
 
 Thank you!"""
 LINK = "link to the program"  # a setting, since one link serves every study
-ABOUT_PACKETS = (
-    "A packet holds one person's stems and their answers so far, and nothing that tells a source. Once a stem is in a "
-    "packet, its text and endings are fixed, and so is the codebook."
-)
-HERE = (
-    "For a shared computer. This window hides while they work, and their answers come straight into the study. "
-    "To try it yourself, use Preview, which saves nothing and hands nothing out."
-)
-CROWD = (
-    "For Prolific, or a class that installs nothing: readers walk in by a link to Potato, a web server that you run."
-)
+ABOUT_PACKETS = "Each person gets a file that hides who wrote what. Writing it fixes its stories and the codebook."
+HERE = "People take turns at this computer, while your window hides. Preview lets you try it, and saves nothing."
+CROWD = "For Prolific, or a class that installs nothing. Readers follow a link to Potato, a web server that you run."
 
 
 def _new_folder(inside: Path) -> Path:

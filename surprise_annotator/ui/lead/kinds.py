@@ -43,7 +43,7 @@ def add_task_pages(
         offer_all()
         window.go_to(setup_pages[0].title)
 
-    add_button = button("Add suspense tasks", add_tasks, "quiet", "Reading passage by passage, or the card game")
+    add_button = button("Add suspense tasks", add_tasks, "link", "Reading passage by passage, or the card game")
     window.side.insertWidget(window.side.indexOf(window.menu) + 1, add_button)
     workspace.changed.connect(offer_if_used)
     offer_if_used()

@@ -38,15 +38,15 @@ class PagesWindow(QMainWindow):
         self.tabs: dict[str, PageTabs] = {entry.name: PageTabs(entry, self) for entry in entries}
         self._stack = QStackedWidget()
         self._dark = theme.is_dark()
-        self.main = boxed(column(self._stack))
-        self.banner = Notice(self.main)
+        self._notices: list[Notice] = []
+        self.banner = self.add_notice()
         heading = ElidedLabel(name, "heading")
         heading.setContentsMargins(12, 6, 0, 4)
         heading.setToolTip(tooltip(name))
         self.side = column(heading, self.menu, spacing=6)
         self._side = boxed(self.side)
         self._side.setFixedWidth(164)
-        whole = row(self._side, self.main, spacing=16, grow=self.main)
+        whole = row(self._side, self._stack, spacing=16, grow=self._stack)
         whole.setContentsMargins(10, 8, 12, 6)
         self.setCentralWidget(boxed(whole))
         for tabs in self.tabs.values():
@@ -129,9 +129,14 @@ class PagesWindow(QMainWindow):
         self.pages.append(page)
         tabs.add(page)
         self._stack.addWidget(page)
-        page.purpose.setText(f"{guide.PURPOSES[page.title]}.")
+        page.purpose.setText(guide.PURPOSES[page.title])
         page.wanted_changed.connect(partial(self._offer, tabs))
         self._offer(tabs)
+
+    def add_notice(self) -> Notice:
+        """A notice that goes along from page to page, so that a page's own later news can lie on top of it."""
+        self._notices.append(Notice(self._stack.currentWidget() or self))
+        return self._notices[-1]
 
     def tabs_of(self, title: str) -> PageTabs:
         return next(tabs for tabs in self.tabs.values() if title in tabs.entry.titles)
@@ -145,6 +150,8 @@ class PagesWindow(QMainWindow):
         tabs, is_new = self.tabs_of(page.title), page is not self.current
         had_focus = tabs.bar.hasFocus() or tabs.more.hasFocus()
         tabs.turn_to(page)
+        for notice in self._notices:
+            notice.move_to(page)
         self._stack.setCurrentWidget(page)
         if had_focus:
             tabs.bar.setFocus()

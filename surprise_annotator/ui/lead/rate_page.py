@@ -18,8 +18,8 @@ from surprise_annotator.ui.lead.stories.last_look import goes_on_despite
 from surprise_annotator.ui.page.workspace import Workspace
 
 ABOUT = (
-    "A model gets what a person gets, and takes nobody’s place. Its ballots are model-labelled, and enter no result "
-    "about people. A stem’s texts are fixed once it has one."
+    "A model reads what your annotators read. Its ratings are called model-labelled, and are kept apart from theirs. "
+    "Once it has rated a stem, that stem’s texts are fixed."
 )
 
 

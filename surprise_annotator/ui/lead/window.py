@@ -67,7 +67,7 @@ class StudyWindow(PagesWindow):
         workspace.refused.connect(self._show_refusal)
         workspace.unreadable.connect(self._show_unreadable)
         self.inbox = Inbox(workspace)
-        self.here = AnnotateHere(self, workspace, Notice(self.main))
+        self.here = AnnotateHere(self, workspace, self.add_notice())
         self.here.came_in.connect(self.banner.say)
         self.here.came_in.connect(lambda news: self.inbox.tell(news))
         self.setAcceptDrops(True)
@@ -114,7 +114,7 @@ class StudyWindow(PagesWindow):
         self.go_to(overview.title)
         self.turned.connect(self._drop_notice)
         if _is_demo(workspace.study):
-            invitation = Notice(self.main)  # its own, so that other news does not take the way to more rating with it
+            invitation = Notice(overview)  # its own, so that other news does not take the way to more rating with it
             invitation.say(DEMO, {"Rate some endings": partial(self.here.start, USER), "Dismiss": invitation.hide})
 
     def _take_packets(self, collect: CollectPage) -> None:

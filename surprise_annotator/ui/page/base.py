@@ -39,6 +39,7 @@ class Page(QWidget):
         self.setLayout(column(self.body, self.foot_row, spacing=6, grow=self.body))
 
     def show_tabs(self, tabs: QWidget) -> None:
+        """Whatever holds the page heads it with tabs, or with a title."""
         if self._tabs.indexOf(tabs) < 0:
             self._tabs.addWidget(tabs)
             tabs.show()

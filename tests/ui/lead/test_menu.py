@@ -46,7 +46,7 @@ def test_the_demo_has_twelve_entries_and_no_page_is_wider_than_a_laptop():
         if page.wanted():
             turn_to(window, page.title)
     QApplication.processEvents()
-    assert window.minimumSizeHint().width() <= 1280
+    assert window.minimumSizeHint().width() <= 1093  # which is 1366 pixels at a scale of 125%
 
 
 def test_a_page_that_the_study_does_not_use_has_no_tab_until_it_is_chosen_or_used(window):
@@ -79,13 +79,28 @@ def test_a_notice_moves_no_control_and_a_short_one_covers_none(window):
     def places():
         QApplication.processEvents()
         controls = [control for control in page.findChildren(QAbstractButton) if control.isVisible()]
-        return [QRect(control.mapTo(window.main, QPoint()), control.size()) for control in controls]
+        controls = [control for control in controls if not window.banner.isAncestorOf(control)]
+        return [QRect(control.mapTo(page, QPoint()), control.size()) for control in controls]
 
     before = places()
     for words in (80, 3):
         window.workspace.noticed.emit("Something happened. " * words)
         assert places() == before
         assert window.banner.height() >= window.banner.heightForWidth(window.banner.width())
-        assert window.main.rect().contains(window.banner.geometry())
+        assert page.rect().contains(window.banner.geometry())
     assert "Something happened." in seen(window)
     assert not any(window.banner.geometry().intersects(place) for place in before)
+
+
+def test_a_pages_own_news_lies_on_top_of_an_alarm_that_stays(window):
+    window.banner.say("The disk is full.", alarm=True)
+    page = turn_to(window, "Hand out")
+    page.outcome.say("Wrote 2 packets.")
+
+    def on_top():
+        QApplication.processEvents()
+        return window.childAt(page.mapTo(window, page.rect().bottomLeft() + QPoint(40, -18))).text()
+
+    assert on_top() == "Wrote 2 packets."
+    click(page.outcome, "Dismiss")
+    assert on_top() == "The disk is full."

@@ -29,7 +29,7 @@ from surprise_annotator.text.words import listed
 from surprise_annotator.ui.kit import dialogs, sizing
 from surprise_annotator.ui.kit.form_dialog import FormDialog
 from surprise_annotator.ui.kit.grid import Grid
-from surprise_annotator.ui.kit.widgets import Banner, ElidedLabel, boxed, button, column
+from surprise_annotator.ui.kit.widgets import Banner, ElidedLabel, boxed, button, column, label
 from surprise_annotator.ui.kit.work import Worker
 from surprise_annotator.ui.lead.columns.choices import ColumnChoices, recall_choices, remember_choices
 from surprise_annotator.ui.lead.columns.form import KEY, NEEDED, OURS, ColumnsForm
@@ -76,7 +76,7 @@ class ColumnsPage(Page):
         self._codebook_name = ElidedLabel(kind="muted")
         if study is None:
             self.form.codebook_tools.addWidget(self._codebook_name)
-            self.form.codebook_tools.addWidget(button("Use a codebook…", self._choose_codebook, "quiet"))
+            self.form.codebook_tools.addWidget(button("Use a codebook…", self._choose_codebook, "link"))
         self.file, self.tidy = Grid("The file’s first rows"), Grid("The tidy table’s first rows")
         self._file_name = ElidedLabel(kind="heading")
         tables = QSplitter(childrenCollapsible=False, handleWidth=16)
@@ -86,7 +86,7 @@ class ColumnsPage(Page):
         tables.setSizes([1000, 1000])
         self.go = button(action, self.finished.emit, "primary")
         self.tools.addWidget(
-            button("Start again", partial(self._start_again, ColumnChoices()), "quiet", "Forget these choices")
+            button("Start again", partial(self._start_again, ColumnChoices()), "link", "Forget these choices")
         )
         self.tools.addWidget(self.go)
         self.body.addWidget(self.form)
@@ -250,6 +250,8 @@ class ImportDialog(FormDialog):
         self.setWindowTitle("Import ratings")
         sizing.fit(self, 1200, 680)
         self.page = ColumnsPage(path, "Import", (study, log))
+        self.page.show_tabs(label("Import ratings", "title"))
+        self.page.foot_row.hide()
         self.page.finished.connect(self.accept)
         self.page.tools.insertWidget(1, button("Cancel", self.reject))
         self.finished.connect(self.page.stop)

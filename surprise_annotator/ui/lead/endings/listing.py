@@ -28,7 +28,8 @@ EXPLAINED = {
     LOWEST: f"The lowest {ON_A_CRITERION}.",
 }
 HINT = "Click an ending to see it beside the others of its stem."
-HEADING_SIZE, STAR_WIDTH, NARROWEST_NUMBER, WIDEST_WORDS, NARROWEST_TEXT = 11, 26, 50, 220, 200  # pixels
+HEADING_SIZE, STAR_WIDTH, NARROWEST_NUMBER, WIDEST_WORDS, NARROWEST_TEXT = 11, 26, 50, 220, 150  # pixels
+NARROWEST_BOX = 90
 
 
 class Listing(QWidget):
@@ -52,19 +53,19 @@ class Listing(QWidget):
         self.table.horizontalHeader().setStyleSheet(
             f"QHeaderView {{ font-size: {HEADING_SIZE}px; }}"
             "QHeaderView::section { padding: 3px 5px; font-weight: normal; }"
-            "QHeaderView::up-arrow, QHeaderView::down-arrow { subcontrol-position: top center; height: 6px; }"
         )
         self.table.opened.connect(lambda at: self.opened.emit(self.shown[at]))
         self.table.clicked.connect(self._clicked)
         self.status = ElidedLabel(kind="muted")
-        filters = row(self.search, self.source, self.level, self.tag, grow=self.search)
-        asking = row(*self._buttons.values(), label("on"), self.criterion, STRETCH, self._reset, spacing=6)
+        filters = row(self.search, self.source, self.level, self.tag, self._reset, grow=self.search)
+        asking = row(*self._buttons.values(), label("on"), self.criterion, STRETCH, spacing=6)
         asking.insertSpacing(list(EXPLAINED).index(HIGHEST), 14)
         self.setLayout(column(filters, asking, self.table, self.status, grow=self.table))
 
     def _box(self, name: str) -> QComboBox:
-        box = named(QComboBox(minimumContentsLength=16), name)
+        box = named(QComboBox(minimumContentsLength=15), name)
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box.setMinimumWidth(NARROWEST_BOX)
         box.currentIndexChanged.connect(self._filter)
         return box
 

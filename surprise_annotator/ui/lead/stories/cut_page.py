@@ -52,7 +52,7 @@ class CutPage(StudyPage):
         self.notice = Notice(self)
         self.table = Grid("Stories")
         self.table.setSelectionMode(Grid.SelectionMode.SingleSelection)
-        self.table.setFixedWidth(350)
+        self.table.setFixedWidth(320)
         self.table.chosen.connect(lambda number: self._show(self.workspace.study.stem_by_id[self._ids[number]]))
 
         self._name, self._credit = ElidedLabel(kind="heading"), ElidedLabel(kind="muted")

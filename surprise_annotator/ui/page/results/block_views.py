@@ -62,7 +62,7 @@ class TableView(QWidget):
         self._widths: list[int] = []
         self._has_numbers = True
         self._caption, self._notes = sentence(""), sentence("", "muted")
-        copy = named(button("Copy table", self._copy, "quiet", f"{CTRL}+C copies selected rows"), f"Copy {name}")
+        copy = named(button("Copy table", self._copy, "link", f"{CTRL}+C copies selected rows"), f"Copy {name}")
         top = row(self._caption, copy, grow=self._caption)
         self.setLayout(column(top, self._groups, self.table, self._notes, spacing=2))
 
