@@ -24,6 +24,7 @@ from surprise_annotator.analysis.plumbing.arrays import NO_CRITERIA, NOT_SHARED,
 from surprise_annotator.analysis.plumbing.resampling import Resampler
 from surprise_annotator.analysis.plumbing.values import Missing
 from surprise_annotator.analysis.regression import ballots, conditional, mixed, shapes
+from surprise_annotator.analysis.regression.bootstrap import bootstrap
 from surprise_annotator.analysis.results import Decisions, LeftOut, Results
 from surprise_annotator.analysis.sources import profiles, votes
 from surprise_annotator.analysis.tags.run import foresight, tag_results
@@ -74,7 +75,7 @@ def analyze_ratings(
         for j, key in enumerate(keys)
     }
     stem_model = conditional.stem_model(selection)
-    bootstrap = conditional.bootstrap(selection.rated, stem_model, resampler(0, AGREEMENT_SHARE, BOOTSTRAP_SHARE, 1))
+    refits = bootstrap(selection.rated, stem_model, resampler(0, AGREEMENT_SHARE, BOOTSTRAP_SHARE, 1))
     reached(AGREEMENT_SHARE + BOOTSTRAP_SHARE)
     mixed_model = mixed.mixed_model(selection)
     reached(done + 30)
@@ -126,7 +127,7 @@ def analyze_ratings(
         others_model=ballots.others_model(design),
         best_worst_model=ballots.best_worst_model(selection),
         mixed_model=mixed_model,
-        bootstrap=bootstrap,
+        bootstrap=refits,
         collinearity=conditional.collinearity(selection),
         position_bias=votes.position_bias(selection),
         annotators=by_annotator,

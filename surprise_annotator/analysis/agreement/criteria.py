@@ -4,6 +4,8 @@ Checked against R's `multilevel::ad.m` and the `krippendorff` package. ADI and a
 gave each ending each point, so a batch of shuffles goes through the same code as the data.
 """
 
+from itertools import groupby
+
 import numpy as np
 
 from surprise_annotator.analysis.agreement.intraclass import NO_VARIATION, of_the_mean, one_way, two_way
@@ -38,7 +40,8 @@ def tally(unit: Ints, values: Ints, points: int) -> Floats:
     """Count the ratings of each unit (a row) at each point (a column). `values` may have a leading axis of shuffles."""
     units, batch = int(unit.max()) + 1, values.shape[:-1]
     shuffle = np.arange(int(np.prod(batch))).reshape(*batch, 1)
-    cells = (shuffle * units + unit) * points + values
+    cells = values + unit * points
+    cells += shuffle * units * points
     counts = np.bincount(cells.ravel(), minlength=shuffle.size * units * points)
     return counts.reshape(*batch, units, points).astype(float)
 
@@ -47,8 +50,8 @@ def deviations(counts: Floats) -> Floats:
     """Each ending's mean absolute deviation from its mean rating."""
     points = np.arange(counts.shape[-1], dtype=float)
     size = counts @ np.ones(len(points))
-    apart = np.abs(points - (counts @ points / size)[..., None])
-    return np.asarray(np.einsum("...p,...p->...", apart, counts) / size)
+    mean = counts @ points / size
+    return np.asarray(sum(counts[..., point] * np.abs(mean - point) for point in range(len(points))) / size)
 
 
 def coincidences(counts: Floats) -> Floats:
@@ -201,11 +204,14 @@ def _shuffled(ending: Ints, annotator: Ints, values: Ints, points: int, resample
     answer = ending * points + values
     readers = [rows[np.argsort(answer[rows])] for rows in split_by(annotator, distinct(annotator))]
     readers.sort(key=lambda rows: answer[rows].tolist())
-    own, ending = [values[rows] for rows in readers], ending[np.concatenate(readers)]
+    # Neighbours with as many ratings as each other are shuffled in one call.
+    own = [values[np.array(list(alike))] for _, alike in groupby(readers, len)]
+    ending = ending[np.concatenate(readers)]
     adis, alphas = [np.empty(0)], [np.empty(0)]
     for size in resampler.batches(len(values)):
-        shuffles = np.hstack([resampler.random.permuted(given[None].repeat(size, axis=0), axis=1) for given in own])
-        counts = tally(ending, shuffles, points)
+        copies = [ratings[:, None].repeat(size, axis=1) for ratings in own]
+        shuffles = [resampler.random.permuted(copy, axis=2, out=copy).swapaxes(0, 1) for copy in copies]
+        counts = tally(ending, np.hstack([shuffle.reshape(size, -1) for shuffle in shuffles]), points)
         adis.append(deviations(counts).mean(axis=1))
         alphas.append(alpha(coincidences(counts)))
     return np.concatenate(adis), np.concatenate(alphas)

@@ -15,27 +15,31 @@ def concordance(strata: Strata, beta: Floats) -> tuple[float, float]:
     c_index = float(np.average([_mean_c_index(block, beta) for block in strata], weights=pairs))
     squares = sum(
         float(((chosen - c_index * others.shape[1]) ** 2).sum() + ((others - c_index * chosen.shape[1]) ** 2).sum())
-        for chosen, others in (concordant(block, beta) for block in strata)
+        for chosen, others in (_concordant(block, beta) for block in strata)
     )
     return c_index, math.sqrt(squares) / sum(pairs)
 
 
-def concordant(block: StrataBlock, beta: Floats) -> tuple[Floats, Floats]:
-    """For each chosen row and each other row, in how many of its pairs the chosen one has higher odds. Ties are ½.
+def pairs_won(block: StrataBlock, betas: Floats) -> Floats:
+    """For each β (a row) and stratum (a column), in how many pairs the chosen row has the higher odds. Ties are ½."""
+    m, places = block.chosen, np.arange(block.x.shape[1])
+    return np.asarray(sum(chosen @ places for chosen in _in_order(block, betas)) / 2 - m * (m - 1) / 2)
 
-    The standard error and the bootstrap need these counts, which lifelines does not give.
-    """
-    risk = _risk(block, beta)
-    # Each stratum is lifted above the last, so that all can be searched in one sorted array.
-    before = np.arange(len(risk))[:, None]
-    risk += before * (np.ptp(risk) + 1)
-    chosen, others = np.sort(risk[:, : block.chosen]), np.sort(risk[:, block.chosen :])
 
-    def below(rows: NDArray[np.int64], among: NDArray[np.int64]) -> Floats:
-        ends = np.searchsorted(among.ravel(), rows, "left") + np.searchsorted(among.ravel(), rows, "right")
-        return np.asarray(ends / 2 - before * among.shape[1])
+def _concordant(block: StrataBlock, beta: Floats) -> tuple[Floats, Floats]:
+    """The pairs won, for each chosen row and each other row. The standard error needs what lifelines does not give."""
+    orders, strata = _in_order(block, beta), len(block.x)
+    others_below = sum(np.cumsum(1 - chosen, axis=1)[chosen == 1] for chosen in orders) / 2
+    chosen_below = sum(np.cumsum(chosen, axis=1)[chosen == 0] for chosen in orders) / 2
+    return np.reshape(others_below, (strata, -1)), block.chosen - np.reshape(chosen_below, (strata, -1))
 
-    return below(chosen, others), block.chosen - below(others, chosen)
+
+def _in_order(block: StrataBlock, beta: Floats) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Each stratum's rows from the lowest odds up, as 1 if chosen and else 0: with ties won, and with ties lost."""
+    chosen = np.arange(block.x.shape[1]) < block.chosen
+    # The lowest bit breaks the ties, and tells after the sort which rows were chosen.
+    keys = _risk(block, beta) * 2 + chosen
+    return np.sort(keys) & 1, ~np.sort(keys ^ 1) & 1
 
 
 def _mean_c_index(block: StrataBlock, beta: Floats) -> float:
@@ -51,5 +55,6 @@ def _mean_c_index(block: StrataBlock, beta: Floats) -> float:
 
 
 def _risk(block: StrataBlock, beta: Floats) -> NDArray[np.int64]:
-    """Each row's log-odds in whole billionths, so that equal ratings tie exactly."""
-    return np.asarray(np.rint(block.x @ beta * 1e9), dtype=np.int64)
+    """Each row's log-odds in whole billionths, so that equal ratings tie exactly. `beta` may have several rows."""
+    log_odds = (beta * 1e9) @ block.x.reshape(-1, block.x.shape[2]).T
+    return np.asarray(np.rint(log_odds), dtype=np.int64).reshape(*beta.shape[:-1], *block.x.shape[:2])

@@ -1,4 +1,4 @@
-"""Maximising a conditional likelihood, the stem model with its bootstrap, and collinearity."""
+"""Maximising a conditional likelihood, the stem model, and collinearity."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -27,18 +27,14 @@ from surprise_annotator.analysis.plumbing.inference import (
     cluster_se,
     term,
 )
-from surprise_annotator.analysis.plumbing.resampling import BATCH_CELLS, Resampler, percentiles
-from surprise_annotator.analysis.plumbing.values import CriterionTerm, Interval, Missing, Number
-from surprise_annotator.analysis.regression.concordance import concordance, concordant
+from surprise_annotator.analysis.plumbing.values import CriterionTerm, Missing, Number
+from surprise_annotator.analysis.regression.concordance import concordance
 from surprise_annotator.analysis.regression.results import (
-    Bootstrap,
     Collinearity,
     ConditionalModel,
-    Resampled,
-    ResampledTerm,
 )
 from surprise_annotator.analysis.regression.separation import separated, separating_criteria
-from surprise_annotator.analysis.regression.strata import Likelihood, Strata, likelihood, resample, stratify
+from surprise_annotator.analysis.regression.strata import Likelihood, Strata, likelihood, stratify
 from surprise_annotator.study.codebook import Codebook
 from surprise_annotator.text.words import listed
 
@@ -194,53 +190,6 @@ def _inflation(x: Floats, flat: Floats) -> dict[int, float]:
     if rank == 1:
         return {kept[0]: 1.0}
     return {column: float(variance_inflation_factor(x[:, kept], place)) for place, column in enumerate(kept)}
-
-
-def bootstrap(rows: Design, model: ConditionalModel | Missing, resampler: Resampler) -> Bootstrap | Missing:
-    """Refit the stem model to resamples of stems. The optimism of the C-index is Harrell's."""
-    if isinstance(model, Missing):
-        return model
-    if missing := resampler.obstacle(model.stems):
-        return missing
-    strata = stem_strata(rows)
-    fit = maximise(strata)
-    assert fit is not None  # the same fit gave `model`
-    stem = np.concatenate([block.stem for block in strata])
-    pairs = np.concatenate([block.weight * block.chosen * (block.x.shape[1] - block.chosen) for block in strata])
-    betas, chi2s, optimisms = [], [], []
-    for (counts,) in resampler.resamples(model.stems, cells=BATCH_CELLS):
-        drawn = resample(strata, counts)
-        # The last Newton step is taken unchecked, so the error is about the square of the tolerance.
-        refit = None if separated(drawn) else maximise(drawn, fit.beta, tolerance=1e-4)
-        if refit is not None and refit.rank == fit.rank:
-            wins = np.concatenate([concordant(block, refit.beta)[0].sum(axis=1) for block in strata])
-            betas.append(refit.beta)
-            chi2s.append(refit.lr_chi2)
-            optimisms.append(counts[stem] @ wins / (counts[stem] @ pairs) - wins.sum() / pairs.sum())
-    failed = resampler.draws - len(betas)
-    if failed > resampler.draws / 2:
-        return Missing(
-            f"{failed:,} of {resampler.draws:,} resamples could not be fitted, as their votes were separated or a "
-            "criterion did not vary.",
-            "More stems are needed.",
-        )
-    terms = {}
-    for (key, estimate), drawn_betas in zip(model.terms.items(), np.transpose(betas), strict=True):
-        if isinstance(estimate.coef, Missing):
-            terms[key] = blank(ResampledTerm, estimate.coef)
-        else:
-            spread = _resampled(estimate.coef, drawn_betas)
-            ci = spread.ci
-            if isinstance(ci, Interval):
-                ci = Interval(math.exp(ci.low), math.exp(ci.high))
-            terms[key] = ResampledTerm(**vars(spread), odds_ratio_ci=ci)
-    optimism = float(np.mean(optimisms))
-    chi2 = _resampled(model.lr_chi2, np.array(chi2s))
-    return Bootstrap(resampler.draws, failed, terms, chi2, optimism, model.c_index - optimism)
-
-
-def _resampled(estimate: float, values: Floats) -> Resampled:
-    return Resampled(float(values.mean()) - estimate, float(values.std(ddof=1)), percentiles(values))
 
 
 def conditional_model(strata: Strata, fit: Fit, rows: Design, terms: Mapping[str, CriterionTerm]) -> ConditionalModel:

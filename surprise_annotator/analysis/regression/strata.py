@@ -110,7 +110,7 @@ def _several_chosen(block: StrataBlock, beta: Floats) -> Likelihood:
     """Axes are row × stratum × node: on small arrays NumPy's cost is per call, and per short inner loop."""
     (strata, n, _), m, weight = block.x.shape, block.chosen, block.weight
     x = block.rows_first
-    eta, p = _tilted(x.dot(beta).reshape(n, strata), m)
+    eta, p = tilted(x.dot(beta).reshape(n, strata), m)
     z_less_1, phase = _nodes(n, m)
     # Viewing complex numbers as pairs of reals keeps the large products in real BLAS.
     factor = p.reshape(-1, 1).dot(z_less_1).view(complex).reshape(n, strata, -1)
@@ -136,8 +136,8 @@ def _several_chosen(block: StrataBlock, beta: Floats) -> Likelihood:
     return Likelihood(float(value), block.observed + mean, information)
 
 
-def _tilted(eta: Floats, m: int) -> tuple[Floats, Floats]:
-    """`eta` shifted until each stratum (a column) expects m ± ¾ chosen rows, so that P(sum = m) is far from 0."""
+def tilted(eta: Floats, m: int, within: float = 0.75) -> tuple[Floats, Floats]:
+    """`eta` shifted until each stratum (a column) expects about m chosen rows, so that P(sum = m) is far from 0."""
     n = len(eta)
     wanted = math.log(m / (n - m))
     # The shift that would be right if eta were normal. It usually saves the second pass.
@@ -145,7 +145,7 @@ def _tilted(eta: Floats, m: int) -> tuple[Floats, Floats]:
     while True:
         p = expit(eta)
         expected = np.add.reduce(p)
-        if np.abs(expected - m).max() < 0.75:
+        if np.abs(expected - m).max() < within:
             return eta, p
         # The logit of the mean moves more slowly than the shift does, so this step never overshoots.
         eta += wanted - np.log(expected / (n - expected))

@@ -14,7 +14,9 @@ from statsmodels.stats.outliers_influence import variance_inflation_factor
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.plumbing.arrays import arrange, select
 from surprise_annotator.analysis.plumbing.resampling import Resampler
-from surprise_annotator.analysis.regression.conditional import bootstrap, maximise, stem_model
+from surprise_annotator.analysis.regression import nearby
+from surprise_annotator.analysis.regression.bootstrap import bootstrap
+from surprise_annotator.analysis.regression.conditional import maximise, stem_model
 from surprise_annotator.analysis.regression.separation import separated
 from surprise_annotator.analysis.regression.strata import likelihood, resample, stratify
 from surprise_annotator.analysis.results import Missing
@@ -141,7 +143,9 @@ def test_collinearity_is_statsmodels_on_ratings_centred_within_ballots(table, ca
     assert pd.DataFrame(found.correlations).to_numpy() == pytest.approx(x.corr().to_numpy())
 
 
-def test_the_bootstrap_equals_refitting_tables_in_which_a_stem_drawn_twice_is_two_stems(table):
+def test_the_bootstrap_equals_refitting_tables_in_which_a_stem_drawn_twice_is_two_stems(table, monkeypatch):
+    monkeypatch.setattr(nearby, "LEAST_SIZE", math.inf)  # test_nearby.py compares the quick route with this one.
+
     def selected(rows):
         return select(arrange(as_ratings(rows), Options()))
 
