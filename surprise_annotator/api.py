@@ -99,11 +99,7 @@ def analyze(
             codebook,
             scale,
             round_name=round,
-            points=_names(points),
-            missing=_names(missing),
-            split=split,
-            key={heading: ",".join(_names(sources)) for heading, sources in (key or {}).items()},
-            recode={str(theirs): str(ours) for theirs, ours in (recode or {}).items()},
+            **_reading(points, missing, split, key, recode),
             by=options.attributes,
         )
     _warn_of_notices(loaded)
@@ -130,6 +126,11 @@ def plan(
     criteria: Iterable[str] = (),
     codebook: Codebook | str | PathLike[str] | None = None,
     scale: tuple[int, int] | None = None,
+    points: Iterable[str] = (),
+    missing: Iterable[str | float] | float = (),
+    split: Mapping[str, str] | None = None,
+    key: Mapping[str, Iterable[str]] | None = None,
+    recode: Mapping[Any, str | float] | None = None,
     round: str | None = None,
     targets: Iterable[str] = (),
     groups: Literal["stems", "readers"] | None = None,
@@ -148,7 +149,8 @@ def plan(
     if pilot is None:
         return StudyPlan(**vars(make_plan(asked, progress=progress)))
     with _advice_as_arguments():
-        loaded = load_ratings(pilot, columns, _names(criteria), codebook, scale, round_name=round)
+        reading = _reading(points, missing, split, key, recode)
+        loaded = load_ratings(pilot, columns, _names(criteria), codebook, scale, round_name=round, **reading)
     _warn_of_notices(loaded)
     if isinstance(pilot, pd.DataFrame):
         learnt = learn_from(loaded.of_people, Options())
@@ -158,6 +160,23 @@ def plan(
         reason = learnt.estimates.reason
         warnings.warn(f"The pilot gives no effects, so Bissell et al.’s are used. {reason}", stacklevel=2)
     return StudyPlan(**vars(make_plan(asked, learnt, progress)))
+
+
+def _reading(
+    points: Iterable[str],
+    missing: Iterable[str | float] | float,
+    split: Mapping[str, str] | None,
+    key: Mapping[str, Iterable[str]] | None,
+    recode: Mapping[Any, str | float] | None,
+) -> dict[str, Any]:
+    """The arguments that say how a table is written, as the text that `load_ratings` takes."""
+    return {
+        "points": _names(points),
+        "missing": _names(missing),
+        "split": split,
+        "key": {heading: ",".join(_names(sources)) for heading, sources in (key or {}).items()},
+        "recode": {str(theirs): str(ours) for theirs, ours in (recode or {}).items()},
+    }
 
 
 @contextmanager

@@ -55,7 +55,11 @@ def load_passage_ratings(
         return study_passage_ratings(study, log), _originals(study_ratings(study, log), reference)
     check_for_table(round_name)
     passage_ratings = read_passage_ratings(path, passages, columns, scale)
-    rated = load_ratings(endings, criteria=["predictable"]) if endings else None
+    try:
+        rated = load_ratings(endings, criteria=["predictable"]) if endings else None
+    except Refused as refusal:
+        refusal.advice = ()  # It would name options that describe the other table, that of the passages.
+        raise
     return passage_ratings, _originals(rated, reference)
 
 

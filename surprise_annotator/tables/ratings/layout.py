@@ -324,11 +324,18 @@ class _Search:
             positions = listed([quoted(label) for label in self._positions])
             return f" The headings give only the positions {positions}, and do not say which source stood in each."
         taken = {place for found in self._found.values() for places in found.values() for place in places}
-        groups = [shared for shared, by in side_by_side(self._cells.headings).items() if taken.isdisjoint(by.values())]
+        groups = [
+            shared
+            for shared, places in side_by_side(self._cells.headings).items()
+            if taken.isdisjoint(places.values()) and all(map(self._holds_names, places.values()))
+        ]
         groups = [shared for shared in groups if len(shared) > 1 and shared != "key"]  # V1 and key_1 are no slots.
         if not groups:
             return ""
         return f" These stand side by side, and are named without their slot: {listed(list(map(quoted, groups)))}."
+
+    def _holds_names(self, place: int) -> bool:
+        return not all(text.strip().isdigit() for text in self._cells.columns[place][:100] if text.strip())
 
     def _complain(self, column: str, cause: str) -> None:
         row = self._cells.heading_row

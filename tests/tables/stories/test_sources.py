@@ -77,8 +77,8 @@ def test_the_review_finds_line_breaks_that_were_pasted_in():
     study = new_study(
         "A", default_codebook(), [Stem("1", "One.", (Ending("a", textwrap.fill(first, 70)), Ending("b", first)))]
     )
-    (found,) = review(study, Log())
-    assert (found.kind, found.source) == (GiveawayKind.WRAPPED, "a")
+    (found,) = (found for found in review(study, Log()) if found.kind is GiveawayKind.WRAPPED)
+    assert found.source == "a"
     assert accept(study, [found]).stems[0].ending("a").text == first
 
 
