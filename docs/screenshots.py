@@ -1,4 +1,4 @@
-"""Renew the pictures in docs/images from the demo study.
+"""Renew the pictures in docs/images from the demo study and the tutorial.
 
 xvfb-run -s "-screen 0 1366x768x24" python -m docs.screenshots
 """
@@ -13,13 +13,11 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from surprise_annotator.demo import USER, demo_path
-from surprise_annotator.operations.exchange.export import export_study
 from surprise_annotator.operations.hand_out.packets import write_packets
 from surprise_annotator.ui.kit import theme
-from surprise_annotator.ui.lead.new_study import NewStudyDialog
-from surprise_annotator.ui.lead.starts import Start
 from surprise_annotator.ui.opening import open_file
-from tests.hands import answering, click, click_row, drop, press, read_to_the_end, turn_to, type_keys, wait_for
+from tests.hands import click, click_row, press, read_to_the_end, turn_to, type_keys, wait_for
+from tests.tutorial import follow_tutorial, practice_files
 from tests.ui.lead.dashboards.watching import open_dispute
 
 IMAGES = Path(__file__).with_name("images")
@@ -31,7 +29,7 @@ def save(window, name):
     window.grab().toImage().convertToFormat(QImage.Format.Format_RGB888).save(str(IMAGES / f"{name}.png"), quality=0)
 
 
-def main(folder):
+def picture_the_demo(folder):
     study = demo_path()
     (packet,) = write_packets(study, folder, [USER])
     window = open_file(packet)
@@ -58,29 +56,13 @@ def main(folder):
     wait_for(lambda: page.view.sections)
     open_dispute(page, 0)
     save(lead, "meeting")
-    for title in ("Agreement", "Regression"):
-        page = turn_to(lead, title)
-        wait_for(lambda page=page: page.analysis.complete and not page.view.worker.busy)
-        save(lead, title.lower())
+    page = turn_to(lead, "Regression")
+    wait_for(lambda: page.analysis.complete and not page.view.worker.busy)
+    save(lead, "regression")
     endings = turn_to(lead, "Endings")
     wait_for(lambda: endings.catalogue)
     click_row(endings.listing.table, 0)
     save(lead, "endings")
-    turn_to(lead, "Annotators")
-    save(lead, "annotators")
-    for count in (1, 2):
-        drop(lead, packet)
-        wait_for(lambda count=count: len(lead.inbox.news) == count)
-    save(lead, "collect")
-
-    export_study(study, folder / "stories.csv", "stories")
-    dialog = NewStudyDialog(lead, Start.ENDINGS)
-    dialog.show()
-    with answering(folder / "stories.csv"):
-        click(dialog, "Choose a file…")
-    wait_for(dialog.go.isEnabled)
-    save(dialog, "new-study")
-    dialog.reject()
     lead.close()
 
 
@@ -89,4 +71,5 @@ if __name__ == "__main__":
         os.environ["SURPRISE_ANNOTATOR_HOME"] = scratch
         app = QApplication([])
         theme.start()
-        main(Path(scratch))
+        picture_the_demo(Path(scratch))
+        follow_tutorial(practice_files(Path(scratch)), save).close()

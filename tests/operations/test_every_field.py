@@ -33,7 +33,7 @@ FIELDS = [field.name for field in fields(Study)]
 # These come with the tasks that a merge adopts, as test_other_copies.py shows.
 ADOPTED = {"name", "id", "codebook", "stems", "annotators", "assignments", "doubles", "round", "earlier", "owners"}
 ADOPTED |= {"card_game"}
-# docs/copies.md tells users of these.
+# docs/reference/copies.md tells users of these.
 STAYS_IN_ITS_COPY = {"per_stem", "in_passages", "clues_required", "questionnaire", "models", "model_assignments"}
 STAYS_IN_ITS_COPY |= {"exclusions", "groups", "reference", "codes", "for_practice", "former_names"}
 STAYS_IN_ITS_COPY |= {"withheld_words"}  # A merge takes only those of the words that are in the texts that it brings.

@@ -1,5 +1,5 @@
 #!/usr/bin/env Rscript
-# The expected statistics for a clean ratings table, as JSON. docs/statistics.md defines each key.
+# The expected statistics for a clean ratings table, as JSON. docs/reference/statistics.md defines each key.
 #   oracle.R RATINGS.csv > EXPECTED.json
 # Needs Debian's r-cran-survival, r-cran-lme4, r-cran-multilevel and r-cran-jsonlite.
 suppressMessages({ library(survival); library(lme4); library(multilevel); library(jsonlite) })

@@ -18,8 +18,8 @@ def loaded(tmp_path, text, encoding="utf-8"):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_guides_example_loads(tmp_path, encoding):
-    guide = (Path(__file__).parents[2] / "docs/questions.md").read_text(encoding="utf-8")
-    example = re.search(r"```toml\n(.*?)```", guide, re.DOTALL)[1].replace("lamp-room", "by-saki-0")
+    guide = (Path(__file__).parents[2] / "docs/reference/codebook-and-questions.md").read_text(encoding="utf-8")
+    example = re.search(r"```toml\n(consent.*?)```", guide, re.DOTALL)[1].replace("lamp-room", "by-saki-0")
     questionnaire = loaded(tmp_path, example.replace("\n", "\r\n"), encoding)
     assert questionnaire.consent.endswith("at any time.")
     assert questionnaire.items[-1].right == "The coastguard"
