@@ -190,7 +190,7 @@ def test_a_pilots_report_hides_the_name_of_somebody_who_joined_after_it(tmp_path
     study, log = rated()
     study = record_discussion(study, "first", Discussion("by-saki-0", "human", note="Cyrus and Annika saw it coming"))
     create_study(tmp_path / "a.study", start_round(study, "main", annotators=["Annika", "Cyrus"]), log)
-    cli("report", tmp_path / "a.study", "--out", tmp_path / "r.html", "--bootstrap", 0)
+    cli("report", tmp_path / "a.study", "--out", tmp_path / "r.html", "--full", "--bootstrap", 0)
     text = (tmp_path / "r.html").read_text("utf-8")
     assert "Withheld, as it may name somebody." in text
     assert "Cyrus" not in text

@@ -80,7 +80,8 @@ def test_importing_a_model_into_the_demo_changes_nothing_else_in_any_output(cli,
     def outputs():
         plan = cli("plan", path, "--stems", "12", "--annotators", "3", "--json").stdout
         text = cli("analyze", path, "--full", "--bootstrap", "0").stdout
-        return about_people(results(cli, path)), plan, text
+        less_methods = text.partition("Methods ─")[0] + text.partition("\nAgreement ─")[2]
+        return about_people(results(cli, path)), plan, less_methods
 
     before = outputs()
     as_model(load_ratings(path).table).to_csv(tmp_path / "bot.csv", index=False)
@@ -89,6 +90,7 @@ def test_importing_a_model_into_the_demo_changes_nothing_else_in_any_output(cli,
     (caveat,) = before[0].pop("caveats")
     assert after[0].pop("caveats") == [caveat.replace("simulated.", "simulated, apart from the model-labelled ones.")]
     assert after[:2] == before[:2]
+    assert "Ballot model" in before[2]
     assert set(before[2].splitlines()) - set(after[2].splitlines()) == {caveat}
     assert "Nothing new" in cli("import", path, tmp_path / "bot.csv").stdout
 
@@ -163,7 +165,7 @@ def test_with_no_people_the_analysis_runs_on_the_models_and_says_so_first(cli, r
     rate()
     rate("--annotator", "twin")
     text = cli("analyze", study_path, "--full", "--bootstrap", "0").stdout
-    assert text.startswith("All these ratings are model-labelled, by bot and twin")
+    assert text.splitlines()[1].startswith("All these ratings are model-labelled, by bot and twin")
     found = results(cli, study_path)
     assert (found["counts"]["ballots"], found["only_models"], found["models"]) == (8, ["bot", "twin"], None)
     cli("report", study_path, "--out", tmp_path / "r.html", "--bundle", "--bootstrap", "0")

@@ -37,6 +37,7 @@ from surprise_annotator.analysis.fieldwork.results import (
     RoundSummary,
     Seats,
     Status,
+    Story,
 )
 from surprise_annotator.analysis.models.results import ModelAnnotator
 from surprise_annotator.analysis.options import Options
@@ -278,6 +279,7 @@ class Results:
     suspense_curves: OnDemand["Curves | Missing"] = OnDemand()
     card_game: OnDemand["ModelComparison | Missing"] = OnDemand()
     # The rest describe the texts and the work.
+    stories: OnDemand[tuple[Story, ...]] = OnDemand()
     lengths: OnDemand[tuple[Length, ...] | Missing] = OnDemand()
     generated: OnDemand[dict[str, Generated]] = OnDemand()  # per source that a model wrote in this study
     giveaways: OnDemand[tuple[KeptGiveaway, ...]] = OnDemand()  # what the blind review found, and went out as it was

@@ -146,6 +146,7 @@ def analyze_ratings(
         clues=lambda: clue_results(ratings, options),
         suspense_curves=lambda: study_curves(ratings, options),
         card_game=lambda: study_comparison(ratings, options),
+        stories=lambda: materials.stories(ratings),
         lengths=lambda: materials.lengths(ratings, options),
         generated=lambda: materials.generated(ratings),
         giveaways=lambda: materials.giveaways(ratings),

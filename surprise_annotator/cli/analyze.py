@@ -10,7 +10,7 @@ from surprise_annotator.cli.ratings_options import AnalysisRequest, ratings_opti
 @click.command()
 @ratings_options
 @click.option("--json", "as_json", is_flag=True, help="Print every result as JSON.")
-@click.option("--full", is_flag=True, help="Also print the further checks, contrasts and pairs of annotators.")
+@click.option("--full", is_flag=True, help="Add the methods and the supplement, with every check.")
 def analyze(request: AnalysisRequest, as_json: bool, full: bool) -> None:
     """Analyse a study or a ratings table: agreement, preferences, and what goes with surprise."""
     ratings = request.load()

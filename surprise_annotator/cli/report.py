@@ -20,9 +20,10 @@ _out = click.option(
 @click.command()
 @ratings_options
 @_out
+@click.option("--full", is_flag=True, help="Add the supplement, with every check. A workbook always has it.")
 @click.option("--names", is_flag=True, help="Show annotators' names and comments. Default: codes, and no comments.")
 @click.option("--bundle", is_flag=True, help="Add the folder NAME-bundle, with the data, for a repository.")
-def report(request: AnalysisRequest, out: Path, names: bool, bundle: bool) -> None:
+def report(request: AnalysisRequest, out: Path, full: bool, names: bool, bundle: bool) -> None:
     """Write a report on a study or a ratings table."""
     from surprise_annotator.operations.exchange.dataset import Dataset
     from surprise_annotator.operations.exchange.typed_texts import withheld
@@ -33,7 +34,7 @@ def report(request: AnalysisRequest, out: Path, names: bool, bundle: bool) -> No
     dataset = Dataset.of_file(request.file, request.load())
     load_for_good(FOR_ANALYSIS)
     with progress_bar("Writing the report (Ctrl+C cancels)") as progress:
-        written = export_report(dataset, request.options, out, names=names, bundle=bundle, progress=progress)
+        written = export_report(dataset, request.options, out, full=full, names=names, bundle=bundle, progress=progress)
     for path in written:
         click.echo(f"Wrote {path}", err=True)
     for sentence in () if names else withheld(dataset.typed_texts()):

@@ -13,8 +13,10 @@ from rich.text import Text
 from surprise_annotator.analysis.results import Results
 from surprise_annotator.operations.exchange.dataset import Dataset
 from surprise_annotator.report import outline
-from surprise_annotator.report.description import Bullets, Section, Table
+from surprise_annotator.report.compose import METHODS, REFERENCES, compose
+from surprise_annotator.report.description import Bullets, Quotation, Section, Table
 from surprise_annotator.report.topic import Evidence, Output
+from surprise_annotator.report.topics import design
 
 PIPED_WIDTH = 120
 WIDEST_TEXT = 48
@@ -39,19 +41,25 @@ def print_sections(sections: Iterable[Section]) -> None:
             if isinstance(block, Table):
                 _print_table(console, block)
             elif isinstance(block, Bullets):
-                console.print(_text("\n".join(block.items)), end="\n\n")
+                console.print(_text("\n".join(f"- {item}" for item in block.items)), end="\n\n")
+            elif isinstance(block, Quotation):
+                console.print(_text(block.text, "italic"), end="\n\n")
             elif isinstance(block, str):
                 console.print(_text(block), end="\n\n")
 
 
 def print_results(dataset: Dataset, results: Results, full: bool = False) -> None:
-    console = _console()
-    for caveat in outline.caveats(results):
-        console.print(_text(caveat, "bold"), end="\n\n")
-    print_sections(outline.sections(Evidence.with_names(dataset, results), Output.FULL if full else Output.BRIEF))
+    """Print the report. Its methods and its supplement come only in the full form."""
+    console, evidence = _console(), Evidence.with_names(dataset, results)
+    if not results.counts.rows:
+        console.print(_text(" ".join([*outline.caveats(results), outline.opening(results)])), end="\n\n")
+    report = compose(evidence, Output.SUPPLEMENT if full else None)
+    print_sections(section for section in report.sections if full or section.title not in (METHODS, REFERENCES))
+    for note in () if full and results.counts.rows else (*design.groups(results), *design.left_out(results)):
+        console.print(_text(note))
     options = results.options
     resampling = f"{options.bootstrap:,} resamples, seed {options.seed}" if options.bootstrap else "No resampling"
-    more = "" if full else " --full prints the further checks."
+    more = "" if full else " --full adds the methods and the supplement."
     console.print(_text(f"{resampling}. Data fingerprint {results.fingerprint[:12]}.{more}", "dim"))
 
 

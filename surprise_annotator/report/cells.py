@@ -16,6 +16,15 @@ def number(value: float | Missing, places: int = 2) -> Entry:
     return value if isinstance(value, Missing) else Number(value, places)
 
 
+def coefficient(value: float | Missing, places: int = 2) -> Entry:
+    """A correlation, or a measure of agreement, which cannot exceed 1."""
+    return value if isinstance(value, Missing) else Number(value, places, "bounded")
+
+
+def coefficient_interval(value: results.Interval | Missing, places: int = 2) -> Entry:
+    return value if isinstance(value, Missing) else IntervalCell(value.low, value.high, places, "bounded")
+
+
 def count(value: float | Missing) -> Entry:
     return number(value, 0)
 

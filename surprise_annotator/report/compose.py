@@ -5,40 +5,56 @@ from datetime import date
 
 from surprise_annotator.analysis.results import Results
 from surprise_annotator.report import outline
-from surprise_annotator.report.description import Bullets, Report, Section
-from surprise_annotator.report.topic import Evidence, Output
+from surprise_annotator.report.description import Block, Bullets, Report, Section
+from surprise_annotator.report.topic import Evidence, Finding, Output, Weight
+
+SUMMARY, METHODS, REFERENCES = "Summary", "Methods", "References"
+SUMMARY_WORDS = 200
+MORE_BELOW = "The sections below have further clear results."
 
 
-def compose(evidence: Evidence) -> Report:
+def compose(evidence: Evidence, supplement: Output | None = None) -> Report:
     """Without a ballot there is nothing to sum up, so the report has only the sections that need none, if any."""
     results = evidence.results
     main = outline.sections(evidence, Output.REPORT)
     methods, references = outline.methods(evidence)
     sections = []
     if results.counts.rows:
-        sections.append(Section("Summary", (*outline.caveats(results), _main_findings(results))))
+        sections.append(Section(SUMMARY, short_summary(results)))
     if methods:
-        sections.append(Section("Methods", tuple(methods)))
+        sections.append(Section(METHODS, tuple(methods)))
     sections += main
     if references:
-        sections.append(Section("References", tuple(references)))
-    sections += _supplement(evidence, main_titles={section.title for section in main})
+        sections.append(Section(REFERENCES, tuple(references)))
+    if supplement:
+        sections += _supplement(evidence, supplement, main_titles={section.title for section in main})
     kind = "Report on simulated ratings" if results.simulated else "Report"
     if results.only_models:
         kind = "Report on model-labelled ratings"
     return Report(evidence.name, f"{kind}, {date.today().isoformat()}", tuple(sections))
 
 
-def _main_findings(results: Results) -> Bullets:
-    """A finding that is only a reason is left out where another one quotes it."""
-    findings = outline.summary(results)
-    quoted = {finding for finding in findings for other in findings if finding != other and finding in other}
-    return Bullets(tuple(finding for finding in findings if finding not in quoted))
+def short_summary(results: Results) -> tuple[Block, ...]:
+    """The caveats, what was studied, and as many of the findings as there is room for."""
+    opening = [*outline.caveats(results), outline.opening(results)]
+    findings = outline.findings(results)
+    closing: list[str] = []
+    while findings[1:] and _words(opening + closing, findings) > SUMMARY_WORDS:
+        least = max(reversed(findings), key=lambda finding: finding.weight)
+        findings.remove(least)
+        if least.weight is not Weight.UNCLEAR:
+            closing = [MORE_BELOW]
+    bullets = [Bullets(tuple(finding.text for finding in findings))] if findings else []
+    return (*opening, *bullets, *closing)
 
 
-def _supplement(evidence: Evidence, main_titles: set[str]) -> list[Section]:
+def _words(paragraphs: list[str], findings: list[Finding]) -> int:
+    return sum(len(text.split()) for text in [*paragraphs, *(finding.text for finding in findings)])
+
+
+def _supplement(evidence: Evidence, output: Output, main_titles: set[str]) -> list[Section]:
     sections = []
-    for section in outline.sections(evidence, Output.SUPPLEMENT):
+    for section in outline.sections(evidence, output):
         if section.is_only_text:  # It could only say what is missing, as the main part has done.
             continue
         title = f"{section.title}, in detail" if section.title in main_titles else section.title

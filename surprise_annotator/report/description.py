@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from surprise_annotator.report.palette import Palette
-from surprise_annotator.text.words import rounded
+from surprise_annotator.text.words import bounded, rounded
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -21,7 +21,8 @@ TEXT_WIDTH = 6.5  # inches: a page's, and a figure's on it
 PAGE_HEIGHT = 8.5  # inches that a figure may take
 
 # A percentage's value is a fraction. A ratio gains the places that keep a small one from reading as 0.
-Kind = Literal["plain", "p", "percent", "ratio"]
+# A p value, and any other number that cannot exceed 1, has no zero before its point.
+Kind = Literal["plain", "p", "bounded", "percent", "ratio"]
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,9 @@ class Number:
         if self.value is None:
             return MISSING
         if self.kind == "p" and self.value < SMALLEST_P:
-            return f"< {SMALLEST_P}"
+            return f"< {bounded(SMALLEST_P, 3)}"
+        if self.kind in ("p", "bounded"):
+            return bounded(self.value, self.places)
         if self.kind == "ratio" and 0 < self.value < SMALLEST_RATIO:
             return f"< {SMALLEST_RATIO}"
         if self.kind == "ratio" and self.value > LARGEST_RATIO:

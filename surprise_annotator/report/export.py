@@ -16,7 +16,7 @@ from surprise_annotator.report.bundle import CLUES, bundle_files
 from surprise_annotator.report.compose import compose
 from surprise_annotator.report.description import Report, Section
 from surprise_annotator.report.formats import latex, report_files, write_files
-from surprise_annotator.report.topic import Evidence
+from surprise_annotator.report.topic import Evidence, Output
 from surprise_annotator.tables.ratings.files import tables_in
 
 
@@ -25,6 +25,7 @@ def export_report(
     options: Options,
     target: Path,
     *,
+    full: bool = False,
     names: bool = False,
     bundle: bool = False,
     progress: Callable[[int, int], None] | None = None,
@@ -35,7 +36,8 @@ def export_report(
     else:
         dataset = dataset.for_publishing()
         evidence = Evidence.with_codes(dataset, options, progress)
-    report = compose(evidence)
+    supplement = Output.SUPPLEMENT if full else None
+    report = compose(evidence, Output.WORKBOOK if target.suffix.lower() == ".xlsx" else supplement)
     if not report.sections or (bundle and not evidence.results.counts.rows):
         raise Refused(f"{dataset.path.name} has no submitted ratings to report on yet.")
     files = report_files(report, target, progress)

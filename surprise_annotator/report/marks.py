@@ -163,7 +163,16 @@ def correlation_grid(
                 axes.text(x, y, MISSING, ha="center", va="center")
             elif value is not None:
                 colour = ink_on(scale((value + 1) / 2))
-                axes.text(x, y, str(Number(value)), ha="center", va="center", color=colour, size=size, in_layout=False)
+                axes.text(
+                    x,
+                    y,
+                    str(Number(value, kind="bounded")),
+                    ha="center",
+                    va="center",
+                    color=colour,
+                    size=size,
+                    in_layout=False,
+                )
 
 
 def _level_room(names: Sequence[str], rows: Sequence[str], width: float) -> int:

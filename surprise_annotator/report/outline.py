@@ -1,11 +1,12 @@
 """The one outline of the results. The terminal, the dashboards and a report each show their share of it."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from surprise_annotator.analysis.results import NO_RESAMPLING, Missing, Results
 from surprise_annotator.report.description import Block, Section
-from surprise_annotator.report.topic import Citation, Evidence, Output, Topic
+from surprise_annotator.report.topic import Citation, Evidence, Finding, Output, Topic, Weight
 from surprise_annotator.report.topics import (
     agreement,
     annotators,
@@ -18,7 +19,8 @@ from surprise_annotator.report.topics import (
     examples,
     generation,
     giveaways,
-    head_to_head,
+    inference,
+    materials,
     meetings,
     pairs,
     preferences,
@@ -41,11 +43,13 @@ from surprise_annotator.report.topics.models import topic as models
 from surprise_annotator.report.topics.passages import topic as passages
 from surprise_annotator.report.topics.questions import topic as questions
 
-# From Design to Regression, the order gives a report's tables and figures their numbers in Bissell et al. (2025).
+# Up to Regression, the order gives a report's tables and figures their numbers in Bissell et al. (2025).
 TOPICS = (
     *glance.TOPICS,
     *comparing.ON_PAGES,
     closing.ON_PAGE,
+    materials.TOPIC,
+    materials.TABLES,
     design.TOPIC,
     rounds.HISTORY,
     progress.TOPIC,
@@ -56,18 +60,18 @@ TOPICS = (
     agreement.TOPIC,
     rounds.TOPIC,
     vote_agreement.TOPIC,
-    preferences.TOPIC,
-    correlation.TOPIC,
-    source_ratings.TOPIC,
-    regression.TOPIC,
-    decisions.TOPIC,
-    checks.TOPIC,
-    tags.TOPIC,
-    head_to_head.TOPIC,
-    closing.TOPIC,
-    comparing.TOPIC,
     annotators.TOPIC,
     pairs.TOPIC,
+    inference.TOPIC,
+    preferences.TOPIC,
+    source_ratings.TOPIC,
+    correlation.TOPIC,
+    regression.TOPIC,
+    checks.TOPIC,
+    closing.TOPIC,
+    comparing.TOPIC,
+    tags.TOPIC,
+    decisions.TOPIC,
     disputes.TOPIC,
     meetings.TOPIC,
     clues.TOPIC,
@@ -81,17 +85,10 @@ TOPICS = (
     generation.TOPIC,
     giveaways.TOPIC,
 )
-# The methods tell of the texts, the people and what they did before they come to any analysis.
-PROCEDURE = (
-    design.TOPIC,
-    generation.TOPIC,
-    giveaways.TOPIC,
-    rounds.HISTORY,
-    meetings.TOPIC,
-    reading.TOPIC,
-    questions.TOPIC,
-    decisions.TOPIC,
-)
+# The methods have a paragraph on the texts and one on what people did, before they come to any analysis.
+MATERIALS = (materials.TOPIC, generation.TOPIC, giveaways.TOPIC, materials.TABLES)
+PROCEDURE = (design.TOPIC, rounds.HISTORY, meetings.TOPIC, reading.TOPIC, questions.TOPIC, decisions.TOPIC)
+MAIN_PAGES = ("Agreement", "Sources", "Regression")
 
 
 def caveats(results: Results) -> list[str]:
@@ -99,43 +96,67 @@ def caveats(results: Results) -> list[str]:
     return [caveat for topic in TOPICS for caveat in topic.caveats(results)]
 
 
+def opening(results: Results) -> str:
+    """Who rated what, and how far they agreed."""
+    if not results.counts.rows:
+        return design.NO_BALLOTS
+    return f"{design.opening(results)} {agreement.in_short(results)}".strip()
+
+
+def findings(results: Results) -> list[Finding]:
+    """The main findings, each once, with the clear ones first. One that is only a reason may be quoted in another."""
+    found = list(dict.fromkeys(finding for topic in _topics(results) for finding in topic.summary(results)))
+    texts = [opening(results), *(finding.text for finding in found)]
+    new = [finding for finding in found if not any(finding.text != text and finding.text in text for text in texts)]
+    return sorted(new, key=lambda finding: finding.weight is Weight.UNCLEAR)
+
+
 def summary(results: Results) -> list[str]:
-    """The main findings, each once."""
-    return list(dict.fromkeys(finding for topic in _topics(results) for finding in topic.summary(results)))
+    """The opening and every main finding, however many words they take."""
+    return [opening(results), *(finding.text for finding in findings(results))]
 
 
 def findings_by_page(results: Results) -> dict[str, list[str]]:
     """What the study found, under the title of the dashboard that shows it or else under that of its topic."""
-    findings: dict[str, list[str]] = {}
+    by_page = {"Agreement": [agreement.in_short(results)]} if results.counts.rows else {}
     for topic in _topics(results):
-        if topic not in (design.TOPIC, annotators.TOPIC):
-            findings.setdefault(topic.page or topic.title, []).extend(topic.summary(results))
-    return {page: list(dict.fromkeys(own)) for page, own in findings.items() if own}
+        if topic is not annotators.TOPIC:
+            by_page.setdefault(topic.page or topic.title, []).extend(found.text for found in topic.summary(results))
+    return {page: list(dict.fromkeys(own)) for page, own in by_page.items() if own}
 
 
 def sections(evidence: Evidence, output: Output) -> list[Section]:
-    """All that the terminal or one half of a report shows."""
+    """The main part of a report, or its supplement."""
     return list(_sections(_topics(evidence.results), evidence, output))
 
 
 def dashboard(evidence: Evidence, page: str) -> list[Section]:
-    """The sections of the dashboard with that title. Those with a table or a figure come first."""
+    """The sections of the dashboard with that title. Those with a table or a figure come first, and checks last."""
     topics = [topic for topic in _topics(evidence.results) if topic.page == page]
     questions = {topic.title for topic in glance.TOPICS}
     found = _sections(topics, evidence, Output.DASHBOARD)
-    return sorted(found, key=lambda section: section.is_only_text and section.title not in questions)
+    shown = sorted(found, key=lambda section: section.is_only_text and section.title not in questions)
+    titles = {section.title for section in shown}
+    for section in _sections(topics, evidence, Output.FOLDED):
+        if not section.is_only_text:  # It could only say what is missing, as the open part has done.
+            title = f"{section.title}, in detail" if section.title in titles else section.title
+            shown.append(replace(section, title=title, folded=True))
+    return shown
 
 
 def methods(evidence: Evidence) -> tuple[list[Block], list[str]]:
-    """A report's methods, with one paragraph for the topics of one dashboard, and its references."""
+    """A report's methods and its references. The analyses that share a dashboard share a paragraph."""
+    shown = _topics(evidence.results)
+    analyses = [topic for topic in shown if topic not in MATERIALS + PROCEDURE]
+    paragraphs = [[topic for topic in topics if topic in shown] for topics in (MATERIALS, PROCEDURE)]
+    for _, topics in groupby(analyses, key=lambda topic: topic.page if topic.page in MAIN_PAGES else ""):
+        paragraphs.append(list(topics))
     blocks: list[Block] = []
     references: set[str] = set()
-    shown = _topics(evidence.results)
-    in_turn = [topic for topic in PROCEDURE if topic in shown] + [topic for topic in shown if topic not in PROCEDURE]
-    for _, topics in groupby(in_turn, key=lambda topic: topic.page or topic.title):
-        stated = [each for topic in topics for each in topic.methods(evidence)]
-        references.update(each.text for each in stated if isinstance(each, Citation))
-        blocks += _as_paragraphs(each for each in stated if not isinstance(each, Citation))
+    for paragraph in paragraphs:
+        stated = [part for topic in paragraph for part in topic.methods(evidence)]
+        references.update(part.text for part in stated if isinstance(part, Citation))
+        blocks += _as_paragraphs(part for part in stated if not isinstance(part, Citation))
     return blocks, sorted(references)
 
 
@@ -145,7 +166,7 @@ def _topics(results: Results) -> list[Topic]:
 
 def _sections(topics: Iterable[Topic], evidence: Evidence, output: Output) -> Iterator[Section]:
     """A section for each topic that has something new to say. Thin data gives many the same reason."""
-    said: list[str] = []
+    stated: list[str] = []
     for topic in topics:
         blocks: list[Block] = []
         whole_sections: list[Section] = []
@@ -155,9 +176,9 @@ def _sections(topics: Iterable[Topic], evidence: Evidence, output: Output) -> It
                 continue
             for block in _shown(part, output):
                 if isinstance(block, str):
-                    if any(block in earlier for earlier in said):
+                    if any(block in earlier for earlier in stated):
                         continue
-                    said.append(block)
+                    stated.append(block)
                 blocks.append(block)
         if blocks:
             yield Section(topic.title, tuple(blocks))

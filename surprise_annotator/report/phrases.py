@@ -23,6 +23,15 @@ def number_word(number: int) -> str:
     return _NUMBER_WORDS[number] if number < len(_NUMBER_WORDS) else f"{number:,}"
 
 
+def stories(number: int) -> str:
+    return f"{number:,} {'story' if number == 1 else 'stories'}"
+
+
+def if_only_these(grade: Grade | Missing) -> str:
+    """The words that limit a claim in a summary, where it cannot be said of other readers."""
+    return ", for these annotators" if grade is Grade.ANNOTATORS else ""
+
+
 def for_whom(grade: Grade, annotators: int) -> str:
     """The sentence that follows a clear claim."""
     if grade is Grade.READERS:
@@ -49,11 +58,11 @@ def reasons(values: Iterable[float | Missing]) -> list[str]:
     return list(different)[:MAX_REASONS]
 
 
-def interval_phrase(interval: Interval | Missing) -> str:
-    """The words that follow an estimate, as in “, 95% CI 1.20 to 1.90”. A missing interval has none."""
+def interval_phrase(interval: Interval | Missing, form: Callable[[float], str] = decimal) -> str:
+    """The words that follow an estimate, as in “, 95% CI [1.20, 1.90]”. A missing interval has none."""
     if isinstance(interval, Missing):
         return ""
-    return f", 95% CI {decimal(interval.low)} to {decimal(interval.high)}"
+    return f", 95% CI [{form(interval.low)}, {form(interval.high)}]"
 
 
 def clearly_positive(r: float, ci_low: float | Missing) -> bool:

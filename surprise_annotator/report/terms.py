@@ -30,11 +30,12 @@ from surprise_annotator.report.cells import (
 from surprise_annotator.report.description import IntervalCell, Number, Table
 from surprise_annotator.report.marks import PlottedEstimate
 from surprise_annotator.report.topic import Citation
+from surprise_annotator.text.words import listed
 
 TERM_COLUMNS = (
     *columns("β", "OR"),
     *columns("Cluster SE", CI, "p", group="Allowing for stems"),
-    *columns("SE", CI, "p", group="Bissell et al.’s form"),
+    *columns("SE", "p", group="Bissell et al.’s form"),
 )
 TERM_NOTE = (
     "Allowing for stems, intervals and p use the larger of the two standard errors, with t on one less than the "
@@ -47,12 +48,7 @@ BOTH_P_COLUMNS = (
 )
 CORRECTED_NOTE = "The corrected p allows for the number of criteria, by Benjamini and Hochberg’s method."
 ONE_INTERVAL = "An interval is for readers in general where the result holds for them, and else for these annotators."
-BOTH_TESTS = (
-    "Each estimate was tested twice. The test for these annotators treats the stories as a sample. The test for "
-    "readers in general treats the annotators as a sample too, by a jackknife that leaves out each story, each "
-    "annotator and each ballot in turn (two-way clustering; Cameron & Miller, 2015). Each result is given with the "
-    "95% interval of the test that it rests on."
-)
+ADDED, LOST, REVERSED = "found a link with {}", "found no clear link with {}", "reversed the link with {}"
 CAMERON_MILLER = Citation(
     "Cameron, A. C., & Miller, D. L. (2015). A practitioner’s guide to cluster-robust inference. "
     "Journal of Human Resources, 50(2), 317–372."
@@ -67,7 +63,6 @@ def term_cells(term: Term) -> tuple[Entry, ...]:
         ratio_interval(limits(term.ci_low, term.ci_high)),
         p_value(term.p),
         number(term.se, 3),
-        ratio_interval(limits(term.ci_low_model, term.ci_high_model)),
         p_value(term.p_model),
     )
 
@@ -121,16 +116,21 @@ def odds_phrase(odds_ratio: float, interval: Interval | Missing | None = None, p
     return f"{phrase}, 95% CI {IntervalCell(interval.low, interval.high, places, 'ratio')}"
 
 
-def differences(one: Model, other: Model) -> dict[str, list[str]]:
-    """The criteria on which two models reach different conclusions, under the words for how they differ."""
+def departures(ballot: Model, other: Model, names: Mapping[str, str]) -> str:
+    """How another model's conclusions depart from the ballot model's, as in “reversed the link with Valence”."""
+    ways = {how: listed([names[key] for key in keys]) for how, keys in differences(ballot, other).items()}
+    return ", and ".join(how.format(which) for how, which in ways.items())
+
+
+def differences(ballot: Model, other: Model) -> dict[str, list[str]]:
+    """The criteria on which the two reach different conclusions, under the words for what the other model did."""
     found: dict[str, list[str]] = {}
-    for key, first in one.terms.items():
+    for key, first in ballot.terms.items():
         second = other.terms[key]
         if isinstance(first.p, Missing) or isinstance(second.p, Missing):
             continue
-        opposite = coefficient(first) * coefficient(second) < 0
         if significant(first.p) != significant(second.p):
-            found.setdefault("in sign and significance" if opposite else "in significance", []).append(key)
-        elif opposite and significant(first.p):  # Where both find nothing, a sign means nothing.
-            found.setdefault("in sign", []).append(key)
+            found.setdefault(ADDED if significant(second.p) else LOST, []).append(key)
+        elif significant(first.p) and coefficient(first) * coefficient(second) < 0:
+            found.setdefault(REVERSED, []).append(key)
     return found

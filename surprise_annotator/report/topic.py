@@ -1,28 +1,28 @@
 """What a topic is, what it is given, and the outputs in which its parts can show."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from enum import Flag, auto
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import Flag, IntEnum, auto
 from typing import Self
 
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.results import Missing, Results
 from surprise_annotator.analysis.run import analyze_ratings
 from surprise_annotator.operations.exchange.dataset import Dataset
-from surprise_annotator.report.description import Block, Section
+from surprise_annotator.report.description import Block, Chart, Section
 
 
 class Output(Flag):
-    BRIEF = auto()  # `analyze`
-    FULL = auto()  # `analyze`, when it is asked for everything
-    DASHBOARD = auto()  # Only the lead sees it, so advice belongs here alone.
-    REPORT = auto()  # the main part of a report
+    REPORT = auto()  # the main part of a report, in a file or in the terminal
     SUPPLEMENT = auto()
+    WORKBOOK = auto()  # a workbook's supplement, which also has the tables that would only repeat on paper
+    DASHBOARD = auto()  # Only the lead sees it, so advice belongs here alone.
+    FOLDED = auto()  # the part of a dashboard that is shut until the lead opens it
 
 
-TERMINAL = Output.BRIEF | Output.FULL
-MAIN = TERMINAL | Output.DASHBOARD | Output.REPORT  # for a finding, and the table or figure that it rests on
-DETAIL = Output.FULL | Output.DASHBOARD | Output.SUPPLEMENT  # for whoever wants to check it
+MAIN = Output.REPORT | Output.DASHBOARD  # for a finding, and the table or figure that it rests on
+SUPPLEMENTS = Output.SUPPLEMENT | Output.WORKBOOK
+DETAIL = SUPPLEMENTS | Output.FOLDED  # for whoever wants to check it
 
 # A `Missing` shows as its reason, and None as nothing. A whole `Section` follows the topic's own, under its own title.
 Part = Block | Missing | Section | None
@@ -63,6 +63,40 @@ class Citation:
     text: str
 
 
+class Weight(IntEnum):
+    """Where a summary would be too long, the findings of the highest number give way first."""
+
+    CLEAR = auto()
+    FURTHER = auto()  # It adds to a clearer finding before it.
+    UNCLEAR = auto()
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One line of a summary."""
+
+    text: str
+    weight: Weight = Weight.CLEAR
+
+
+def in_short(sections: Sequence[Section]) -> Section:
+    """One section for a report, under the first one's title, with all their sentences and their first figure."""
+    sentences = [block for section in sections for block in section.blocks if isinstance(block, str)]
+    return Section(sections[0].title, (" ".join(sentences), *_first_figure(sections)))
+
+
+def in_detail(sections: Sequence[Section]) -> Iterator[Section]:
+    """The figures and tables that `in_short` leaves to the supplement."""
+    shown = _first_figure(sections)
+    for section in sections:
+        rest = (block for block in section.blocks if not isinstance(block, str) and block not in shown)
+        yield replace(section, blocks=tuple(rest))
+
+
+def _first_figure(sections: Sequence[Section]) -> list[Chart]:
+    return [block for section in sections for block in section.blocks if isinstance(block, Chart)][:1]
+
+
 def _nothing(*_: object) -> tuple[()]:
     return ()
 
@@ -76,7 +110,7 @@ class Topic:
     parts: Callable[[Evidence, Output], Iterable[Part]] = _nothing
     page: str = ""  # the title of the dashboard that shows it
     # Its findings among the few that open a report, and that the JSON and a notebook print.
-    summary: Callable[[Results], Iterable[str]] = _nothing
+    summary: Callable[[Results], Iterable[Finding]] = _nothing
     # What every output must say before any result.
     caveats: Callable[[Results], Iterable[str]] = _nothing
     # What was done to this data, a sentence at a time, and the works that those sentences cite.

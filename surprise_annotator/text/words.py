@@ -45,14 +45,14 @@ def decimal(value: float) -> str:
     return rounded(value, ".2f")
 
 
+def percent(share: float) -> str:
+    return rounded(share, ".0%")
+
+
 def bounded(value: float, places: int = 2) -> str:
     """A number that cannot exceed 1, such as a correlation. APA style gives it no zero before the point."""
     return rounded(value, f".{places}f").replace("0.", ".", 1) if abs(value) < 1 else rounded(value, f".{places}f")
 
 
-def percent(share: float) -> str:
-    return rounded(share, ".0%")
-
-
 def p_text(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {rounded(p, '.3f')}"
+    return "p < .001" if p < 0.001 else f"p = {bounded(p, 3)}"

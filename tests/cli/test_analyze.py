@@ -20,13 +20,13 @@ def test_the_tables_show_rs_numbers(cli):
     shown = words(cli("analyze", PAPER_SHAPE, "--bootstrap", 0, "--full"))
     term = expected["ballot_model"]["terms"]["initiatory"]
     assert f"Initiatory {term['odds_ratio']:.2f} [{term['ci_low']:.2f}, {term['ci_high']:.2f}]" in shown
-    assert f"Valence {expected['agreement']['valence']['adi']:.3f}" in shown
+    assert f"Valence {expected['agreement']['valence']['adi']:.2f}" in shown
     assert "human most 58 30.0 1.93" in shown
 
 
 def test_a_narrow_terminal_cuts_no_number(cli, monkeypatch):
     arguments = ("analyze", PAPER_SHAPE, "--bootstrap", 100, "--full")
-    numbers = {word for word in cli(*arguments).stdout.split() if word[-1].isdigit()}
+    numbers = {word for word in cli(*arguments).stdout.split() if word[-1].isdigit() and len(word) < 64}
     for name, value in {"TTY_COMPATIBLE": "1", "COLUMNS": "72", "TERM": "unknown", "LINES": "24"}.items():
         monkeypatch.setenv(name, value)
     narrow = cli(*arguments).stdout
@@ -56,7 +56,7 @@ def test_groups_and_the_reference(cli):
 @pytest.mark.parametrize("path", sorted((TESTS / "inputs" / "degenerate").iterdir()), ids=lambda path: path.stem)
 def test_thin_data_prints_without_nan(cli, path):
     result = cli("analyze", path, "--bootstrap", 100, "--full")
-    assert not {"nan", "inf", "infinity", "none"} & set(result.stdout.replace("[", " ").replace("]", " ").split())
+    assert not {"nan", "inf", "infinity", "None"} & set(result.stdout.replace("[", " ").replace("]", " ").split())
     assert "Data fingerprint" in result.stdout
     assert result.stderr == ""
 
@@ -64,7 +64,8 @@ def test_thin_data_prints_without_nan(cli, path):
 def test_without_votes_one_line_says_so(cli, tmp_path):
     pd.read_csv(PAPER_SHAPE).drop(columns=["most", "least"]).to_csv(path := tmp_path / "ratings.csv", index=False)
     shown = words(cli("analyze", path, "--bootstrap", 0))
-    assert "The criteria cannot be related to the votes. No ballot has a vote" in shown
+    assert "No ballot has a vote" in shown
+    assert "Regression" not in shown
     assert "Spearman" in shown
 
 

@@ -165,7 +165,7 @@ def test_curves_are_written_in_each_format(cli, tmp_path, read_study_file, suffi
 
 
 def test_a_studys_report_has_its_curves_with_text_as_text(cli, tmp_path, read_study_file):
-    cli("report", read_study_file, "--bootstrap", 0, "--out", tmp_path / "report.html")
+    cli("report", read_study_file, "--full", "--bootstrap", 0, "--out", tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "highest after passage 3 (4.50)" in page
     assert "&lt;b&gt;cook" in page
@@ -173,7 +173,7 @@ def test_a_studys_report_has_its_curves_with_text_as_text(cli, tmp_path, read_st
 
 
 def test_a_study_of_the_card_game_alone_has_a_report(cli, tmp_path):
-    cli("report", played(tmp_path, 1, 2), "--bootstrap", 0, "--out", tmp_path / "report.html")
+    cli("report", played(tmp_path, 1, 2), "--full", "--bootstrap", 0, "--out", tmp_path / "report.html")
     assert "High against low" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 

@@ -13,7 +13,7 @@ def reports(cli, monkeypatch):
     def write(path, out, suffixes=("html", "tex", "pdf", "docx", "xlsx")):
         for suffix in suffixes:
             bundle = ["--bundle"] if suffix == "html" else []
-            told = cli("report", path, "--out", out / f"r.{suffix}", "--bootstrap", 0, *bundle).stderr
+            told = cli("report", path, "--out", out / f"r.{suffix}", "--full", "--bootstrap", 0, *bundle).stderr
         return told
 
     return write

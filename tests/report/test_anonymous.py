@@ -57,9 +57,10 @@ def test_no_output_of_the_demo_holds_a_name(demo, tmp_path, monkeypatch):
     outputs = {"results": repr(evidence.results), "JSON": str(as_dict(evidence.results)), "sections": repr(sections)}
     outputs["figures"] = "".join(render(chart, "svg").decode() for chart in charts.values())
     compose = export.compose  # The figures are slow to draw, and would be the same in every format.
-    monkeypatch.setattr(export, "compose", lambda evidence: without_figures(compose(evidence)))
+    monkeypatch.setattr(export, "compose", lambda *asked: without_figures(compose(*asked)))
     for suffix in ("html", "tex", "pdf", "docx", "xlsx"):
-        export.export_report(demo, replace(OPTIONS, bootstrap=0), tmp_path / f"a.{suffix}", bundle=suffix == "xlsx")
+        target = tmp_path / f"a.{suffix}"
+        export.export_report(demo, replace(OPTIONS, bootstrap=0), target, full=True, bundle=suffix == "xlsx")
     outputs["PDF"], outputs["Word"] = pdf_text(tmp_path / "a.pdf"), str(word_tables(tmp_path / "a.docx"))
     outputs["workbook"] = str(sheets(tmp_path / "a.xlsx"))
     outputs |= {path.name: path.read_text("utf-8", "replace") for path in tmp_path.rglob("*") if path.is_file()}

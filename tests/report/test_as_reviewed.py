@@ -28,9 +28,8 @@ def test_the_methods_say_where_the_original_endings_came_from_and_how_many_read_
         study = add_typed_ending(cut_story(study, stem.id, stem.text.index("She")), stem.id, "rival", "He had it.")
     path = answered(tmp_path / "a.study", study, lambda given: (given.annotator, given.stem_id) == ("cy", "s0"))
     report = described(path)
-    assert "Each stem was cut from a whole story, whose own ending has the source human." in prose(report, "Methods")
-    assert "Not every annotator read every ending: a stem had 2 to 3 readers." in prose(report, "Methods")
-    assert "Every stem had two or more readers." in prose(report, "Design")
+    assert "Each stem was cut from a whole story, whose own ending is listed as human." in prose(report, "Methods")
+    assert "Not every annotator read every ending: a story had 2 to 3 readers." in prose(report, "Methods")
 
 
 def test_one_practice_stem_is_told_of_before_any_analysis(tmp_path):
@@ -79,7 +78,7 @@ def test_the_summary_tells_of_the_blind_only_where_it_did_not_hold(run):
         guesses = Guesses(guesses=60, stems=10, annotators=6, right=right, chance=0.5, interval=Interval(0, 1), p=p)
         return " ".join(outline.summary(replace(results, blind=guesses)))
 
-    assert "right in 80% of their guesses, against 50% by chance (p = 0.010)" in summed_up(0.8, 0.01)
+    assert "right in 80% of their guesses, against 50% by chance (p = .010)" in summed_up(0.8, 0.01)
     assert "The blind" not in summed_up(0.55, 0.4)
 
 

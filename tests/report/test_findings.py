@@ -7,22 +7,23 @@ import pytest
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.run import analyze_ratings
 from surprise_annotator.report import outline
-from surprise_annotator.report.topics import agreement, checks, disputes, links, regression, source_ratings
+from surprise_annotator.report.topics import agreement, checks, disputes, links, source_ratings
+from surprise_annotator.report.topics.rival_models import model_comparison
 from tests.simulated import as_ratings
 
 
 def test_with_lenient_annotators_initiatory_still_raises_the_odds_and_the_text_says_why(case):
     results = case("lenient")
     assert "rated higher on initiatory (OR = 2.06" in links.finding(results)
-    comparison = regression.model_comparison(results)
-    assert "initiatory (odds ratio 1.07" in comparison
+    comparison = model_comparison(results)
+    assert "initiatory (OR = 1.07" in comparison
     assert "valence" not in comparison  # 1.24 against 0.76, but neither model finds anything
     assert "use the scale differently" in comparison
 
 
 def test_annotators_are_not_blamed_without_evidence(case):
-    assert "differs from the ballot model" in regression.model_comparison(case("uneven"))
-    assert "use the scale differently" not in regression.model_comparison(case("uneven"))
+    assert "Unlike the ballot model" in model_comparison(case("uneven"))
+    assert "use the scale differently" not in model_comparison(case("uneven"))
 
 
 def test_an_odds_ratio_below_1_favours_the_lower_rating(run):
@@ -43,7 +44,7 @@ def test_the_prose_claims_no_cause_and_never_calls_odds_likelihood(case, name):
 def test_agreement_is_given_as_alpha_adi_and_chance_together(case):
     results = case("paper_shape")
     only = replace(results, agreement={"valence": results.agreement["valence"]})
-    assert re.search(r"on valence \(alpha 0\.\d\d; ADI 0\.\d\d, against 0\.\d\d by chance\)", agreement.finding(only))
+    assert re.search(r"on valence \(α = \.\d\d; ADI = 0\.\d\d, against 0\.\d\d by chance\)", agreement.finding(only))
 
 
 def test_a_dispute_names_no_source(case):

@@ -52,7 +52,7 @@ def dashboards(found):
 @pytest.mark.parametrize("bootstrap", [0, 200])
 @pytest.mark.parametrize(("name", "verdict"), [("middle_answer_dominates", "poor"), ("one_ending_per_worker", "good")])
 def test_alpha_says_whether_agreement_beats_chance(name, verdict, bootstrap):
-    assert f"Agreement is {verdict} on twist" in repr(
+    assert f"Agreement was {verdict} on twist" in repr(
         analyze(MISLEADING / f"{name}.csv", criteria="twist", bootstrap=bootstrap)
     )
 
@@ -97,9 +97,9 @@ def test_without_least_votes_nobody_is_told_to_share_stems():
 
 def test_sources_that_never_met_are_two_comparisons():
     found = evidence(MISLEADING / "sources_that_never_met.csv")
-    assert "There are 2 separate comparisons" in text(outline.sections(found, Output.BRIEF))
+    assert "There are 2 separate comparisons" in text(outline.sections(found, Output.REPORT))
     tables = {table.name: table for section in dashboards(found) for table in section.tables}
-    assert [row[:2] for row in tables["Head to head"].rows] == [("owl", "human"), ("wren", "lark")]
+    assert [(row[0], row[-5]) for row in tables["Sources"].rows if row[-5]] == [("owl", "human"), ("wren", "lark")]
     assert "Source model" not in tables
 
 
@@ -110,7 +110,7 @@ def test_an_id_in_another_case_is_refused_with_its_row(cli):
 
 def test_a_source_that_loses_head_to_head_is_nowhere_shown_ahead():
     found = evidence(REFERENCE / "unequal_rivals.csv")
-    for shown in map(text, (compose(found).sections, dashboards(found), outline.sections(found, Output.FULL))):
+    for shown in map(text, (compose(found).sections, dashboards(found), compose(found, Output.WORKBOOK).sections)):
         assert "ash were not clearly placed above those by elm (59 to 41)" in shown
         assert "these figures do not rank them" in shown
         assert "2.33" not in shown
@@ -120,9 +120,8 @@ def test_a_source_that_loses_head_to_head_is_nowhere_shown_ahead():
 def test_votes_alone_are_reported_with_no_word_of_criteria(name, cli, tmp_path):
     path = INPUTS / "layouts" / f"{name}.csv"
     found = evidence(path, columns={"source": "Item"} if name == "best_worst" else None)
-    report = compose(found)
-    for sections in (report.sections[:-1], outline.sections(found, Output.FULL)):  # the last has the provenance
-        assert not re.search(r"criteri|scale|ADI|Leniency|\brated\b", text(sections))
+    report = compose(found, Output.WORKBOOK)
+    assert not re.search(r"criteri|scale|ADI|Leniency|\brated\b", text(report.sections[:-1]))  # less the provenance
     for block in (block for section in dashboards(found) for block in section.blocks):
         assert not isinstance(block, Chart) or render(block, "svg")
 
@@ -160,7 +159,7 @@ def test_a_taste_is_graded_alike_in_every_output(cli):
     found = evidence(REFERENCE / "tastes.csv")
     printed = json.loads(cli("analyze", REFERENCE / "tastes.csv", "--json", "--bootstrap", 0).stdout)
     assert printed["ballot_model"]["terms"]["immutability_violation"]["grade"] == "these annotators only"
-    outputs = (outline.sections(found, Output.BRIEF), dashboards(found), compose(found).sections)
+    outputs = (outline.sections(found, Output.REPORT), dashboards(found), compose(found).sections)
     for shown in (*map(text, outputs), " ".join(printed["findings"])):
         assert re.search(r"Immutability violation \(OR[^\n]*? Four annotators are too few", shown)
         assert not re.search(r"Immutability violation \(OR[^\n]*? This holds for readers in general", shown)
@@ -171,7 +170,7 @@ def test_a_taste_is_graded_alike_in_every_output(cli):
 )
 def test_advice_to_the_lead_is_on_the_dashboards_alone(path):
     found = evidence(path)
-    assert not ADVICE.findall(text([*compose(found).sections, *outline.sections(found, Output.FULL)]))
+    assert not ADVICE.findall(text([*compose(found).sections, *compose(found, Output.WORKBOOK).sections]))
     if path.stem in ("uneven", "separated", "no_shared_stems"):
         assert ADVICE.search(text(dashboards(found)))
 
@@ -183,5 +182,5 @@ def test_a_lead_of_the_longest_ending_is_not_left_to_stand_alone(tmp_path):
 
 def test_a_fingerprint_copied_out_of_the_pdf_is_the_fingerprint(tmp_path):
     found = evidence(INPUTS / "degenerate" / "one_ballot.csv")
-    formats.write_files(formats.report_files(compose(found), path := tmp_path / "a.pdf"))
+    formats.write_files(formats.report_files(compose(found, Output.SUPPLEMENT), path := tmp_path / "a.pdf"))
     assert found.results.fingerprint in reading_back.run("pdftotext", "-enc", "UTF-8", path, "-").split()

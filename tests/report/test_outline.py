@@ -11,7 +11,7 @@ from surprise_annotator.report import outline
 from surprise_annotator.report.as_json import as_dict
 from surprise_annotator.report.cells import columns, tabulate
 from surprise_annotator.report.compose import compose
-from surprise_annotator.report.topic import DETAIL, MAIN, Citation, Evidence, Output, Topic
+from surprise_annotator.report.topic import DETAIL, MAIN, Citation, Evidence, Finding, Output, Topic
 from tests.rated import PAPER_SHAPE
 
 
@@ -37,7 +37,7 @@ def twists(monkeypatch):
         "Twists",
         parts,
         page="Sources",
-        summary=lambda results: ["Twists abound."],
+        summary=lambda results: [Finding("Twists abound.")],
         caveats=lambda results: ["Mind the twists."],
         methods=lambda evidence: ["Twists were counted (Aa, 2000).", Citation("Aa (2000). On twists.")],
     )
@@ -55,14 +55,14 @@ def test_a_new_topic_shows_in_the_terminal_and_the_json(twists, cli):
 
 
 def test_a_new_topic_shows_on_its_dashboard_alone(twists, evidence):
-    section = outline.dashboard(evidence, "Sources")[-1]
-    assert section.blocks[:2] == ("Twists abound.", "Ask about twists.")
-    assert section.tables[0].name == "Twists"
+    shown, folded = (part for part in outline.dashboard(evidence, "Sources") if part.title.startswith("Twists"))
+    assert (shown.blocks, shown.folded) == (("Twists abound.", "Ask about twists."), False)
+    assert (folded.tables[0].name, folded.folded) == ("Twists", True)
     assert "Twists" not in [each.title for each in outline.dashboard(evidence, "Agreement")]
 
 
 def test_a_new_topic_shows_in_each_part_of_a_report(twists, evidence):
-    sections = {section.title: section for section in compose(evidence).sections}
+    sections = {section.title: section for section in compose(evidence, Output.SUPPLEMENT).sections}
     assert "Mind the twists." in sections["Summary"].blocks
     assert "Twists abound." in sections["Summary"].blocks[-1].items
     assert sections["Methods"].blocks[-1] == "Twists were counted (Aa, 2000)."
@@ -76,7 +76,7 @@ def test_the_references_are_the_works_that_the_methods_cite(evidence):
     paragraphs, references = outline.methods(evidence)
     authors = [reference.partition(",")[0] for reference in references]
     assert authors == ["Benjamini", "Bissell", "Burke", "Cameron", "Gail", "Kendall", "Krippendorff"]
-    assert all(author in " ".join(paragraphs) for author in authors)
+    assert all(author in str(paragraphs) for author in authors)
 
 
 def test_under_codes_the_same_annotators_are_analysed(evidence):

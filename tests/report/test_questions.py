@@ -48,7 +48,7 @@ def answered():
 def reported(folder, study, log, **how):
     create_study(folder / "trial.study", study, log)
     dataset = Dataset(folder / "trial.study", round_ratings(study, log), study, log)
-    export_report(dataset, Options(bootstrap=0), folder / "report.html", **how)
+    export_report(dataset, Options(bootstrap=0), folder / "report.html", **how, full=True)
     return (folder / "report.html").read_text(encoding="utf-8")
 
 

@@ -53,7 +53,7 @@ def test_the_methods_say_which_ballots_were_read_first(study):
     said = " ".join(reading.methods(evidence(study)))
     assert "For 2 of the 3 ballots, the stem was read first" in said
     assert "For 1 imported ballot, it is not known" in said
-    assert "a median of 2.0 minutes, and rating its endings 1.0" in said
+    assert "a median of 2.0 minutes, and rating its endings took 1.0" in said
     assert "For every ballot" in " ".join(reading.methods(evidence(study, exclude=("cy",))))
     (table,) = reading.parts(evidence(study), Output.SUPPLEMENT)
     assert [row[0] for row in table.rows] == ["A1", "A2", "A3"]
@@ -82,8 +82,8 @@ def test_clues_come_only_from_ballots_that_have_any(study, cli):
         (row["annotator"], row["start"], row["end"], row["text"]) for row in exported(cli, study, "--what", "clues")
     ]
     assert sorted(rows) == [("ann", "", "", ""), ("ann", "0", "4", "Stem")]
-    assert next(clues.methods(evidence(study))).startswith("In 1 of 3 ballots")
-    finding, _ = clues.parts(evidence(study), Output.REPORT)
+    assert "in 1 of 3 ballots" in next(clues.methods(evidence(study)))
+    (finding,) = clues.parts(evidence(study), Output.REPORT)
     assert "0.5 sentences" in finding
     assert "needs two people" in finding
     assert list(clues.parts(evidence(study, exclude=("ann",)), Output.REPORT)) == []

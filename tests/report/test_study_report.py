@@ -16,7 +16,7 @@ from surprise_annotator.report.compose import compose
 from surprise_annotator.report.description import Chart, IntervalCell, Number
 from surprise_annotator.report.drawing import render
 from surprise_annotator.report.formats.layout import panels
-from surprise_annotator.report.topic import Evidence
+from surprise_annotator.report.topic import Evidence, Output
 from surprise_annotator.storage.study_file import create_study
 from surprise_annotator.study.codebook import default_codebook
 from surprise_annotator.study.model import Annotator
@@ -33,7 +33,7 @@ QUICK = ("--bootstrap", 0)
 
 def described(path, options=None, **loading):
     dataset = Dataset.of_file(path, load_ratings(path, **loading))
-    return compose(Evidence.with_codes(dataset, options or Options(bootstrap=0)))
+    return compose(Evidence.with_codes(dataset, options or Options(bootstrap=0)), Output.WORKBOOK)
 
 
 def labelled(report):
@@ -57,17 +57,14 @@ def paper(tmp_path_factory):
 
 def test_the_main_part_has_the_papers_tables_and_figures_under_its_numbers(paper):
     assert {label: block.name for label, block in labelled(paper).items() if "S" not in label} == {
-        "Table 1": "Criteria",
+        "Table 1": "Stories",
         "Table 2": "Lengths",
         "Table 3": "Agreement",
-        "Table 4": "Votes",
+        "Table 4": "Sources",
         "Table 5": "Regression",
-        "Table 6": "Model fit",
-        "Table 7": "Head to head",
         "Figure 1": "Correlation",
         "Figure 2": "Rating distributions",
         "Figure 3": "Odds ratios",
-        "Figure 4": "Head to head",
     }
 
 
@@ -83,19 +80,25 @@ def test_each_column_holds_what_r_finds_for_its_heading(paper):
         ("Ballot model: OR", "ballot_model", "odds_ratio"),
         ("Stem model: OR", "stem_model", "odds_ratio"),
         ("Stem model: p", "stem_model", "p"),
-        ("Stem, Bissell et al.’s form: SE", "stem_model", "se"),
-        ("Stem, Bissell et al.’s form: p", "stem_model", "p_model"),
     ):
         assert values(tables["Table 5"], column) == of(EXPECTED[model]["terms"], key)
+    by_name = {block.name: block for block in tables.values()}
+    for column, key in (("SE", "se"), ("p", "p_model")):
+        assert values(by_name["Stem model"], f"Bissell et al.’s form: {column}") == of(
+            EXPECTED["stem_model"]["terms"], key
+        )
     # The p that is shown is the corrected one of the test that the grade rests on.
     terms = json.loads((REFERENCE / "paper_shape.findings.json").read_text())["ballot_model"]["terms"]
     shown = {key: {"p": term["reader_p_fdr" if key == "predictable" else "p_fdr"]} for key, term in terms.items()}
     assert values(tables["Table 5"], "Ballot model: p") == of(shown, "p")
     # The paper's Table 4, and the true odds ratio beside its "OR".
-    assert list(map(str, tables["Table 4"].rows[0][:5])) == ["human", "most", "58", "30.0", "1.93"]
-    assert str(tables["Table 4"].rows[0][6]) == "2.81"
-    assert values(tables["Table 4"], "Observed") == [58, 34, 24, 4, 15, 8, 10, 87]
-    assert values(tables["Table 2"], "Mean") == [155, 10, 15, 5, 20]
+    assert list(map(str, by_name["Votes"].rows[0][:5])) == ["human", "most", "58", "30.0", "1.93"]
+    assert str(by_name["Votes"].rows[0][6]) == "2.81"
+    assert values(tables["Table 4"], "Most surprising: Votes") == [58, 34, 24, 4]
+    assert values(tables["Table 4"], "Least surprising: Votes") == [15, 8, 10, 87]
+    assert values(tables["Table 1"], "Words in the stem") == list(range(10, 301, 10))
+    assert values(tables["Table 1"], "Ballots") == values(tables["Table 1"], "Endings") == [4] * 30
+    assert values(tables["Table 2"], "Mean") == [155, 5, 10, 15, 20]
     assert values(tables["Table 2"], "SD") == pytest.approx([stdev(range(10, 301, 10)), 0, 0, 0, 0])
 
 
@@ -139,11 +142,10 @@ def test_the_methods_and_the_provenance_follow_the_options():
     assert [str(row[2]) for row in model.rows] == ["2.94", "0.11"]  # as in the paper
 
 
-def test_sections_that_need_votes_or_texts_are_left_out_with_a_line():
+def test_sections_that_need_votes_or_texts_are_left_out():
     report = described(PAPER_SHAPE, columns={"most": "", "least": ""})
-    assert prose(report, "Preferences").startswith("This section is left out")
-    assert prose(report, "Regression").startswith("This section is left out")
-    assert "without their texts" in prose(report, "Design")
+    assert not {"Sources", "Regression"} & {section.title for section in report.sections}
+    assert "The widest clear gap was on Initiatory" in report.sections[0].blocks[-1].items[0]
     assert not {"Votes", "Regression", "Lengths", "Kendall W"} & {block.name for block in labelled(report).values()}
     assert not re.search("vote|regress|resamples", prose(report, "Methods"))
     assert "Kendall" not in prose(report, "References")
@@ -159,10 +161,10 @@ def test_the_methods_say_how_endings_were_generated_and_shown(tmp_path):
     report = described(answered(tmp_path / "a.study", replace(study, stems=tuple(stems))))
     assert "Latin squares" in prose(report, "Methods")
     assert (
-        "For the source phi3, big (served as big-0601) wrote 2 endings between 2026-03-01 and 2026-03-02, with 2 "
-        "examples in the prompt. The temperature was 0.7, and the limit on tokens left to the endpoint."
+        "The model big (served as big-0601) wrote 2 endings, listed as phi3, between 2026-03-01 and 2026-03-02, with 2 "
+        "examples in the prompt. The temperature was 0.7, and the limit on a reply’s length was left at the service’s"
     ) in prose(report, "Methods")
-    assert report.sections[1].blocks[2].text == "End {stem}"
+    assert report.sections[1].blocks[1].text == "End {stem}"
 
 
 def test_simulated_ratings_are_marked(tmp_path):

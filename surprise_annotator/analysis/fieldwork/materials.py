@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from surprise_annotator.analysis.fieldwork.results import Generated, Length
+from surprise_annotator.analysis.fieldwork.results import Generated, Length, Story
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.plumbing.values import Missing, finite_or
 from surprise_annotator.ratings import Ratings
+from surprise_annotator.study.attributes import Subject
 from surprise_annotator.study.giveaways import KeptGiveaway
 from surprise_annotator.study.stems import Generation
 
@@ -19,6 +20,25 @@ def rated_stems(ratings: Ratings) -> pd.DataFrame:
     """The rows of `stems` that have both a text and a ballot."""
     stems = ratings.stems
     return stems[stems.index.isin(ratings.table["stem_id"]) & stems["words"].notna()]
+
+
+def stories(ratings: Ratings) -> tuple[Story, ...]:
+    columns = {known.column: name for name, known in ratings.attributes.items() if known.subject is Subject.STEM}
+    stems, table = rated_stems(ratings), ratings.table
+    values = stems.reindex(columns=list(columns)).rename(columns=columns).fillna("").to_dict("index")
+    endings = table.groupby("stem_id")["source"].nunique().to_dict()
+    ballots = table.drop_duplicates(ratings.ballot_columns)["stem_id"].value_counts().to_dict()
+    return tuple(
+        Story(
+            str(stem_id),
+            title,
+            int(words),
+            endings[stem_id],
+            ballots[stem_id],
+            {name: values[stem_id][name] for name in columns.values()},
+        )
+        for stem_id, title, words in zip(stems.index, stems["title"], stems["words"], strict=True)
+    )
 
 
 def lengths(ratings: Ratings, options: Options) -> tuple[Length, ...] | Missing:

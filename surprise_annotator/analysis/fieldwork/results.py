@@ -23,6 +23,16 @@ class Length:
 
 
 @dataclass(frozen=True)
+class Story:
+    stem_id: str
+    title: str
+    words: int  # in its stem
+    endings: int
+    ballots: int
+    attributes: dict[str, str]  # by name. An empty value was not given.
+
+
+@dataclass(frozen=True)
 class Procedure:
     votes: tuple[str, ...]  # which of "most" and "least" were given
     fewest_readers: int  # of a stem

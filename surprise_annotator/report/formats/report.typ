@@ -1,10 +1,10 @@
 #let report = json(bytes(sys.inputs.report))
 
 #set document(title: report.title, date: none)
-#set page(paper: "a4", margin: (x: (210mm - 6.5in) / 2, y: 24mm), numbering: "1")
-#set text(font: "Libertinus Serif", size: 11pt, hyphenate: false)
-#set par(leading: 0.6em, spacing: 1.15em)
-#set list(spacing: 0.8em)
+#set page(paper: "a4", margin: (x: (210mm - 6.5in) / 2, y: 22mm), numbering: "1")
+#set text(font: "Libertinus Serif", size: 10.5pt, hyphenate: false)
+#set par(leading: 0.55em, spacing: 1em)
+#set list(spacing: 0.65em)
 #show heading: set block(above: 1.6em, below: 0.8em)
 #show heading.where(level: 1): set text(size: 14pt)
 #show heading.where(level: 2): set text(size: 11.5pt)
@@ -16,6 +16,7 @@
   body
 }
 #show: breaking.with(report.long_word_in_prose)
+#show regex("\\b\\p{L}{1,3} [=<] \\S{1,8}"): box // such as “p = .045”, which stays on one line
 
 #let runs-right-to-left(body) = body.contains(regex("^\\P{L}*[\\p{Hebrew}\\p{Arabic}]"))
 
@@ -36,7 +37,11 @@
     columns: part.widths.map(width => width * 1pt),
     align: (x, y) => if part.numeric.at(x) { right } else { left },
     stroke: none,
-    inset: (x: report.padding * 1pt, y: 3.6pt),
+    // Text after a number stands a little apart from it.
+    inset: (x, y) => {
+      let apart = x > 0 and part.numeric.at(x - 1) and not part.numeric.at(x)
+      (left: report.padding * (if apart { 2pt } else { 1pt }), right: report.padding * (if apart { 0pt } else { 1pt }), y: 3pt)
+    },
     table.header(
       table.hline(stroke: 0.8pt),
       ..groups,
@@ -83,4 +88,4 @@
   }
 }
 
-#for section in report.sections { block(above: 1.9em, together(body-of(section))) }
+#for section in report.sections { body-of(section) }

@@ -110,7 +110,9 @@ def _number_format(number: Number) -> str:
     if number.kind == "percent":
         return f"{digits}%"
     if number.kind == "p":
-        return f'[<{SMALLEST_P}]"< {SMALLEST_P}";{digits}'
+        return f'[<{SMALLEST_P}]"{Number(0, kind="p")}";{digits.removeprefix("#,##0")}'
+    if number.kind == "bounded":
+        return digits.removeprefix("#,##0")
     if number.kind == "ratio" and number.value:
         return f'[<{SMALLEST_RATIO}]"< {SMALLEST_RATIO}";{digits}'
     return digits

@@ -1,10 +1,8 @@
 """How far the annotators agree on each criterion."""
 
-from __future__ import annotations
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
-
+from surprise_annotator.analysis.agreement.criteria import ACCEPTABLE_ALPHA, GOOD_ALPHA, MODEST_ALPHA
 from surprise_annotator.analysis.results import (
     Agreement,
     Missing,
@@ -12,9 +10,10 @@ from surprise_annotator.analysis.results import (
     Verdict,
     known,
 )
-from surprise_annotator.report import marks
 from surprise_annotator.report.cells import (
     CI,
+    coefficient,
+    coefficient_interval,
     columns,
     count,
     criterion_names,
@@ -23,16 +22,11 @@ from surprise_annotator.report.cells import (
     p_value,
     tabulate,
 )
-from surprise_annotator.report.description import Chart, Table
-from surprise_annotator.report.many_criteria import charts_in_turn
-from surprise_annotator.report.marks import PlottedEstimate
-from surprise_annotator.report.palette import Palette
+from surprise_annotator.report.description import Table
+from surprise_annotator.report.phrases import number_word
 from surprise_annotator.report.topic import DETAIL, MAIN, Citation, Evidence, Output, Part, Topic
-from surprise_annotator.text.words import decimal, listed, percent
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
+from surprise_annotator.report.topics import annotators, rounds, vote_agreement
+from surprise_annotator.text.words import bounded, decimal, listed, percent
 
 BURKE = Citation(
     "Burke, M. J., Finkelstein, L. M., & Dusig, M. S. (1999). On average deviation indices for estimating "
@@ -41,24 +35,34 @@ BURKE = Citation(
 KRIPPENDORFF = Citation(
     "Krippendorff, K. (2004). Content analysis: An introduction to its methodology (2nd ed.). Sage."
 )
+MAX_NAMED = 2  # criteria, in a summary
 NO_VERDICT = (Verdict.TOO_EARLY, Verdict.CONSTANT, Verdict.LITTLE_VARIATION)
 
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
     results = evidence.results
+    if output is Output.REPORT:
+        yield _in_a_report(results)
     if not results.codebook.keys:
         return
-    if output in MAIN:
-        yield finding(results)
     if output is Output.DASHBOARD:
+        yield finding(results)
         yield advice(results)
-    if output in DETAIL and output is not Output.DASHBOARD:
-        yield from charts_in_turn(results, agreement_chart)
     if output in MAIN:
         yield agreement_table(results)
     if output in DETAIL:
-        yield coefficients_table(results)
         yield intraclass_table(results)
+    if output in Output.WORKBOOK | Output.FOLDED:
+        yield coefficients_table(results)
+
+
+def _in_a_report(results: Results) -> str:
+    """One paragraph on the ratings, the votes, the earlier rounds and single annotators."""
+    sentences = [finding(results)] if results.codebook.keys else []
+    if not isinstance(results.votes, Missing):
+        sentences.append(vote_agreement.finding(results))
+    sentences += [rounds.finding(results) or "", annotators.finding(results)]
+    return " ".join(dict.fromkeys(filter(None, sentences)))
 
 
 def finding(results: Results) -> str:
@@ -70,13 +74,28 @@ def finding(results: Results) -> str:
         found = {names[key]: one for key, one in results.agreement.items() if one.verdict is verdict}
         if found:
             sentences.append(_verdict_sentence(verdict, found, on_all=len(found) == len(names) > 1))
-    if any(one.verdict not in NO_VERDICT for one in results.agreement.values()):
-        sentences.append("This describes these annotators.")
     return " ".join(sentences)
 
 
-def summary(results: Results) -> list[str]:
-    return [finding(results)] if results.codebook.keys else []
+def in_short(results: Results) -> str:
+    """One sentence on the ratings and the votes together, with which a summary opens."""
+    found = {} if isinstance(results.agreement, Missing) else results.agreement
+    judged = {key: one for key, one in found.items() if one.verdict not in NO_VERDICT}
+    if not judged:
+        return finding(results) if results.codebook.keys else vote_agreement.finding(results)
+    figures = f"α = {_span([one.alpha_ordinal for one in judged.values()], bounded)}"
+    if not isinstance(votes := results.kendall_w, Missing):
+        figures += f"; Kendall’s W = {bounded(votes.w)}, chance {bounded(votes.chance)}"
+    worst = max((one.verdict for one in judged.values()), key=list(Verdict).index)
+    names = [criterion_names(results)[key] for key, one in judged.items() if one.verdict is worst]
+    if len(names) == len(found):
+        return f"Agreement was {_in_words(worst)}{'' if names[1:] else f' on {names[0]}'} ({figures})."
+    which = listed(names) if len(names) <= MAX_NAMED else f"{number_word(len(names))} of them"
+    return f"Agreement varied by criterion, and was {_in_words(worst)} on {which} ({figures})."
+
+
+def _in_words(verdict: Verdict) -> str:
+    return "enough for tentative conclusions only" if verdict is Verdict.ACCEPTABLE else verdict.value
 
 
 def advice(results: Results) -> str | None:
@@ -101,27 +120,23 @@ def _verdict_sentence(verdict: Verdict, found: Mapping[str, Agreement], on_all: 
         shares = [f"{percent(known(one.commonest_share))} of its ratings are the same" for one in found.values()]
         which = listed([f"{name} ({share})" for name, share in zip(found, shares, strict=True)])
         return f"There is too little variation to judge agreement on {which}."
-    alpha = _span([one.alpha_ordinal for one in found.values()])
-    adi = _span([one.adi for one in found.values()])
-    chance = _span([one.adi_chance for one in found.values()])
-    figures = f"alpha {alpha}; ADI {adi}, against {chance} by chance"
-    if verdict is Verdict.ACCEPTABLE:
-        return f"Agreement allows tentative conclusions only on {which} ({figures})."
-    return f"Agreement is {verdict} on {which} ({figures})."
+    alpha = _span([one.alpha_ordinal for one in found.values()], bounded)
+    adi = _span([one.adi for one in found.values()], decimal)
+    chance = _span([one.adi_chance for one in found.values()], decimal)
+    return f"Agreement was {_in_words(verdict)} on {which} (α = {alpha}; ADI = {adi}, against {chance} by chance)."
 
 
-def _span(values: Sequence[float | Missing]) -> str:
+def _span(values: Sequence[float | Missing], form: Callable[[float], str]) -> str:
     numbers = [known(value) for value in values]
-    low, high = decimal(min(numbers)), decimal(max(numbers))
+    low, high = form(min(numbers)), form(max(numbers))
     return low if low == high else f"{low} to {high}"
 
 
 def methods(evidence: Evidence) -> Iterator[str | Citation]:
     if not isinstance(evidence.results.agreement, Missing):
         yield (
-            "Agreement on each criterion was measured by the average deviation index (ADI; Burke et al., 1999), set "
-            "against its mean when each annotator’s ratings are shuffled among their endings, and by ordinal alpha "
-            "(Krippendorff, 2004)."
+            "Agreement on each criterion was measured by ordinal α (Krippendorff, 2004) and by the average deviation "
+            "index (ADI; Burke et al., 1999)."
         )
         yield BURKE
         yield KRIPPENDORFF
@@ -137,25 +152,25 @@ def agreement_table(results: Results) -> Table | Missing:
         (
             *columns("Criterion"),
             *columns("ADI", CI, "Chance", group="Average deviation"),
-            *columns("α", CI, "Chance", group="Krippendorff’s alpha"),
-            *columns("Verdict"),
+            *columns("α", CI, group="Krippendorff’s alpha"),
+            *columns("Agreement"),
         ),
         (
             (
                 names[key],
-                number(found.adi, 3),
-                interval(found.adi_ci, 3),
-                number(found.adi_chance, 3),
-                number(found.alpha_ordinal, 3),
-                interval(found.alpha_ordinal_ci, 3),
-                number(found.alpha_chance, 3),
+                number(found.adi),
+                interval(found.adi_ci),
+                number(found.adi_chance),
+                coefficient(found.alpha_ordinal),
+                coefficient_interval(found.alpha_ordinal_ci),
                 "tentative" if found.verdict is Verdict.ACCEPTABLE else found.verdict.value,
             )
             for key, found in results.agreement.items()
         ),
-        "ADI is the mean distance, in scale points, of a rating from its ending’s mean: lower is closer. Alpha is "
-        "ordinal, and 1 is perfect agreement. Chance is the mean value when each annotator’s ratings are shuffled "
-        "among their endings.",
+        "ADI is the mean distance, in scale points, of a rating from its ending’s mean. Chance is the ADI when each "
+        f"annotator’s ratings are shuffled. An α of 1 is perfect agreement; it is called good from "
+        f"{bounded(GOOD_ALPHA)}, tentative from {bounded(ACCEPTABLE_ALPHA, 3)} "
+        f"and modest from {bounded(MODEST_ALPHA)}.",
     )
 
 
@@ -167,7 +182,7 @@ def coefficients_table(results: Results) -> Table | Missing:
         "Agreement, further",
         "Further measures of agreement.",
         (
-            *columns("Criterion", "Endings", "ADI from median"),
+            *columns("Criterion", "Endings", "ADI from median", "α by chance"),
             *columns("ADI", "α", group="p against chance"),
             *columns("α", CI, group="Interval alpha"),
         ),
@@ -175,11 +190,12 @@ def coefficients_table(results: Results) -> Table | Missing:
             (
                 names[key],
                 count(found.endings),
-                number(found.adi_median, 3),
+                number(found.adi_median),
+                coefficient(found.alpha_chance),
                 p_value(found.adi_p),
                 p_value(found.alpha_p),
-                number(found.alpha_interval, 3),
-                interval(found.alpha_interval_ci),
+                coefficient(found.alpha_interval),
+                coefficient_interval(found.alpha_interval_ci),
             )
             for key, found in results.agreement.items()
         ),
@@ -203,10 +219,10 @@ def intraclass_table(results: Results) -> Table | Missing:
         (
             (
                 names[key],
-                *(number(found.icc1, 3), interval(found.icc1_ci)),
-                *(number(found.icc1k, 3), interval(found.icc1k_ci)),
-                *(number(found.icc2, 3), interval(found.icc2_ci)),
-                *(number(found.icc2k, 3), interval(found.icc2k_ci)),
+                *(coefficient(found.icc1), coefficient_interval(found.icc1_ci)),
+                *(coefficient(found.icc1k), coefficient_interval(found.icc1k_ci)),
+                *(coefficient(found.icc2), coefficient_interval(found.icc2_ci)),
+                *(coefficient(found.icc2k), coefficient_interval(found.icc2k_ci)),
             )
             for key, found in results.agreement.items()
         ),
@@ -215,29 +231,4 @@ def intraclass_table(results: Results) -> Table | Missing:
     )
 
 
-def agreement_chart(results: Results) -> Chart | Missing:
-    if isinstance(results.agreement, Missing):
-        return results.agreement
-    found = [results.agreement[key] for key in results.codebook.keys]
-    names = list(criterion_names(results).values())
-
-    def draw(figure: Figure, palette: Palette) -> None:
-        left, right = figure.subplots(1, 2, sharey=True, gridspec_kw={"wspace": 0.08})
-        marks.dots(left, {"Observed": [PlottedEstimate(each.adi, each.adi_ci) for each in found]}, palette)
-        marks.dots(
-            right, {"Observed": [PlottedEstimate(each.alpha_ordinal, each.alpha_ordinal_ci) for each in found]}, palette
-        )
-        for axes, levels in ((left, [e.adi_chance for e in found]), (right, [e.alpha_chance for e in found])):
-            by_row = {row: level for row, level in enumerate(levels) if not isinstance(level, Missing)}
-            axes.plot(list(by_row.values()), list(by_row), "|", color=palette.series[1], ms=12, mew=2, label="Chance")
-            marks.name_rows(axes, names)
-        left.set(xlabel="ADI, in scale points (lower is closer)", xlim=(-0.03, None))
-        right.set(xlabel="Krippendorff’s α (higher is closer)", xlim=(None, 1.03))
-        marks.legend_above(figure, left)
-
-    bars = ", with 95% intervals" if results.options.bootstrap else ""
-    caption = f"Agreement on each criterion beside the level expected by chance{bars}."
-    return Chart("Agreement", caption, draw, 0.9 + marks.rows_height(names, 0.27))
-
-
-TOPIC = Topic("Agreement on the ratings", parts, page="Agreement", summary=summary, methods=methods)
+TOPIC = Topic("Agreement", parts, page="Agreement", methods=methods)

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator, Mapping
 
 from surprise_annotator.analysis.agreement.flags import MIN_COMPARED_ENDINGS, MIN_COMPARED_STEMS, MIN_PANEL
 from surprise_annotator.analysis.results import AnnotatorCheck, Flag, Missing, Results
-from surprise_annotator.report.cells import columns, count, number, percent, tabulate
+from surprise_annotator.report.cells import coefficient, columns, count, number, percent, tabulate
 from surprise_annotator.report.description import Table
-from surprise_annotator.report.topic import DETAIL, Evidence, Output, Part, Topic
+from surprise_annotator.report.topic import SUPPLEMENTS, Evidence, Finding, Output, Part, Topic, Weight
 from surprise_annotator.text.words import counted, listed
 
 RATINGS_NOTE = (
@@ -17,15 +17,27 @@ RATINGS_NOTE = (
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
     results = evidence.results
-    if output in DETAIL | Output.BRIEF:
+    if output is Output.DASHBOARD:
         yield finding(results)
-        if output is Output.DASHBOARD:
-            yield advice(results)
+        yield advice(results)
+    if output in SUPPLEMENTS | Output.DASHBOARD:
         yield flags_table(results)
         yield annotators_table(results)
-    if output is Output.SUPPLEMENT and evidence.codes:
+    if output in SUPPLEMENTS and evidence.codes:
         yield comments_table(results)
         yield codes_table(evidence.codes())
+
+
+def summary(results: Results) -> Iterator[Finding]:
+    """That nobody stands out is no main finding."""
+    checks = {} if isinstance(results.annotators, Missing) else results.annotators
+    if _flags_of_the_excluded(results) or any(check.flags for check in checks.values()):
+        yield Finding(finding(results), Weight.UNCLEAR)
+
+
+def methods(evidence: Evidence) -> Iterator[str]:
+    if evidence.results.codebook.keys and not isinstance(evidence.results.annotators, Missing):
+        yield "An annotator was flagged, but kept, if their answers stood out, for example as random or as reversed."
 
 
 def finding(results: Results) -> str:
@@ -99,7 +111,7 @@ def annotators_table(results: Results) -> Table | Missing:
     for name, found in results.annotators.items():
         row = [name, count(found.ballots)]
         if rated:
-            row += [number(found.mean_leniency), number(found.distance), number(found.correlation)]
+            row += [number(found.mean_leniency), number(found.distance), coefficient(found.correlation)]
             row.append(number(found.alpha_change, 3))
         if voted:
             row += [percent(found.vote_agreement), percent(found.vote_agreement_chance)]
@@ -133,4 +145,4 @@ def codes_table(codes: Mapping[str, str]) -> Table:
     return tabulate("Codes", caption, columns("Annotator", "Code"), sorted(codes.items()))
 
 
-TOPIC = Topic("Annotators", parts, page="Agreement", summary=lambda results: [finding(results)])
+TOPIC = Topic("Annotators", parts, page="Agreement", summary=summary, methods=methods)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from surprise_annotator.analysis.results import ChoiceModel, Missing, Model, Results, significant
 from surprise_annotator.report.cells import (
-    CI,
+    Entry,
+    coefficient,
     columns,
     criterion_names,
     interval,
@@ -13,31 +14,34 @@ from surprise_annotator.report.cells import (
     tabulate,
 )
 from surprise_annotator.report.description import Block, Number, Section, Table
-from surprise_annotator.report.terms import TERM_COLUMNS, TERM_NOTE, differences, graded_table, term_cells
-from surprise_annotator.report.topic import DETAIL, MAIN, Evidence, Output, Part, Topic
-from surprise_annotator.report.topics import links, regression
+from surprise_annotator.report.terms import TERM_COLUMNS, TERM_NOTE, departures, graded_table, term_cells
+from surprise_annotator.report.topic import DETAIL, Evidence, Output, Part, Topic
 from surprise_annotator.report.topics.preferences import VOTE_COLUMNS, vote_rows
+from surprise_annotator.report.topics.rival_models import model_comparison, models
 from surprise_annotator.report.topics.shapes import shapes_table
-from surprise_annotator.text.words import decimal, listed, p_text
+from surprise_annotator.text.words import bounded, listed, p_text
 
 HIGH_VIF = 5
+BEST_WORST = "a model that also uses the least votes"
+MIXED = "a mixed model"
 
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
+    """A report has the finding at the end of its section on the regression."""
     results = evidence.results
     if isinstance(results.votes, Missing):
         return
     if not results.codebook.keys:
         yield from _without_criteria(results, output)
         return
-    if output in MAIN:
+    if output is Output.FOLDED:
         yield finding(results)
     if output in DETAIL:
-        yield bootstrap_table(results)
-        yield collinearity_table(results)
-        yield position_table(results)
         yield from model_tables(results)
         yield from guard_tables(results)
+        yield bootstrap_table(results, with_intervals=output is Output.WORKBOOK)
+        yield collinearity_table(results)
+        yield position_table(results)
 
 
 def _without_criteria(results: Results, output: Output) -> Iterator[Part]:
@@ -45,7 +49,7 @@ def _without_criteria(results: Results, output: Output) -> Iterator[Part]:
     if isinstance(results.position_bias, Missing):
         return
     blocks: list[Block] = []
-    if output in MAIN:
+    if output in Output.REPORT | Output.FOLDED:
         blocks.append(" ".join(_position_bias(results)))
     if output in DETAIL and isinstance(table := position_table(results), Table):
         blocks.append(table)
@@ -54,49 +58,48 @@ def _without_criteria(results: Results, output: Output) -> Iterator[Part]:
 
 
 def finding(results: Results) -> str:
+    """A sentence on each check that has something to say, and one on all the others together."""
     ballot = results.ballot_model
-    if not isinstance(ballot, Missing):
-        return " ".join(
-            [*_other_models(results, ballot), *_bootstrap(results), *_collinearity(results), *_position_bias(results)]
-        )
-    if isinstance(results.best_worst_model, Missing):
-        return links.finding(results)
-    return "The best–worst model, which also uses the least votes, could be fitted where the ballot model could not."
+    if isinstance(ballot, Missing):
+        if isinstance(results.best_worst_model, Missing):
+            return model_comparison(results)
+        return f"{BEST_WORST.capitalize()} could be fitted where the ballot model could not."
+    best_worst, mixed = results.best_worst_model, results.mixed_model
+    checks = (
+        ("the stem model", results.stem_model, model_comparison(results)),
+        (BEST_WORST, best_worst, _rival(results, ballot, best_worst, BEST_WORST)),
+        (MIXED, mixed, _rival(results, ballot, mixed, MIXED)),
+        ("a bootstrap", results.bootstrap, _bootstrap(results)),
+        ("a check for collinearity", results.collinearity, _collinearity(results)),
+        ("a test of the endings’ positions", results.position_bias, " ".join(_position_bias(results))),
+    )
+    sentences = [remark for _, _, remark in checks if remark]
+    if quiet := [name for name, found, remark in checks if not remark and not isinstance(found, Missing)]:
+        sentences.append(f"{'Other' if sentences else 'Further'} checks changed no conclusion: {listed(quiet)}.")
+    return " ".join(sentences)
 
 
-def _other_models(results: Results, ballot: Model) -> Iterator[str]:
-    names = criterion_names(results)
-    for name, model in (("best–worst", results.best_worst_model), ("mixed", results.mixed_model)):
-        if isinstance(model, Missing):
-            yield f"The {name} model could not be fitted. {model.reason}"
-        elif different := differences(ballot, model):
-            ways = [f"{how} on {listed([names[key] for key in keys])}" for how, keys in different.items()]
-            yield f"For these annotators, the {name} model differs from the ballot model {'; and '.join(ways)}."
-        else:
-            yield f"For these annotators, the {name} model reaches the same conclusions as the ballot model."
+def _rival(results: Results, ballot: Model, model: Model | Missing, name: str) -> str:
+    ways = "" if isinstance(model, Missing) else departures(ballot, model, criterion_names(results))
+    return f"Unlike the ballot model, {name} {ways}." if ways else ""
 
 
-def _bootstrap(results: Results) -> Iterator[str]:
+def _bootstrap(results: Results) -> str:
     found = results.bootstrap
-    if isinstance(found, Missing):
-        return
-    yield f"Corrected for optimism, the stem model’s C-index is {decimal(found.c_index_corrected)}."
-    if found.failed:
-        yield (
-            f"{found.failed:,} of {found.resamples:,} resamples could not be fitted, "
-            "so the bootstrap understates the uncertainty."
-        )
+    if isinstance(found, Missing) or not found.failed:
+        return ""
+    return (
+        f"In a bootstrap, {found.failed:,} of {found.resamples:,} resamples could not be fitted, so it understates "
+        "the uncertainty."
+    )
 
 
-def _collinearity(results: Results) -> Iterator[str]:
+def _collinearity(results: Results) -> str:
     names = criterion_names(results)
-    if isinstance(results.collinearity, Missing) or len(names) == 1:
-        return
-    vifs = {key: vif for key, vif in results.collinearity.vif.items() if not isinstance(vif, Missing)}
-    if high := [names[key] for key, vif in vifs.items() if vif >= HIGH_VIF]:
-        yield f"Collinearity blurs the odds ratios of {listed(high)} (VIF of {HIGH_VIF} or more)."
-    elif len(vifs) == len(names):
-        yield f"Collinearity is no concern (the largest VIF is {decimal(max(vifs.values()))})."
+    vifs = {} if isinstance(results.collinearity, Missing) else results.collinearity.vif
+    if high := [names[key] for key, vif in vifs.items() if not isinstance(vif, Missing) and vif >= HIGH_VIF]:
+        return f"Collinearity blurs the odds ratios of {listed(high)} (VIF of {HIGH_VIF} or more)."
+    return ""
 
 
 def _position_bias(results: Results) -> Iterator[str]:
@@ -104,40 +107,30 @@ def _position_bias(results: Results) -> Iterator[str]:
     if isinstance(bias, Missing):
         return
     for vote, test in (("most", bias.most), ("least", bias.least)):
-        if not isinstance(test, Missing):
-            link = "depend on" if significant(test.p) else "show no clear link with"
-            yield f"These annotators’ {vote} votes {link} where an ending was shown ({p_text(test.p)})."
+        if not isinstance(test, Missing) and significant(test.p):
+            yield f"The votes for the {vote} surprising ending depended on where it was shown ({p_text(test.p)})."
 
 
-def methods(evidence: Evidence) -> Iterator[str]:
-    results = evidence.results
-    checks = (
-        (results.best_worst_model, "a best–worst model that adds the least votes"),
-        (results.mixed_model, "a logistic model with a random intercept per annotator"),
-        (results.bootstrap, "a bootstrap of the stem model"),
-        (results.collinearity, "variance inflation factors"),
-        (results.position_bias, "a test of position bias"),
-    )
-    if made := [name for found, name in checks if not isinstance(found, Missing)]:
-        yield f"Further checks were {listed(made)}."
-
-
-def bootstrap_table(results: Results) -> Table | Missing:
+def bootstrap_table(results: Results, with_intervals: bool) -> Table | Missing:
+    """Its intervals would be a second set for the same odds ratios, so only a workbook has them."""
     found = results.bootstrap
     if isinstance(found, Missing):
         return found
     names, chi2 = criterion_names(results), found.lr_chi2
-    rows = [
+    heads = columns("Criterion", "Bias", "SE", "Percentile interval", "Percentile interval of OR")
+    rows: list[tuple[Entry, ...]] = [
         (names[key], number(term.bias, 3), number(term.se, 3), interval(term.ci, 3), ratio_interval(term.odds_ratio_ci))
         for key, term in found.terms.items()
     ]
+    rows.append(("Likelihood ratio χ²", number(chi2.bias), number(chi2.se), interval(chi2.ci), ""))
+    width = len(heads) if with_intervals else 3
     return tabulate(
         "Bootstrap",
         f"Bootstrap of the stem model’s coefficients, from {found.resamples:,} resamples of stems.",
-        columns("Criterion", "Bias", "SE", CI, f"{CI} of OR"),
-        [*rows, ("Likelihood ratio χ²", number(chi2.bias), number(chi2.se), interval(chi2.ci), "")],
-        f"Intervals are percentiles. Resamples that could not be fitted: {found.failed:,}. The C-index is "
-        f"{Number(found.c_index_corrected, 3)} after a correction for optimism of {Number(found.c_index_optimism, 3)}.",
+        heads[:width],
+        (row[:width] for row in rows),
+        f"Resamples that could not be fitted: {found.failed:,}. The C-index is {bounded(found.c_index_corrected, 3)} "
+        f"after a correction for optimism of {bounded(found.c_index_optimism, 3)}.",
     )
 
 
@@ -155,7 +148,10 @@ def collinearity_table(results: Results) -> Table | Missing:
             (
                 f"{row + 1}. {names[key]}",
                 number(found.vif[key]),
-                *(number(found.correlations[key][other]) if at < row else "" for at, other in enumerate(keys[:-1])),
+                *(
+                    coefficient(found.correlations[key][other]) if at < row else ""
+                    for at, other in enumerate(keys[:-1])
+                ),
             )
             for row, key in enumerate(keys)
         ),
@@ -181,11 +177,11 @@ def position_table(results: Results) -> Table | Missing:
 
 def model_tables(results: Results) -> Iterator[Table | Missing]:
     """A table of each model in full. Where none could be fitted, the finding has said why."""
-    models = regression.models(results)
-    if all(isinstance(model, Missing) for model in models.values()):
+    fitted = models(results)
+    if all(isinstance(model, Missing) for model in fitted.values()):
         return
     names = criterion_names(results)
-    for name, model in models.items():
+    for name, model in fitted.items():
         if isinstance(model, Missing):
             yield Missing(f"The {name.lower()} is left out. {model.reason}")
         elif isinstance(model, ChoiceModel):
@@ -208,4 +204,4 @@ def guard_tables(results: Results) -> Iterator[Table | None]:
         yield graded_table("Others’ ratings", caption, names, others.terms)
 
 
-TOPIC = Topic("Checks on the regression", parts, page="Regression", methods=methods)
+TOPIC = Topic("Checks on the regression", parts, page="Regression")

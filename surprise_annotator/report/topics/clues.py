@@ -6,16 +6,16 @@ from surprise_annotator.analysis.clues import ClueResult, ClueResults
 from surprise_annotator.analysis.results import Missing, known, significant
 from surprise_annotator.report.cells import CI, Entry, columns, count, interval, number, percent, tabulate
 from surprise_annotator.report.description import Table
-from surprise_annotator.report.topic import Evidence, Output, Part, Topic
+from surprise_annotator.report.topic import MAIN, SUPPLEMENTS, Evidence, Output, Part, Topic
 from surprise_annotator.text.words import counted, p_text, rounded
 
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
-    if output not in Output.FULL | Output.DASHBOARD | Output.REPORT:
+    if output is Output.FOLDED or isinstance(found := evidence.results.clues, Missing):
         return
-    found = evidence.results.clues
-    if not isinstance(found, Missing):
+    if output in MAIN:
         yield f"{amount_finding(found)} {agreement_finding(found.overall)}"
+    if output in SUPPLEMENTS | Output.DASHBOARD:
         yield clues_table(found, sorted(found.by_source, key=evidence.results.place_of))
 
 
@@ -48,7 +48,8 @@ def clues_table(found: ClueResults, sources: list[str]) -> Table:
     )
     rows = [_row(source, found.by_source[source]) for source in sources]
     note = (
-        "n counts each annotator’s marks for each ending. Overlap is the share of one person’s marked sentences that "
+        "n counts each annotator’s marks for each ending, and an ending with no marks has no clue. A sentence is "
+        "marked if any part of it is. Overlap is the share of one person’s marked sentences that "
         "another marked too. Chance is the overlap had their marks met only as often as marks for different "
         "endings of the stem do. Both are means over stems."
     )
@@ -72,12 +73,11 @@ def _row(name: str, result: ClueResult) -> list[Entry]:
 def methods(evidence: Evidence) -> Iterator[str]:
     found, every = evidence.results.clues, evidence.results.counts.ballots
     if not isinstance(found, Missing):
+        some = "" if found.ballots == every else f" in {found.ballots:,} of {counted(every, 'ballot')}"
         yield (
-            f"In {found.ballots:,} of {counted(every, 'ballot')}, annotators marked the passages of the stem that they "
-            "took for clues to each ending. In those ballots, an ending with no marks counts as having no clue; the "
-            "other ballots are left out of these results. A sentence counts as marked if any part of it is. Agreement "
-            "was called above chance if two people’s marks met more often for the same ending than for different "
-            "endings of that stem, by a t test over stems. It holds for these annotators."
+            f"Annotators marked the sentences of the stem that they took for clues to each ending{some}. Their "
+            "agreement was called above chance if two people’s marks met more often for the same ending than for "
+            "different endings of that story, by a t test over stories."
         )
 
 

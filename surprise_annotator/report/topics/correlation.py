@@ -12,10 +12,10 @@ from surprise_annotator.analysis.results import (
 from surprise_annotator.report import marks
 from surprise_annotator.report.cells import (
     CI,
+    coefficient,
+    coefficient_interval,
     columns,
     criterion_names,
-    interval,
-    number,
     tabulate,
 )
 from surprise_annotator.report.description import PAGE_HEIGHT, Chart, Table
@@ -23,24 +23,23 @@ from surprise_annotator.report.many_criteria import charts_in_turn
 from surprise_annotator.report.marks import CROWDED, PAGE_ROWS
 from surprise_annotator.report.palette import Palette
 from surprise_annotator.report.phrases import reasons
-from surprise_annotator.report.topic import DETAIL, MAIN, Evidence, Output, Part, Topic
-from surprise_annotator.text.words import decimal, listed
+from surprise_annotator.report.topic import DETAIL, Evidence, Output, Part, Topic
+from surprise_annotator.text.words import bounded, listed
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
+    """A report has the finding and the figure in its section on the ratings."""
     results = evidence.results
     if not results.codebook.keys:
         return
-    if output in MAIN:
+    if output is Output.DASHBOARD:
         yield finding(results)
         yield from charts_in_turn(results, spearman_chart)
-    if output in DETAIL | Output.BRIEF:
-        yield spearman_table(results)
     if output in DETAIL:
-        yield intervals_table(results)
+        yield spearman_table(results)
 
 
 def finding(results: Results) -> str:
@@ -50,10 +49,10 @@ def finding(results: Results) -> str:
     overall = {name: rho for name, rho in by_source.items() if not isinstance(rho, Missing)}
     if not overall:
         return " ".join(reasons(by_source.values()))
-    ranked = [f"{decimal(overall[name])} for {name}" for name in sorted(overall, key=lambda name: -overall[name])]
+    ranked = [f"{bounded(overall[name])} for {name}" for name in sorted(overall, key=lambda name: -overall[name])]
     return (
-        f"Across stems and criteria, Spearman’s ρ with the ratings of {results.reference} is {listed(ranked)}. "
-        "This describes how alike these annotators’ ratings of the sources are, and is not a test."
+        f"Across stories and criteria, the correlation (Spearman’s ρ) with the ratings of endings by "
+        f"{results.reference} was {listed(ranked)}."
     )
 
 
@@ -62,39 +61,27 @@ def methods(evidence: Evidence) -> Iterator[str]:
     if not isinstance(results.spearman, Missing):
         yield (
             f"Each source’s mean ratings were correlated with those of {results.reference} by Spearman’s ρ, "
-            "paired by stem."
+            "paired by story."
         )
 
 
 def spearman_table(results: Results) -> Table | Missing:
     if isinstance(results.spearman, Missing):
         return results.spearman
-    names = {"overall": "Overall", **criterion_names(results)}
-    return tabulate(
-        "Correlation",
-        f"Spearman’s ρ between the mean ratings of each source and those of {results.reference}, paired by stem.",
-        columns("Source", *names.values()),
-        ((source, *(number(found[key]) for key in names)) for source, found in results.spearman.items()),
-        "Overall is across stems and criteria, so it also reflects which criteria are rated high.",
-    )
-
-
-def intervals_table(results: Results) -> Table | Missing:
-    if isinstance(results.spearman, Missing):
-        return results.spearman
     if isinstance(results.spearman_ci, Missing):
         return results.spearman_ci
     names = {"overall": "Overall", **criterion_names(results)}
     return tabulate(
-        "Correlation intervals",
+        "Correlation",
         f"Each ρ with the ratings of {results.reference}, with its interval.",
         columns("Source", "Criterion", "ρ", CI),
         (
-            (source, name, number(found[key]), interval(results.spearman_ci[source][key]))
+            (source, name, coefficient(found[key]), coefficient_interval(results.spearman_ci[source][key]))
             for source, found in results.spearman.items()
             for key, name in names.items()
         ),
-        "The intervals are on Fisher’s z scale, and count each stem once.",
+        "Overall is across stories and criteria, so it also reflects which criteria are rated high. The intervals "
+        "are on Fisher’s z scale, and count each story once.",
     )
 
 
@@ -116,9 +103,9 @@ def spearman_chart(results: Results) -> Chart | Missing:
         marks.name_rows(axes, sources)
         marks.name_columns(axes, list(names.values()), sources)
 
-    caption = f"Spearman’s ρ between the mean ratings of each source and those of {results.reference}, paired by stem."
+    caption = f"Spearman’s ρ between the mean ratings of each source and those of {results.reference}, paired by story."
     slanted = marks.slant_height(list(names.values()), sources)
-    return Chart("Correlation", caption, draw, min(PAGE_HEIGHT, 0.7 + slanted + marks.rows_height(sources, 0.28)))
+    return Chart("Correlation", caption, draw, min(PAGE_HEIGHT, 0.5 + slanted + marks.rows_height(sources, 0.26)))
 
 
 TOPIC = Topic("Correlation with the reference", parts, page="Sources", methods=methods)

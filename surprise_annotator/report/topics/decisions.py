@@ -15,6 +15,7 @@ from surprise_annotator.analysis.results import (
 from surprise_annotator.report.cells import (
     CI,
     Entry,
+    coefficient,
     columns,
     criterion_names,
     holds_for,
@@ -25,7 +26,7 @@ from surprise_annotator.report.cells import (
 )
 from surprise_annotator.report.description import Bullets, Table
 from surprise_annotator.report.terms import ONE_INTERVAL
-from surprise_annotator.report.topic import MAIN, Evidence, Output, Part, Topic
+from surprise_annotator.report.topic import DETAIL, MAIN, Evidence, Finding, Output, Part, Topic
 from surprise_annotator.text.words import counted, listed
 
 WITHOUT, WITH = "As reported", "With the excluded ballots"
@@ -33,12 +34,13 @@ WITHOUT, WITH = "As reported", "With the excluded ballots"
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
     results = evidence.results
-    if output not in MAIN:
-        return
-    if stated := reasons(results):
+    if output in MAIN and (stated := reasons(results)):
         yield Bullets(tuple(stated))
-    if results.counts.rows and not isinstance(results.with_excluded, Missing):
+    if not results.counts.rows or isinstance(results.with_excluded, Missing):
+        return
+    if output in MAIN:
         yield finding(results, results.with_excluded)
+    if output in DETAIL:
         yield odds_table(results, results.with_excluded)
         yield agreement_table(results, results.with_excluded)
 
@@ -84,7 +86,7 @@ def methods(evidence: Evidence) -> Iterator[str]:
     if others := _stems_and_ballots(results):
         yield f"The exclusions cover {listed(others)}."
     if results.counts.rows and not isinstance(results.with_excluded, Missing):
-        yield "The main results are given both with and without the excluded ballots."
+        yield "The main analyses were repeated with the excluded ballots put back."
     if decisions.erased:
         yield f"{counted(decisions.erased, 'participant')} withdrew, and their answers were erased."
     if decisions.discussed_stems:
@@ -96,7 +98,7 @@ def methods(evidence: Evidence) -> Iterator[str]:
     if decisions.late:
         yield f"Also analysed: {counted(decisions.late, 'ballot')} that came in after the discussion had begun."
     if results.options.reference:
-        yield f"Sources were compared with {results.options.reference}."
+        yield f"The other sources were compared with {results.options.reference}."
 
 
 def finding(results: Results, whole: WithExcluded) -> str:
@@ -105,18 +107,15 @@ def finding(results: Results, whole: WithExcluded) -> str:
         return f"There is no odds ratio to compare with and without the {excluded}."
     changed = _changed(results, whole)
     if not changed:
-        return (
-            f"Putting back the {excluded} changes no conclusion about a source or a criterion: each odds ratio keeps "
-            "its grade and, where it is clear, its direction."
-        )
+        return f"Putting back the {excluded} changes no conclusion about a source or a criterion."
     return f"Putting back the {excluded} changes the conclusion about {listed(changed)}."
 
 
-def summary(results: Results) -> Iterator[str]:
+def summary(results: Results) -> Iterator[Finding]:
     """A conclusion that hangs on the exclusions is itself a main finding."""
     whole = results.with_excluded
     if results.counts.rows and not isinstance(whole, Missing) and _changed(results, whole):
-        yield finding(results, whole)
+        yield Finding(finding(results, whole))
 
 
 def _changed(results: Results, whole: WithExcluded) -> list[str]:
@@ -149,7 +148,7 @@ def agreement_table(results: Results, whole: WithExcluded) -> Table | None:
     rows = []
     for key, name in criterion_names(results).items():
         both = results.agreement[key], whole.agreement[key]
-        rows.append((name, *(number(value) for each in both for value in (each.alpha_ordinal, each.adi))))
+        rows.append((name, *(cell for one in both for cell in (coefficient(one.alpha_ordinal), number(one.adi)))))
     heads = columns("Criterion") + columns("α", "ADI", group=WITHOUT) + columns("α", "ADI", group=WITH)
     caption = "Agreement, without and with the excluded ballots."
     return tabulate("Agreement with exclusions", caption, heads, rows, "α is Krippendorff’s, for ordinal ratings.")

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-MAX_ROWS = {Output.BRIEF: 5, Output.FULL: 5, Output.DASHBOARD: 1000, Output.SUPPLEMENT: 10}
+MAX_ROWS = {Output.DASHBOARD: 1000, Output.SUPPLEMENT: 10, Output.WORKBOOK: 1000}
 CHARTED_DISPUTES = 8
 
 

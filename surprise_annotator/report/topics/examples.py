@@ -9,7 +9,6 @@ from surprise_annotator.report.description import Number, Quotation, Table
 from surprise_annotator.report.topic import Evidence, Output, Part, Topic
 from surprise_annotator.text.words import counted, listed
 
-SHOWN_IN = Output.REPORT | Output.FULL
 CHOSEN = "The study’s lead chose these examples knowing their sources and results, so they need not be typical."
 NOT_BLIND = (
     "These tags are the lead’s own. They were given afterwards, knowing the sources, and so are not blind. They "
@@ -18,7 +17,7 @@ NOT_BLIND = (
 
 
 def example_parts(evidence: Evidence, output: Output) -> Iterator[Part]:
-    if output not in SHOWN_IN or not evidence.results.examples:
+    if output is not Output.REPORT or not evidence.results.examples:
         return
     yield CHOSEN
     for example in evidence.results.examples:
@@ -45,7 +44,7 @@ def _introduction(example: Example, results: Results) -> str:
 
 
 def tag_parts(evidence: Evidence, output: Output) -> Iterator[Part]:
-    if output in SHOWN_IN and not isinstance(evidence.results.own_tags, Missing):
+    if output is Output.REPORT and not isinstance(evidence.results.own_tags, Missing):
         yield NOT_BLIND
         yield _tags_table(evidence.results.own_tags, evidence.results.sources)
 

@@ -5,29 +5,44 @@ from collections.abc import Iterator
 from surprise_annotator.analysis.fieldwork.results import Generated
 from surprise_annotator.report.description import Block, Quotation
 from surprise_annotator.report.topic import Evidence, Topic
-from surprise_annotator.text.words import counted
+from surprise_annotator.text.words import counted, listed
 
-NOT_SET = "left to the endpoint"
+NOT_SET = "left at the service’s default"
 
 
 def methods(evidence: Evidence) -> Iterator[Block]:
-    """For each source that a model wrote, the model, the settings, the dates and the prompt."""
-    for source, generated in evidence.results.generated.items():
-        yield _who_wrote(source, generated)
-        yield settings_of(generated)
-        if edited := generated.edited:
-            yield f"Of these endings, {edited:,} {'was' if edited == 1 else 'were'} then cleaned up or edited."
-        yield "The prompt, with braces for the parts that were filled in, read:"
-        yield from map(Quotation, generated.templates)
+    """The models, the dates, the settings and the prompts. What several sources share is said once."""
+    generated = evidence.results.generated
+    by_settings: dict[str, list[str]] = {}
+    by_prompt: dict[str, list[str]] = {}
+    for source, own in generated.items():
+        by_settings.setdefault(settings_of(own), []).append(source)
+        for template in own.templates:
+            by_prompt.setdefault(template, []).append(source)
+    for settings, sources in by_settings.items():
+        yield from (_who_wrote(source, generated[source]) for source in sources)
+        yield settings
+    if edited := {source: own.edited for source, own in generated.items() if own.edited}:
+        numbers = listed([f"{number:,} by {source}" for source, number in edited.items()])
+        yield f"Some endings were then cleaned up or edited ({numbers})."
+    for template, sources in by_prompt.items():
+        whose = f"The prompt for {listed(sources)}" if len(by_prompt) > 1 else "The prompt"
+        yield f"{whose} read as follows, with braces around the parts that were filled in:"
+        yield Quotation(template)
 
 
 def _who_wrote(source: str, generated: Generated) -> str:
     written = counted(generated.out_of, "ending")
     if generated.texts < generated.out_of:
         written = f"{generated.texts:,} of the {written}"
-    models, when = " or ".join(generated.models), days_of(generated)
-    examples = " or ".join(counted(number, "example") if number else "no examples" for number in generated.examples)
-    return f"For the source {source}, {models} wrote {written} {when}, with {examples} in the prompt."
+    models = " or ".join(generated.models)
+    sentence = f"The model {models} wrote {written}"
+    if models != source:
+        sentence += f", listed as {source},"
+    sentence += f" {days_of(generated)}"
+    if any(generated.examples):
+        sentence += f", with {' or '.join(counted(number, 'example') for number in generated.examples)} in the prompt"
+    return f"{sentence}."
 
 
 def days_of(generated: Generated) -> str:
@@ -37,10 +52,10 @@ def days_of(generated: Generated) -> str:
 
 def settings_of(generated: Generated) -> str:
     temperatures = " or ".join(NOT_SET if value is None else f"{value:g}" for value in generated.temperatures)
-    limits = " or ".join(NOT_SET if value is None else f"{value:,}" for value in generated.max_tokens)
+    limits = " or ".join(NOT_SET if value is None else f"{value:,} tokens" for value in generated.max_tokens)
     if temperatures == limits == NOT_SET:
-        return f"The temperature and the limit on tokens were {NOT_SET}."
-    return f"The temperature was {temperatures}, and the limit on tokens {limits}."
+        return f"The temperature and the limit on a reply’s length were {NOT_SET}."
+    return f"The temperature was {temperatures}, and the limit on a reply’s length was {limits}."
 
 
 TOPIC = Topic("Generated endings", methods=methods)

@@ -1,17 +1,14 @@
 """The tables and the figure of the source choice model, and of its checks."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from surprise_annotator.analysis.results import Check, Grade, GradedTerm, Missing, Results, SourceChoiceModel, known
-from surprise_annotator.report import marks
 from surprise_annotator.report.cells import (
     CI,
     Entry,
+    between,
     columns,
+    count,
     holds_for,
     p_value,
     ratio,
@@ -19,26 +16,15 @@ from surprise_annotator.report.cells import (
     tabulate,
     word,
 )
-from surprise_annotator.report.description import PAGE_HEIGHT, Chart, Table
-from surprise_annotator.report.marks import CROWDED, PAGE_ROWS
-from surprise_annotator.report.palette import Palette
+from surprise_annotator.report.description import Column, Table
 from surprise_annotator.report.phrases import HOLDS
-from surprise_annotator.report.terms import ONE_INTERVAL, estimate, odds_phrase, share_phrase
-from surprise_annotator.report.topic import Evidence, Output, Part, Topic
+from surprise_annotator.report.terms import ONE_INTERVAL, odds_phrase, share_phrase
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-TITLE = "Sources head to head"
+SHARE_NOTE = (
+    "Where a ballot put two endings in order, 50 times in 100 would be a tie. The last column allows for the number "
+    "of comparisons."
+)
 NO_GAP = "no clear gap"
-
-
-def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
-    """A report has these after the tables and figures that Bissell et al. number. Elsewhere they are in Preferences."""
-    results = evidence.results
-    if output is Output.REPORT and not isinstance(results.source_choice_model, Missing):
-        yield odds_chart(results)
-        yield odds_table(results)
 
 
 def _terms(model: SourceChoiceModel) -> list[tuple[str, str, GradedTerm]]:
@@ -46,26 +32,36 @@ def _terms(model: SourceChoiceModel) -> list[tuple[str, str, GradedTerm]]:
     return [(name, one.baseline, term) for one in model.comparisons for name, term in one.terms.items()]
 
 
-def odds_table(results: Results) -> Table | Missing:
-    model = results.source_choice_model
-    if isinstance(model, Missing):
-        return model
-    return tabulate(
-        "Head to head",
-        "Odds of being placed above a rival in surprise.",
-        columns("Source", "Against", "Share", "OR", CI, "p", "Holds for"),
-        (
-            (
-                *(name, baseline, _share(term.odds_ratio), ratio(term.odds_ratio), ratio_interval(term.interval)),
+def share_columns(model: SourceChoiceModel) -> tuple[Column, ...]:
+    headings = ("Times in 100", CI, "p", "Holds for")
+    if len(model.comparisons) > 1:
+        return columns("Rival", *headings, group="Placed above a rival")
+    return columns(*headings, group=f"Placed above {model.comparisons[0].baseline}")
+
+
+def share_cells(model: SourceChoiceModel, source: str) -> list[Entry]:
+    """The cells under `share_columns`. They are empty for a source that the others are set against."""
+    for name, baseline, term in _terms(model):
+        if name == source:
+            equals = [{gap.first, gap.second} for gap in model.contrasts if gap.about_equal]
+            return [
+                *([baseline] if len(model.comparisons) > 1 else []),
+                *_in_hundred(term),
                 p_value(term.reader_p if term.grade is Grade.READERS else term.p),
-                holds_for(term.grade, NO_GAP),
-            )
-            for name, baseline, term in _terms(model)
-        ),
-        "A ballot places its most surprising ending above the others, and its least surprising below them. OR is the "
-        "odds that the source is the upper one of such a pair, and the share says the same out of 100. The last "
-        "column allows for the number of comparisons; p and the intervals do not.",
-        ONE_INTERVAL,
+                holds_for(term.grade, "about equal" if {name, baseline} in equals else NO_GAP),
+            ]
+    return [""] * len(share_columns(model))
+
+
+def _in_hundred(term: GradedTerm) -> tuple[Entry, Entry]:
+    odds, span = term.odds_ratio, term.interval
+
+    def times(ratio: float) -> float:
+        return 100 * ratio / (1 + ratio)
+
+    return (
+        odds if isinstance(odds, Missing) else count(times(odds)),
+        span if isinstance(span, Missing) else between(times(span.low), times(span.high), 0),
     )
 
 
@@ -140,30 +136,3 @@ def _length_itself(results: Results) -> str:
     coef = known(results.length_model.length.coef)
     side, twice = "higher" if coef > 0 else "lower", odds_phrase(2**coef)
     return f"{opening}, an ending twice as long is placed {side} more often ({twice}), which {HOLDS[grade]}."
-
-
-def odds_chart(results: Results) -> Chart | Missing:
-    model = results.source_choice_model
-    if isinstance(model, Missing):
-        return model
-    terms = _terms(model)
-    if len(terms) > PAGE_ROWS:
-        return CROWDED
-    if all(isinstance(term.odds_ratio, Missing) for _, _, term in terms):
-        return Missing("No figure of the odds is drawn, as no source has a finite odds ratio.")
-    if len(model.comparisons) == 1:
-        names, rival = [name for name, _, _ in terms], model.comparisons[0].baseline
-    else:
-        names, rival = [f"{name} against {baseline}" for name, baseline, _ in terms], "its rival"
-
-    def draw(figure: Figure, palette: Palette) -> None:
-        axes = figure.subplots()
-        marks.odds_ratios(figure, axes, {"": [estimate(term) for _, _, term in terms]}, palette)
-        marks.name_rows(axes, names)
-        axes.set_xlabel(f"Odds ratio against {marks.label(rival, lines=1)} (logarithmic scale)")
-
-    caption = f"Each source’s odds of being placed above {rival} in surprise. {ONE_INTERVAL}"
-    return Chart("Head to head", caption, draw, min(PAGE_HEIGHT, 0.9 + marks.rows_height(names, 0.3)))
-
-
-TOPIC = Topic(TITLE, parts)

@@ -14,9 +14,11 @@ from surprise_annotator.analysis.results import (
     Step,
     known,
 )
-from surprise_annotator.report.cells import criterion_names
+from surprise_annotator.report.cells import criterion_names, odds_places
+from surprise_annotator.report.description import Number
 from surprise_annotator.report.phrases import by_grade, for_whom, number_word, reasons
 from surprise_annotator.report.terms import odds_phrase
+from surprise_annotator.report.topic import Finding, Weight
 from surprise_annotator.report.topics.comparing.findings import differing, overall_notes
 from surprise_annotator.text.words import listed, rounded
 
@@ -25,18 +27,22 @@ Terms = Mapping[str, GradedCriterionTerm]  # by the criterion's key
 SLOPES = {Slope.RISING: "rose", Slope.FALLING: "fell", Slope.UNCLEAR: "showed no clear slope"}
 
 
-def summary(results: Results) -> list[str]:
+def summary(results: Results) -> list[Finding]:
     """A line for each kind of claim, with the clearest first."""
     model = results.ballot_model
-    if not results.codebook.keys:
+    if not results.codebook.keys or isinstance(results.votes, Missing):
         return []
     if isinstance(model, Missing):
-        return [finding(results)]
+        return [Finding(finding(results), Weight.UNCLEAR)]
     straight = _without_curves(results, model.terms)
-    if links := list(_links(results, straight, in_full=False)):
-        links[-1] = " ".join([links[-1], *_by_others(results, straight, in_full=False)])
+    links = list(_links(results, straight, in_full=False))
+    doubts = list(_by_others(results, straight, in_full=False))
+    if links and doubts:  # A doubt bears on every link, so no link may be shown without it.
+        links = [" ".join([*links, *doubts])]
+    lines = [Finding(link, Weight.FURTHER if at else Weight.CLEAR) for at, link in enumerate(links)]
+    lines += map(Finding, _curved(results))
     no_link = " ".join([*_unclear(results, straight, in_full=False), *_lowered(results, straight)])
-    return [*links, *_curved(results)] or [no_link or finding(results)]
+    return lines or [Finding(no_link or finding(results), Weight.UNCLEAR)]
 
 
 def finding(results: Results) -> str:
@@ -84,8 +90,10 @@ def _links(results: Results, terms: Terms, in_full: bool) -> Iterator[str]:
             sides.setdefault("higher" if known(term.coef) > 0 else "lower", []).append(f"{names[key]} ({evidence})")
         rated = ", or ".join(f"{side} on {listed(criteria)}" for side, criteria in sides.items())
         comma = "," if len(sides) > 1 else ""
-        claim = f"Endings rated {rated}{comma} were more often voted most surprising."
-        yield f"{claim if is_first else f'So were endings rated {rated}.'} {for_whom(grade, results.counts.annotators)}"
+        claim = f"Endings rated {rated}{comma} were {'' if is_first else 'also '}more often voted most surprising."
+        if not is_first and not in_full:
+            claim = f"So were endings rated {rated}."
+        yield f"{claim} {for_whom(grade, results.counts.annotators)}"
         is_first = False
 
 
@@ -162,9 +170,11 @@ def _unclear(results: Results, terms: Terms, in_full: bool) -> Iterator[str]:
             which = "any criterion" if len(unclear) == len(names) > 1 else listed([names[key] for key in unclear])
             yield f"The votes showed no clear link with {which}."
         return
-    if with_intervals := [
-        f"{names[key]} ({odds_phrase(known(term.odds_ratio), term.interval)})"
-        for key, term in unclear.items()
-        if term.lowered_by is Step.NOTHING
-    ]:
-        yield f"The votes showed no clear link with {listed(with_intervals)}."
+    untouched = {key: term.interval for key, term in unclear.items() if term.lowered_by is Step.NOTHING}
+    if spans := [span for span in untouched.values() if isinstance(span, Interval)]:
+        low, high = min(span.low for span in spans), max(span.high for span in spans)
+        low_end, high_end = (Number(end, max(map(odds_places, (low, high))), "ratio") for end in (low, high))
+        yield (
+            f"The votes showed no clear link with {listed([names[key] for key in untouched])}, although odds ratios "
+            f"from {low_end} to {high_end} are not ruled out."
+        )

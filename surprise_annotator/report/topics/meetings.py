@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from surprise_annotator.analysis.results import Results
 from surprise_annotator.report.cells import columns, tabulate
 from surprise_annotator.report.description import Table
-from surprise_annotator.report.topic import Evidence, Output, Part, Topic
+from surprise_annotator.report.topic import SUPPLEMENTS, Evidence, Output, Part, Topic
 from surprise_annotator.text.words import counted
 
 UNCHANGED = "A consensus replaces no rating, and enters no statistic."
 
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
-    if output in Output.SUPPLEMENT | Output.FULL and evidence.results.meetings:
+    if output in SUPPLEMENTS and evidence.results.meetings:
         yield meetings_table(evidence.results)
 
 

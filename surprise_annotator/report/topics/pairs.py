@@ -25,13 +25,13 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-MAX_ROWS = {Output.FULL: 200, Output.DASHBOARD: 1000, Output.SUPPLEMENT: 28}
+MAX_ROWS = {Output.FOLDED: 1000, Output.SUPPLEMENT: 28, Output.WORKBOOK: 100_000}
 NUMBERED_PAIRS = 12  # annotators, up to whom a cell has room for its number
 NAMED_PAIRS = 36
 
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
-    if output is Output.DASHBOARD and evidence.results.codebook.keys:
+    if output is Output.FOLDED and evidence.results.codebook.keys:
         yield pairs_chart(evidence.results)
     if output in DETAIL:
         yield pairs_table(evidence.results, MAX_ROWS[output])

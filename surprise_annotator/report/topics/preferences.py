@@ -5,8 +5,13 @@ from collections.abc import Iterator
 from surprise_annotator.analysis.results import Missing, Results, Votes
 from surprise_annotator.report.cells import CI, Entry, columns, count, number, ratio, ratio_interval, tabulate
 from surprise_annotator.report.description import Table
-from surprise_annotator.report.terms import BOTH_TESTS, CAMERON_MILLER, TERM_COLUMNS, TERM_NOTE, term_cells
-from surprise_annotator.report.topic import DETAIL, MAIN, TERMINAL, Citation, Evidence, Output, Part, Topic
+from surprise_annotator.report.terms import (
+    ONE_INTERVAL,
+    TERM_COLUMNS,
+    TERM_NOTE,
+    term_cells,
+)
+from surprise_annotator.report.topic import DETAIL, MAIN, Citation, Evidence, Output, Part, Topic
 from surprise_annotator.report.topics import head_to_head
 from surprise_annotator.report.topics.winners import finding, summary
 
@@ -20,38 +25,54 @@ VOTE_COLUMNS = (
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
     results = evidence.results
     if output is Output.REPORT and isinstance(results.votes, Missing):
-        yield f"This section is left out. {results.votes.reason}"
         return
     if output in MAIN:
         yield finding(results)
-    if output is Output.REPORT and not isinstance(results.source_choice_model, Missing):
-        yield f"The section “{head_to_head.TITLE}” has the odds ratios on which this rests."
-    if output in TERMINAL | Output.DASHBOARD:
-        yield head_to_head.odds_table(results)
     if output in MAIN:
-        yield votes_table(results)
+        yield sources_table(results)
     if output in DETAIL:
-        yield head_to_head.contrasts_table(results)
+        yield votes_table(results)
+        if len(results.sources) > 2:  # The one pair of two sources is in the main table.
+            yield head_to_head.contrasts_table(results)
         yield head_to_head.checks_table(results)
         yield source_model_table(results)
 
 
 def methods(evidence: Evidence) -> Iterator[str | Citation]:
     results = evidence.results
-    if not isinstance(results.votes, Missing):
-        yield "Each source’s votes were compared with the number expected by chance."
     if not isinstance(results.source_choice_model, Missing):
         yield (
             "A ballot puts its endings in order: the most surprising, those with no vote, and the least surprising. "
-            "Sources were compared by conditional logistic regression on every pair that a ballot orders. A source "
-            "is said to lead, or to come last, only if it differs from every other at p < 0.05. Other comparisons "
-            "have Holm’s correction."
+            "Sources were compared by conditional logistic regression on every pair of endings that a ballot orders. "
+            "A source is said to lead, or to come last, only if it differs from every other at p < .05; other "
+            "comparisons have Holm’s correction."
         )
-        yield BOTH_TESTS
-        yield CAMERON_MILLER
-    refits = {"length (the logarithm of the word count)": results.length_model, "position": results.position_model}
+    refits = {"length": results.length_model, "position": results.position_model}
     if made := [what for what, model in refits.items() if not isinstance(model, Missing)]:
-        yield f"As a check, that model was refitted with each ending’s {', and with its '.join(made)}."
+        yield f"Each difference was checked by allowing for the endings’ {' and '.join(made)}."
+
+
+def sources_table(results: Results) -> Table | Missing:
+    """Bissell et al.'s counts of votes, beside the comparison on which the findings rest."""
+    votes, model = results.votes, results.source_choice_model
+    if isinstance(votes, Missing):
+        return votes
+    heads = columns("Source") + columns("Votes", "Ratio", group="Most surprising")
+    rows: dict[str, list[Entry]] = {name: [name, count(own.most), ratio(own.most_ratio)] for name, own in votes.items()}
+    notes = ["Ratio is the votes divided by those expected by chance."]
+    if any(not isinstance(own.least, Missing) for own in votes.values()):
+        heads += columns("Votes", "Ratio", group="Least surprising")
+        for name, own in votes.items():
+            rows[name] += [count(own.least), ratio(own.least_ratio)]
+    if not _same_rivals(results):
+        notes.append("The sources met different rivals, so these figures do not rank them.")
+    if not isinstance(model, Missing):
+        heads += head_to_head.share_columns(model)
+        for name in rows:
+            rows[name] += head_to_head.share_cells(model, name)
+        notes += [head_to_head.SHARE_NOTE, ONE_INTERVAL]
+    caption = "Votes for the most and the least surprising ending, by source."
+    return tabulate("Sources", caption, heads, rows.values(), *notes)
 
 
 def vote_rows(votes: dict[str, Votes]) -> list[tuple[Entry, ...]]:
@@ -95,7 +116,7 @@ def votes_table(results: Results) -> Table | Missing:
         return results.votes
     return tabulate(
         "Votes",
-        "Votes for the most and the least surprising ending, by source.",
+        "Each source’s votes against chance.",
         (*columns("Source"), *VOTE_COLUMNS),
         vote_rows(results.votes),
         "Expected votes are those of choosing at random. Bissell et al. (2025) call the ratio of observed to expected "
@@ -127,4 +148,4 @@ def source_model_table(results: Results) -> Table | Missing | None:
     )
 
 
-TOPIC = Topic("Preferences", parts, page="Sources", summary=summary, methods=methods)
+TOPIC = Topic("Sources", parts, page="Sources", summary=summary, methods=methods)

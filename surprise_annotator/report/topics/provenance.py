@@ -11,7 +11,7 @@ from surprise_annotator.report.cells import (
     tabulate,
 )
 from surprise_annotator.report.description import Table
-from surprise_annotator.report.topic import Evidence, Output, Part, Topic
+from surprise_annotator.report.topic import SUPPLEMENTS, Evidence, Output, Part, Topic
 from surprise_annotator.report.topics.decisions import excluded_annotators
 from surprise_annotator.text.words import listed
 
@@ -19,7 +19,7 @@ LIBRARIES = ("numpy", "scipy", "pandas", "statsmodels", "pingouin", "lifelines",
 
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
-    if output is Output.SUPPLEMENT:
+    if output in SUPPLEMENTS:
         yield provenance_table(evidence.file_name, evidence.results)
 
 
@@ -29,8 +29,8 @@ def methods(evidence: Evidence) -> Iterator[str]:
         yield "No resampling was done."
     elif not isinstance(results.agreement, Missing) or not isinstance(results.bootstrap, Missing):
         yield (
-            f"Resampled intervals and permutation tests used {options.bootstrap:,} resamples of stems and as many "
-            f"shuffles (seed {options.seed})."
+            f"The intervals for agreement and the permutation tests used {options.bootstrap:,} resamples of the "
+            f"stories and as many shuffles (seed {options.seed})."
         )
     yield f"The analysis was made with Surprise Annotator {__version__}."
 

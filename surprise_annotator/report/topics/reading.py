@@ -6,16 +6,16 @@ from surprise_annotator.analysis.fieldwork.results import Reading
 from surprise_annotator.analysis.results import Missing
 from surprise_annotator.report.cells import columns, count, number, tabulate
 from surprise_annotator.report.description import Table
-from surprise_annotator.report.topic import DETAIL, Evidence, Output, Part, Topic
+from surprise_annotator.report.topic import SUPPLEMENTS, Evidence, Output, Part, Topic
 from surprise_annotator.text.words import counted, rounded
 
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
-    if output not in DETAIL:
+    if output not in SUPPLEMENTS | Output.DASHBOARD:
         return
     found = evidence.results.reading
     if not isinstance(found, Missing) and found.read_first:
-        if output is not Output.SUPPLEMENT:  # a report has said it in its methods
+        if output is Output.DASHBOARD:  # a report has said it in its methods
             yield " ".join(methods(evidence))
         yield reading_table(found)
 
@@ -42,8 +42,8 @@ def methods(evidence: Evidence) -> Iterator[str]:
     reading, rating = found.reading_minutes, found.rating_minutes
     if not isinstance(reading, Missing) and not isinstance(rating, Missing):
         yield (
-            f"Where they were timed apart, reading a stem took a median of {rounded(reading, '.1f')} minutes, and "
-            f"rating its endings {rounded(rating, '.1f')}."
+            f"Reading a stem took a median of {rounded(reading, '.1f')} minutes, and rating its endings took "
+            f"{rounded(rating, '.1f')} minutes."
         )
 
 

@@ -5,23 +5,35 @@ from itertools import pairwise
 
 from surprise_annotator.analysis.fieldwork.results import Round
 from surprise_annotator.analysis.results import Agreement, Missing, Results
-from surprise_annotator.report.cells import CI, Entry, columns, criterion_names, interval, number, tabulate
+from surprise_annotator.report.cells import (
+    CI,
+    Entry,
+    coefficient,
+    coefficient_interval,
+    columns,
+    criterion_names,
+    tabulate,
+)
 from surprise_annotator.report.description import Table
-from surprise_annotator.report.topic import DETAIL, Evidence, Output, Part, Topic
-from surprise_annotator.text.words import counted, decimal, listed
+from surprise_annotator.report.topic import SUPPLEMENTS, Evidence, Output, Part, Topic
+from surprise_annotator.text.words import bounded, counted, listed
 
 NOT_ASKED = Missing("The round’s codebook did not have this criterion.")
 
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
-    results = evidence.results
-    if output not in DETAIL | Output.BRIEF or isinstance(results.earlier_agreement, Missing):
-        return
-    by_round = dict(results.earlier_agreement)
-    if not isinstance(results.agreement, Missing):
-        by_round[str(results.decisions.round)] = results.agreement
-        yield finding(by_round)
-    yield rounds_table(evidence, by_round)
+    by_round = _by_round(evidence.results)
+    if by_round and output is Output.DASHBOARD:
+        yield finding(evidence.results)
+    if by_round and output in SUPPLEMENTS | Output.DASHBOARD:
+        yield rounds_table(evidence, by_round)
+
+
+def _by_round(results: Results) -> dict[str, dict[str, Agreement]]:
+    if isinstance(results.earlier_agreement, Missing):
+        return {}
+    latest = {} if isinstance(results.agreement, Missing) else {str(results.decisions.round): results.agreement}
+    return results.earlier_agreement | latest
 
 
 def caveats(results: Results) -> Iterator[str]:
@@ -29,8 +41,11 @@ def caveats(results: Results) -> Iterator[str]:
         yield f"These results are for round “{results.decisions.round}” alone."
 
 
-def finding(by_round: dict[str, dict[str, Agreement]]) -> str | None:
+def finding(results: Results) -> str | None:
     """It compares the last two rounds, on the criteria that both have."""
+    by_round = _by_round(results)
+    if not by_round or isinstance(results.agreement, Missing):
+        return None
     (first, old), (second, new) = list(by_round.items())[-2:]
     pairs = []
     for key in old.keys() & new.keys():
@@ -41,8 +56,8 @@ def finding(by_round: dict[str, dict[str, Agreement]]) -> str | None:
         return None
     before, after = (sum(values) / len(pairs) for values in zip(*sorted(pairs), strict=True))
     return (
-        f"Averaged over the criteria that both rounds have, α was {decimal(before)} in round “{first}” and "
-        f"{decimal(after)} in round “{second}”. Rounds can differ in their stems and annotators as well as their "
+        f"Averaged over the criteria that both rounds have, α was {bounded(before)} in round “{first}” and "
+        f"{bounded(after)} in round “{second}”. Rounds can differ in their stories and annotators as well as their "
         "codebooks, so a change need not be due to the wording."
     )
 
@@ -69,7 +84,7 @@ def rounds_table(evidence: Evidence, by_round: dict[str, dict[str, Agreement]]) 
 def _alpha(agreement: Agreement | None) -> tuple[Entry, Entry]:
     if agreement is None:
         return NOT_ASKED, NOT_ASKED
-    return number(agreement.alpha_ordinal), interval(agreement.alpha_ordinal_ci)
+    return coefficient(agreement.alpha_ordinal), coefficient_interval(agreement.alpha_ordinal_ci)
 
 
 def methods(evidence: Evidence) -> Iterator[str]:

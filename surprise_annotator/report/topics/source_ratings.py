@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from surprise_annotator.analysis.comparing.results import Family
 from surprise_annotator.analysis.results import (
     Grade,
+    Interval,
     Missing,
     RatingContrast,
     Results,
@@ -30,25 +31,40 @@ from surprise_annotator.report.description import PAGE_HEIGHT, Chart, Table
 from surprise_annotator.report.many_criteria import bands, charts_in_turn
 from surprise_annotator.report.marks import CROWDED, PAGE_ROWS
 from surprise_annotator.report.palette import Palette
-from surprise_annotator.report.phrases import FOR_WHOM, HOLDS, NO_PROOF, by_grade, reasons
+from surprise_annotator.report.phrases import (
+    FOR_WHOM,
+    HOLDS,
+    NO_PROOF,
+    by_grade,
+    if_only_these,
+    interval_phrase,
+    reasons,
+)
 from surprise_annotator.report.terms import ONE_INTERVAL
-from surprise_annotator.report.topic import DETAIL, MAIN, Evidence, Output, Part, Topic
+from surprise_annotator.report.topic import DETAIL, MAIN, Evidence, Finding, Output, Part, Topic, Weight
+from surprise_annotator.report.topics import correlation
 from surprise_annotator.report.topics.comparing.findings import differing, overall_notes
 from surprise_annotator.text.words import decimal, listed, rounded
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
-MAX_CONTRASTS = {Output.FULL: 200, Output.DASHBOARD: 1000, Output.SUPPLEMENT: 60}
+UNTESTED = "The sources’ ratings cannot be compared."
+MAX_CONTRASTS = {Output.SUPPLEMENT: 24, Output.WORKBOOK: 100_000, Output.FOLDED: 1000}
 
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
     results = evidence.results
     if not results.codebook.keys:
         return
-    if output in MAIN:
+    if output is Output.REPORT:
+        yield " ".join(dict.fromkeys([finding(results), correlation.finding(results)]))
+        yield from charts_in_turn(results, correlation.spearman_chart)
+    if output is Output.DASHBOARD:
         yield finding(results)
+    if output in MAIN:
         yield from charts_in_turn(results, distributions_chart)
     if output in DETAIL:
         yield ratings_table(results)
@@ -75,49 +91,66 @@ def _blanks(results: Results) -> Iterator[str]:
                 )
 
 
+def summary(results: Results) -> Iterator[Finding]:
+    """Where there are votes, they are the main result, and the ratings are left to their own section."""
+    if not isinstance(results.votes, Missing):
+        return
+    if clear := _clear(results):
+        yield Finding(_widest_gap(results, clear))
+    else:
+        yield Finding(_differences(results), Weight.UNCLEAR)
+    yield from map(Finding, _blanks(results))
+
+
+def _clear(results: Results) -> list[RatingContrast]:
+    return [] if isinstance(results.contrasts, Missing) else [one for one in results.contrasts if one.grade in HOLDS]
+
+
 def _differences(results: Results) -> str:
     if isinstance(results.contrasts, Missing):
         return results.contrasts.reason
     names = criterion_names(results)
     tested = [one for one in results.contrasts if not isinstance(one.p_holm, Missing)]
     if not tested:
-        return " ".join(reasons(one.p_holm for one in results.contrasts))
-    clear = dict(by_grade(tested, lambda one: one.grade))
+        return " ".join([UNTESTED, *reasons(one.p_holm for one in results.contrasts)])
+    clear = _clear(results)
     by_level = {measure.criterion for measure in differing(results, Family.RATINGS)}
     if not clear and not by_level:
-        return f"The mean ratings show no clear link with source after Holm’s correction, {NO_PROOF}."
+        return f"The sources showed no clear difference in their mean ratings, {NO_PROOF}."
     sentences, named = [], set()
-    for grade, contrasts in clear.items():
+    for grade, contrasts in by_grade(clear, lambda one: one.grade):
         if keys := [key for key in names if key not in named and any(one.criterion == key for one in contrasts)]:
             which = "every criterion" if len(keys) == len(names) > 1 else listed([names[key] for key in keys])
-            sentences.append(
-                f"{FOR_WHOM[grade]}, some sources differ in their ratings on {which}, after Holm’s correction."
-            )
+            sentences.append(f"{FOR_WHOM[grade]}, the sources differed in their ratings on {which}.")
             named.update(keys)
     if unclear := list(dict.fromkeys(names[one.criterion] for one in tested if one.criterion not in named | by_level)):
-        sentences.append(f"The ratings on {listed(unclear)} show no clear link with source.")
-    if not clear:
-        return " ".join(sentences)
-    graded = [(grade, one) for grade, contrasts in clear.items() for one in contrasts]
-    grade, widest = max(graded, key=lambda pair: abs(known(pair[1].difference)))
-    return " ".join([*sentences, _widest_gap(widest, grade, names[widest.criterion])])
+        sentences.append(f"There was no clear difference on {listed(unclear)}.")
+    if clear:
+        sentences.append(_widest_gap(results, clear))
+    return " ".join(sentences)
 
 
-def _widest_gap(widest: RatingContrast, grade: Grade, criterion: str) -> str:
-    gap = known(widest.difference)
-    higher, lower = (widest.first, widest.second) if gap > 0 else (widest.second, widest.first)
+def _widest_gap(results: Results, clear: list[RatingContrast]) -> str:
+    widest = max(clear, key=lambda one: abs(known(one.difference)))
+    gap, span = known(widest.difference), _interval(widest)
+    higher, lower = widest.first, widest.second
+    if gap < 0:
+        higher, lower = lower, higher
+        span = span if isinstance(span, Missing) else Interval(-span.high, -span.low)
     return (
-        f"The widest clear gap is on {criterion}, where {higher} is rated {decimal(abs(gap))} points above {lower}, "
-        f"which {HOLDS[grade]}."
+        f"The widest clear gap was on {criterion_names(results)[widest.criterion]}, where endings by {higher} were "
+        f"rated above those by {lower} (by {decimal(abs(gap))} points{interval_phrase(span)})"
+        f"{if_only_these(widest.grade)}."
     )
+
+
+def _interval(contrast: RatingContrast) -> Interval | Missing:
+    return contrast.reader_ci if contrast.grade is Grade.READERS else contrast.ci
 
 
 def methods(evidence: Evidence) -> Iterator[str]:
     if not isinstance(evidence.results.contrasts, Missing):
-        yield (
-            "The sources’ mean ratings were compared by t tests paired by stem and, for readers in general, by a "
-            "jackknife over stems and annotators. Comparisons between pairs of sources were corrected by Holm’s method."
-        )
+        yield "The sources’ mean ratings were compared by t tests paired by story, with Holm’s correction."
 
 
 def ratings_table(results: Results) -> Table | Missing:
@@ -163,7 +196,7 @@ def rating_contrasts_table(results: Results, limit: int) -> Table | Missing:
                 c.second,
                 count(c.stems),
                 number(c.difference),
-                interval(c.reader_ci if c.grade is Grade.READERS else c.ci),
+                interval(_interval(c)),
                 number(c.effect_size),
                 p_value(c.p),
                 p_value(c.p_holm),
@@ -177,7 +210,7 @@ def rating_contrasts_table(results: Results, limit: int) -> Table | Missing:
         "Holm’s p allows for all pairs of sources on one criterion, "
         "and the last column follows it. The intervals do not.",
         ONE_INTERVAL,
-        "Only the pairs with the reference are listed; the JSON results have them all." if cut else "",
+        "Only the pairs with the reference are listed; the workbook has them all." if cut else "",
     )
 
 
@@ -190,11 +223,11 @@ def distributions_chart(results: Results) -> Chart | Missing:
     down = math.ceil(len(names) / across)
     if down * len(ratings) > PAGE_ROWS:
         return CROWDED
-    wanted = 0.35 + down * (0.55 + marks.rows_height(list(ratings), 0.19))
+    wanted = 0.3 + down * (0.48 + marks.rows_height(list(ratings), 0.17))
 
     def draw(figure: Figure, palette: Palette) -> None:
         colours = marks.colour_scale(palette).resampled(len(scale))
-        grid = figure.subplots(down, across, sharey=True, squeeze=False).flatten()
+        grid = figure.subplots(down, across, sharey=True, squeeze=False, gridspec_kw={"wspace": 0.08}).flatten()
         for axes, (key, name) in zip(grid, names.items(), strict=False):
             starts = [0.0] * len(ratings)
             for at, (point, band) in enumerate(scale.items()):
@@ -211,6 +244,7 @@ def distributions_chart(results: Results) -> Chart | Missing:
                 starts = [start + width for start, width in zip(starts, widths, strict=True)]
             axes.set(title=marks.label(name, 66 // across), xlim=(0, 1))
             axes.set_xticks((0, 0.5, 1), ("0", "50", "100%"))
+            _write_means(axes, [found[key].mean for found in ratings.values()], palette)
             marks.name_rows(axes, list(ratings), lines=1 if wanted > PAGE_HEIGHT else 2)
         for unused in grid[len(names) :]:
             unused.set_visible(False)
@@ -219,9 +253,14 @@ def distributions_chart(results: Results) -> Chart | Missing:
         per_line = 5 if is_banded else len(scale)
         figure.legend(handles, points, loc="outside upper right", ncols=per_line, handlelength=1, columnspacing=1)
 
-    return Chart(
-        "Rating distributions", "The share of each rating, by source and criterion.", draw, min(wanted, PAGE_HEIGHT)
-    )
+    caption = "The share of each rating, by source and criterion, with the mean rating to the right of each bar."
+    return Chart("Rating distributions", caption, draw, min(wanted, PAGE_HEIGHT))
 
 
-TOPIC = Topic("Ratings of the sources", parts, page="Sources", methods=methods)
+def _write_means(axes: Axes, means: list[float | Missing], palette: Palette) -> None:
+    for row, mean in enumerate(means):
+        if not isinstance(mean, Missing):
+            axes.text(1.02, row, rounded(mean, ".1f"), va="center_baseline", color=palette.ink, size=7.5)
+
+
+TOPIC = Topic("Ratings", parts, page="Sources", summary=summary, methods=methods)

@@ -13,6 +13,7 @@ from surprise_annotator.report import marks
 from surprise_annotator.report.cells import (
     CI,
     Entry,
+    coefficient,
     columns,
     count,
     holds_for,
@@ -26,11 +27,19 @@ from surprise_annotator.report.cells import (
 )
 from surprise_annotator.report.description import MISSING, PAGE_HEIGHT, Chart, Table
 from surprise_annotator.report.palette import Palette
-from surprise_annotator.report.phrases import HOLDS, NO_PROOF, by_grade, for_whom, interval_phrase, number_word
+from surprise_annotator.report.phrases import (
+    HOLDS,
+    NO_PROOF,
+    by_grade,
+    for_whom,
+    if_only_these,
+    interval_phrase,
+    number_word,
+)
 from surprise_annotator.report.terms import ONE_INTERVAL, odds_phrase
-from surprise_annotator.report.topic import DETAIL, MAIN, Evidence, Output, Part, Topic
+from surprise_annotator.report.topic import DETAIL, MAIN, Evidence, Finding, Output, Part, Topic
 from surprise_annotator.study.codebook import FORESEEN
-from surprise_annotator.text.words import counted, decimal, listed, rounded
+from surprise_annotator.text.words import bounded, counted, decimal, listed, rounded
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -66,10 +75,10 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
         yield shares_table(results, results.tags)
 
 
-def summary(results: Results) -> Iterator[str]:
+def summary(results: Results) -> Iterator[Finding]:
     """The summary is short, so it takes only the widest clear gap in the codebook's tags."""
     if not isinstance(results.tags, Missing) and (gaps := _clear_gaps(_from_the_codebook(results.tags))):
-        yield _gap_sentence(results, gaps[0])
+        yield Finding(f"{_gap_claim(results, gaps[0])}{if_only_these(gaps[0].grade)}.")
 
 
 def _finding(results: Results, tags: Tags) -> str:
@@ -97,17 +106,21 @@ def _clear_gaps(tags: Tags) -> list[TagGap]:
     return [gap for gap in _gaps(tags) if gap.grade in HOLDS]
 
 
-def _gap_sentence(results: Results, gap: TagGap) -> str:
+def _gap_claim(results: Results, gap: TagGap) -> str:
     what = "foreseen" if gap.key == FORESEEN.key else f"tagged “{gap.name}”"
-    verdict = "but this could not be tested" if isinstance(gap.grade, Missing) else f"which {HOLDS[gap.grade]}"
-    size = f"{_points(gap.difference)} percentage points"
-    if isinstance(gap.interval, Interval):  # A clear gap's interval lies on one side of 0.
-        near, far = sorted([gap.interval.low, gap.interval.high], key=abs)
-        size += f" (95% CI {_points(near)} to {_points(far)})"
     return (
         f"Endings by {gap.source} were {what} {'more' if gap.difference > 0 else 'less'} often than those by "
-        f"{results.reference}, by {size}, {verdict}."
+        f"{results.reference}, by {_points(gap.difference)} percentage points"
     )
+
+
+def _gap_sentence(results: Results, gap: TagGap) -> str:
+    verdict = "but this could not be tested" if isinstance(gap.grade, Missing) else f"which {HOLDS[gap.grade]}"
+    sentence = _gap_claim(results, gap)
+    if isinstance(gap.interval, Interval):  # A clear gap's interval lies on one side of 0.
+        near, far = sorted([gap.interval.low, gap.interval.high], key=abs)
+        sentence += f" (95% CI [{_points(near)}, {_points(far)}])"
+    return f"{sentence}, {verdict}."
 
 
 def _points(share: float) -> str:
@@ -168,7 +181,7 @@ def _won(tag: TagResult) -> str:
 def _agreement(tags: Tags) -> Iterator[str]:
     alphas = sorted(tag.alpha for tag in tags.values() if not isinstance(tag.alpha, Missing))
     if alphas:
-        span = " to ".join(dict.fromkeys([decimal(alphas[0]), decimal(alphas[-1])]))
+        span = " to ".join(dict.fromkeys([bounded(alphas[0]), bounded(alphas[-1])]))
         yield f"Agreement on the tags was α = {span}, where 0 is chance."
 
 
@@ -269,7 +282,7 @@ def votes_table(tags: Tags) -> Table:
         (
             (
                 tag.name,
-                *(count(tag.times_given), number(tag.alpha)),
+                *(count(tag.times_given), coefficient(tag.alpha)),
                 *(count(tag.vote_ballots), count(tag.most), number(tag.most_expected, 1)),
                 *(ratio(tag.vote.odds_ratio), ratio_interval(tag.vote.interval)),
                 p_value(tag.vote.reader_p_fdr if tag.vote.grade is Grade.READERS else tag.vote.p_fdr),

@@ -4,11 +4,20 @@ from collections.abc import Iterator
 
 from surprise_annotator.analysis.agreement.flags import MIN_COMPARED_STEMS
 from surprise_annotator.analysis.results import Missing, Results, significant
-from surprise_annotator.report.cells import CI, columns, count, interval, number, p_value, tabulate
+from surprise_annotator.report.cells import (
+    CI,
+    coefficient,
+    coefficient_interval,
+    columns,
+    count,
+    number,
+    p_value,
+    tabulate,
+)
 from surprise_annotator.report.description import Table
 from surprise_annotator.report.phrases import interval_phrase
-from surprise_annotator.report.topic import DETAIL, MAIN, Citation, Evidence, Output, Part, Topic
-from surprise_annotator.text.words import counted, decimal, p_text
+from surprise_annotator.report.topic import Citation, Evidence, Output, Part, Topic
+from surprise_annotator.text.words import bounded, counted, p_text
 
 # The share of the way from chance to perfect agreement that earns each word.
 STRONG, MODERATE = 0.6, 0.3
@@ -20,11 +29,9 @@ KENDALL = Citation(
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
     results = evidence.results
-    if output is Output.REPORT and isinstance(results.votes, Missing):
-        return
-    if output in MAIN:
+    if output is Output.DASHBOARD:
         yield finding(results)
-    if output in DETAIL | Output.BRIEF:
+    if output in Output.WORKBOOK | Output.FOLDED:
         yield kendall_table(results)
 
 
@@ -39,13 +46,14 @@ def finding(results: Results) -> str:
     else:
         test, p = "permutation", found.p_permutation
     figures = (
-        f"Kendall’s W = {decimal(found.w)}{interval_phrase(found.w_ci)}, against {decimal(found.chance)} by chance; "
-        f"{test} {p_text(p)}"
+        f"Kendall’s W = {bounded(found.w)}{interval_phrase(found.w_ci, bounded)}, against {bounded(found.chance)} by "
+        f"chance; {test} {p_text(p)}"
     )
     if not significant(p):
-        return f"These annotators’ votes agree no more than chance could explain ({figures})."
+        return f"The annotators’ votes agreed no more than chance could explain ({figures})."
     beyond_chance = (found.w - found.chance) / (1 - found.chance)
-    return f"These annotators agree {_strength(beyond_chance)} on which endings surprise most and least ({figures})."
+    strength = _strength(beyond_chance)
+    return f"The annotators agreed {strength} on which endings were the most and the least surprising ({figures})."
 
 
 def _strength(beyond_chance: float) -> str:
@@ -58,7 +66,7 @@ def methods(evidence: Evidence) -> Iterator[str | Citation]:
     if not isinstance(evidence.results.kendall_w, Missing):
         yield (
             "Agreement on the votes was measured by Kendall’s W (Kendall & Babington Smith, 1939), corrected for ties "
-            "and averaged over stems, with an ending scored +1 for most, −1 for least and otherwise 0."
+            "and averaged over stories, with an ending scored +1 for most, −1 for least and otherwise 0."
         )
         yield KENDALL
 
@@ -79,9 +87,9 @@ def kendall_table(results: Results) -> Table | Missing:
             (
                 count(found.stems),
                 count(found.ballots),
-                number(found.w, 3),
-                interval(found.w_ci, 3),
-                number(found.chance, 3),
+                coefficient(found.w),
+                coefficient_interval(found.w_ci),
+                coefficient(found.chance),
                 number(found.chi2, 1),
                 count(found.df),
                 p_value(found.p),
@@ -93,6 +101,4 @@ def kendall_table(results: Results) -> Table | Missing:
     )
 
 
-TOPIC = Topic(
-    "Agreement on the votes", parts, page="Agreement", summary=lambda results: [finding(results)], methods=methods
-)
+TOPIC = Topic("Agreement on the votes", parts, page="Agreement", methods=methods)

@@ -19,6 +19,7 @@ from surprise_annotator.analysis.results import (
 )
 from surprise_annotator.report.phrases import by_grade, for_whom, reasons
 from surprise_annotator.report.terms import share_phrase
+from surprise_annotator.report.topic import Finding, Weight
 from surprise_annotator.report.topics.comparing.findings import overall_notes
 from surprise_annotator.text.words import listed, p_text, percent
 
@@ -26,8 +27,9 @@ MAX_COMPARISONS = 6  # that a finding goes through
 NEARLY_ALWAYS = 0.9  # From this share of the ballots on, a finding says how often an ending was the longer or earlier.
 
 
-def summary(results: Results) -> list[str]:
-    return [_finding(results, in_full=False)]
+def summary(results: Results) -> list[Finding]:
+    is_tested = not isinstance(results.source_choice_model, Missing)
+    return [Finding(_finding(results, in_full=False), Weight.CLEAR if is_tested else Weight.UNCLEAR)]
 
 
 def finding(results: Results) -> str:

@@ -108,7 +108,7 @@ def test_stored_pooling_and_reference_hold_until_a_run_overrides_them(cli, tmp_p
     report = sheets(tmp_path / "r.xlsx")
     assert "3 sources (4 before pooling)" in str(report)
     (lengths,) = (rows for name, rows in report.items() if "Lengths" in name)
-    assert next(row[1:3] for row in lengths if row[0] == "Ending: gpt4") == [60, 12.5]
+    assert next(row[1:3] for row in lengths if row[0] == "Ending by gpt4") == [60, 12.5]
     cli("compare", path, "--clear")
     assert analyze(path, bootstrap=0).sources == ("human", "gpt4_few", "gpt4_zero", "phi3")
 

@@ -40,9 +40,11 @@ def test_a_planted_difference_is_one_sentence_and_replaces_no_clear_link(column,
     (finding,) = [line for line in results.as_dict()["findings"] if line.startswith("The link of Valence")]
     assert re.fullmatch(
         rf"The link of Valence with the vote differed {re.escape(by)}: OR = 0\.\d\d per point for “gloomy” and "
-        r"[1-4]\.\d\d for “sunny” \(corrected p [<=] 0\.0\d\d\), which holds for readers in general\.",
+        r"[1-4]\.\d\d for “sunny”\.",
         finding,
     )
+    in_full = findings.finding(results, "kind", results.by["kind"], [Family.CRITERIA])
+    assert re.search(r"“sunny” \(corrected p [<=] \.0\d\d\), which holds for readers in general\.", in_full)
     overall = links.finding(results)
     assert f"The link of Valence with the vote differs {by}" in overall
     assert "Valence" not in overall.partition("no clear link")[2]

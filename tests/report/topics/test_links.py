@@ -21,7 +21,8 @@ def misleading(name):
 
 def test_the_usual_study_in_three_lines(case):
     # The odds ratios, the share and the interval are R's, in paper_shape.findings.json.
-    assert [*winners.summary(case("paper_shape")), *links.summary(case("paper_shape"))] == [
+    findings = [*winners.summary(case("paper_shape")), *links.summary(case("paper_shape"))]
+    assert [finding.text for finding in findings] == [
         "Endings by human were voted most surprising most often (58 of 120 ballots), but were not clearly placed above "
         "those by gpt4_few (57 to 43). Endings by phi3 came last.",
         "Endings rated lower on predictable (OR = 0.43 per point, 95% CI [0.29, 0.64]) were more often voted most "
@@ -63,7 +64,7 @@ def test_a_criterion_is_not_credited_with_the_effect_of_source_or_order(name, ke
 
 
 def test_a_source_that_always_comes_first_cannot_be_told_apart_from_position():
-    (text,) = winners.summary(misleading("one_order"))
+    text = winners.summary(misleading("one_order"))[0].text
     assert "although this cannot be told apart from position" in text
     assert "This holds" not in text
 
@@ -93,7 +94,7 @@ def test_a_scale_of_two_points_has_no_curve(table, run):
 def test_private_liking_is_said_in_the_summary():
     results = misleading("private_liking")
     assert not any(term.is_clear for term in results.others_model.terms.values())
-    assert links.summary(results)[-1].endswith("so this may be private liking and not a quality of the text.")
+    assert links.summary(results)[-1].text.endswith("so this may be private liking and not a quality of the text.")
 
 
 def test_ratings_that_one_source_lacks_more_often_are_said_to_be_missing():

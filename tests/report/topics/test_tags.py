@@ -26,7 +26,7 @@ def section_of(table):
 
 def test_the_report_has_one_short_section_with_the_planted_findings():
     tags, foresight, chart = section_of(tagged_table()).blocks
-    assert "pine were tagged “Cliché” more often than those by human, by 31 percentage points (95% CI 14 to 49)" in tags
+    assert "pine were tagged “Cliché” more often than those by human, by 31 percentage points (95% CI [14, 49])" in tags
     assert "“Cliché” (OR = 0.25, 95% CI [0.14, 0.46]) were less often voted most surprising" in tags
     assert "Loose ends" not in tags
     assert "77% of the 98 ballots" in foresight
@@ -85,6 +85,6 @@ def test_thin_data_gives_whole_sentences_and_a_figure(case):
 def test_the_leads_order_of_sources_moves_the_rows_and_not_the_reference():
     ratings = load_ratings(tagged_table(), criteria=["predictable"])
     evidence = Evidence.with_codes(Dataset(Path("tags.csv"), ratings), Options(bootstrap=0, order=("pine", "oak")))
-    section = next(section for section in outline.dashboard(evidence, "Sources") if section.title == TITLE)
+    section, folded = (part for part in outline.dashboard(evidence, "Sources") if part.title.startswith(TITLE))
     assert "pine were tagged “Cliché” more often than those by human" in section.blocks[0]
-    assert [row[1] for row in section.tables[1].rows[:3]] == ["human", "pine", "oak"]
+    assert [row[1] for row in folded.tables[1].rows[:3]] == ["human", "pine", "oak"]

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from surprise_annotator.analysis.results import Grade, Missing, Outcome
-from surprise_annotator.report.topics import head_to_head, winners
+from surprise_annotator.report.topics import head_to_head, preferences, winners
 from tests.contests import contest, with_lengths
 
 NONE = Missing("None.")
@@ -33,9 +33,10 @@ def test_the_one_interval_shown_is_that_of_the_grade(run, readers, holds, interv
     (gap,) = results.source_choice_model.contrasts
     assert gap.ci != gap.reader_ci
     limits = getattr(gap, interval)
-    (contrast,), (term,) = head_to_head.contrasts_table(results).rows, head_to_head.odds_table(results).rows
+    (contrast,), (term,) = head_to_head.contrasts_table(results).rows, preferences.sources_table(results).rows[1:]
     assert (contrast[4].low, contrast[4].high, contrast[-1]) == (limits.low, limits.high, holds)
-    assert (1 / term[4].high, 1 / term[4].low, term[-1]) == pytest.approx((limits.low, limits.high, holds))
+    in_hundred = 100 / (1 + limits.high), 100 / (1 + limits.low)
+    assert (term[-3].low, term[-3].high, term[-1]) == pytest.approx((*in_hundred, holds))
 
 
 def test_no_leader_but_a_last(finding):
@@ -65,7 +66,7 @@ def test_two_sources_alike_are_about_equal_only_with_enough_ballots(finding):
 def test_a_source_that_never_won(finding):
     assert finding(contest("ab", {"a": 8}, readers="pq")) == (
         "Endings by a were voted most surprising most often (8 of 8 ballots), and were placed above those by b (never "
-        "the other way, p = 0.008). Two annotators are too few to say this of other readers. “b” was never placed "
+        "the other way, p = .008). Two annotators are too few to say this of other readers. “b” was never placed "
         "above a rival, so it has no finite odds ratio."
     )
     assert "but were not clearly placed above those by b." in finding(contest("ab", {"a": 4}))
@@ -74,7 +75,7 @@ def test_a_source_that_never_won(finding):
 def test_a_source_that_never_won_is_not_at_the_top_for_having_missed_the_leader(finding):
     text = finding(contest("ab", {"a": 48, "b": 12}), contest("bc", {"b": 8}))
     assert text.startswith("Endings by a were placed above those by b (80 to 20) in surprise.")
-    assert "Readers in general place endings by b above those by c (never the other way, p = 0.031)." in text
+    assert "Readers in general place endings by b above those by c (never the other way, p = .031)." in text
     assert "not clearly placed above those by c" in finding(contest("ab", {"a": 48, "b": 12}), contest("bc", {"b": 4}))
 
 

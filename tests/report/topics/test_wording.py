@@ -8,6 +8,7 @@ import pytest
 from surprise_annotator.analysis.results import Flag, FlagKind, Grade, Interval, Missing, PositionTest, Step, Verdict
 from surprise_annotator.report.description import Number
 from surprise_annotator.report.terms import differences, odds_phrase
+from surprise_annotator.report.topic import Finding, Weight
 from surprise_annotator.report.topics import (
     agreement,
     annotators,
@@ -18,6 +19,7 @@ from surprise_annotator.report.topics import (
     source_ratings,
     vote_agreement,
 )
+from surprise_annotator.report.topics.rival_models import model_comparison
 
 NONE = Missing("None.")
 NO_PROOF = "which is no proof that there is none."
@@ -53,17 +55,17 @@ def odds(ratio, p=0.01, **more):
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"w": 0.6}, "agree strongly"),
-        ({"w": 0.59}, "agree moderately"),
-        ({"w": 0.3}, "agree moderately"),
-        ({"w": 0.29}, "agree weakly"),
-        ({"w": 0.62, "chance": 0.5}, "agree weakly"),
-        ({"p": 0.05}, "agree no more than chance could explain"),
-        ({"p": 0.5, "p_permutation": 0.01}, "by chance; permutation p = 0.010"),
-        ({"p": 0.04}, "by chance; Friedman p = 0.040"),
-        ({"w_ci": Interval(0.1, 0.7)}, "95% CI 0.10 to 0.70"),
+        ({"w": 0.6}, "agreed strongly"),
+        ({"w": 0.59}, "agreed moderately"),
+        ({"w": 0.3}, "agreed moderately"),
+        ({"w": 0.29}, "agreed weakly"),
+        ({"w": 0.62, "chance": 0.5}, "agreed weakly"),
+        ({"p": 0.05}, "agreed no more than chance could explain"),
+        ({"p": 0.5, "p_permutation": 0.01}, "by chance; permutation p = .010"),
+        ({"p": 0.04}, "by chance; Friedman p = .040"),
+        ({"w_ci": Interval(0.1, 0.7)}, "95% CI [.10, .70]"),
         ({"stems": 4}, "too few to judge"),
-        ({"stems": 5}, "These annotators agree"),
+        ({"stems": 5}, "The annotators agreed"),
     ],
 )
 def test_agreement_on_the_votes(base, changes, words):
@@ -74,11 +76,11 @@ def test_agreement_on_the_votes(base, changes, words):
 @pytest.mark.parametrize(
     ("verdict", "opening", "advice"),
     [
-        (Verdict.GOOD, "Agreement is good on", None),
-        (Verdict.ACCEPTABLE, "Agreement allows tentative conclusions only on", None),
-        (Verdict.MODEST, "Agreement is modest on", "rely on the mean"),
-        (Verdict.POOR, "Agreement is poor on", "Go over"),
-        (Verdict.CHANCE, "Agreement is no better than chance on", "Go over"),
+        (Verdict.GOOD, "Agreement was good on", None),
+        (Verdict.ACCEPTABLE, "Agreement was enough for tentative conclusions only on", None),
+        (Verdict.MODEST, "Agreement was modest on", "rely on the mean"),
+        (Verdict.POOR, "Agreement was poor on", "Go over"),
+        (Verdict.CHANCE, "Agreement was no better than chance on", "Go over"),
     ],
 )
 def test_each_verdict_on_the_ratings(base, verdict, opening, advice):
@@ -87,8 +89,7 @@ def test_each_verdict_on_the_ratings(base, verdict, opening, advice):
         base, agreement=each(base.agreement, x=figures | {"alpha_ordinal": 0.7}, y=figures | {"alpha_ordinal": 0.6})
     )
     assert agreement.finding(results) == (
-        f"{opening} every criterion (alpha 0.60 to 0.70; ADI 0.50, against 0.90 by chance). "
-        "This describes these annotators."
+        f"{opening} every criterion (α = .60 to .70; ADI = 0.50, against 0.90 by chance)."
     )
     assert advice in agreement.advice(results) if advice else agreement.advice(results) is None
 
@@ -100,7 +101,7 @@ def test_verdicts_that_are_none(base, single):
         "Too few stems have two readers to judge agreement on x."
     )
     assert agreement.finding(replace(base, agreement=each(base.agreement, x=early, y=early))).endswith("any criterion.")
-    assert " on x (alpha" in agreement.finding(single)
+    assert " on x (α" in agreement.finding(single)
 
 
 def test_a_tentative_alpha_is_not_tabled_as_acceptable(base):
@@ -143,8 +144,8 @@ def test_links_for_readers_and_for_these_annotators(base):
     results = with_links(base, x=odds(2, grade=Grade.READERS, **LIMITS), y=odds(1.6, grade=Grade.ANNOTATORS, **LIMITS))
     assert links.finding(results) == (
         "Endings rated higher on x (OR = 2.00 per point, 95% CI [1.10, 3.50]) were more often voted most surprising. "
-        "This holds for readers in general. So were endings rated higher on y (OR = 1.60, 95% CI [1.50, 2.50]). Four "
-        "annotators are too few to say this of other readers."
+        "This holds for readers in general. Endings rated higher on y (OR = 1.60, 95% CI [1.50, 2.50]) were also "
+        "more often voted most surprising. Four annotators are too few to say this of other readers."
     )
     assert "add annotators" in regression.advice(results)
 
@@ -159,10 +160,10 @@ def test_the_strongest_link_comes_first(base):
 def test_no_link_and_no_test(base):
     unclear = odds(1.1, grade=Grade.UNCLEAR, ci_low=0.8, ci_high=1.5)
     assert links.summary(with_links(base, x=unclear, y=unclear)) == [
-        "The votes showed no clear link with any criterion."
+        Finding("The votes showed no clear link with any criterion.", Weight.UNCLEAR)
     ]
     assert links.finding(with_links(base, x=unclear, y={"grade": NONE, "p": NONE})) == (
-        "The votes showed no clear link with x (OR = 1.10, 95% CI [0.80, 1.50]). None."
+        "The votes showed no clear link with x, although odds ratios from 0.80 to 1.50 are not ruled out. None."
     )
     assert links.finding(replace(base, ballot_model=NONE)) == "The criteria cannot be related to the votes. None."
 
@@ -172,9 +173,9 @@ def test_no_link_and_no_test(base):
     [
         (odds(2), odds(3), None),
         (odds(1.1, p=0.5), odds(0.9, p=0.5), None),
-        (odds(2), odds(0.5), "in sign"),
-        (odds(2), odds(1.1, p=0.5), "in significance"),
-        (odds(0.9, p=0.5), odds(2), "in sign and significance"),
+        (odds(2), odds(0.5), "reversed the link with {}"),
+        (odds(2), odds(1.1, p=0.5), "found no clear link with {}"),
+        (odds(0.9, p=0.5), odds(2), "found a link with {}"),
         (odds(2), {"p": NONE}, None),
         ({"p": NONE}, odds(2), None),
     ],
@@ -183,13 +184,10 @@ def test_models_differ_only_where_their_conclusions_do(single, first, second, ho
     one, other = with_terms(single.ballot_model, x=first), with_terms(single.stem_model, x=second)
     assert differences(one, other) == ({how: ["x"]} if how else {})
     results = replace(single, ballot_model=one, stem_model=other, mixed_model=other)
-    assert (f"differs from the ballot model {how} on x (" if how else "reaches the ballot model’s conclusion") in (
-        regression.model_comparison(results)
-    )
-    assert (
-        f"mixed model {f'differs from the ballot model {how} on x.' if how else 'reaches the same'}"
-        in checks.finding(results)
-    )
+    others, _, quiet = checks.finding(results).partition("changed no conclusion: ")
+    for model in ("the stem model", "a mixed model"):
+        assert (model in others, model in quiet) == (bool(how), not how)
+        assert not how or f"Unlike the ballot model, {model} {how.format('x')}" in others
 
 
 @pytest.mark.parametrize(("se", "leniency", "blamed"), [(0.1, 4 / 3, True), (0.1, 1.3, False), (0.7, 4 / 3, False)])
@@ -199,32 +197,25 @@ def test_scale_use_is_blamed_only_with_a_real_gap_in_both_models_and_annotators(
         for name, one in single.annotators.items()
     }
     ballot, stem = with_terms(single.ballot_model, x=odds(2, se=se)), with_terms(single.stem_model, x=odds(1.1, p=0.5))
-    text = regression.model_comparison(replace(single, ballot_model=ballot, stem_model=stem, annotators=people))
+    text = model_comparison(replace(single, ballot_model=ballot, stem_model=stem, annotators=people))
     assert ("lie up to 1.0 points apart" in text, "can shift its estimates" in text) == (blamed, not blamed)
 
 
-def test_models_that_could_not_be_fitted(base):
+def test_a_model_that_could_not_be_fitted_is_not_counted_as_a_check(base):
     no_ballot = replace(base, ballot_model=NONE)
-    assert regression.model_comparison(no_ballot).startswith("Only the stem model could be fitted.")
-    assert regression.model_comparison(replace(no_ballot, stem_model=NONE)) == links.finding(no_ballot)
-    assert regression.model_comparison(replace(base, stem_model=NONE)).endswith("could not be fitted. None.")
+    assert model_comparison(no_ballot).startswith("Only the stem model could be fitted.")
+    assert model_comparison(replace(base, stem_model=NONE)).endswith("could not be fitted. None.")
     assert "could be fitted where the ballot model could not" in checks.finding(no_ballot)
-    assert checks.finding(replace(no_ballot, best_worst_model=NONE)) == links.finding(no_ballot)
-    assert "The mixed model could not be fitted. None." in checks.finding(replace(base, mixed_model=NONE))
+    assert checks.finding(replace(no_ballot, best_worst_model=NONE, stem_model=NONE)) == ""
+    assert "mixed model" in checks.finding(base)
+    assert "mixed model" not in checks.finding(replace(base, mixed_model=NONE))
 
 
-@pytest.mark.parametrize(
-    ("vif", "words"),
-    [
-        ({"x": 5.0, "y": 1.0}, "Collinearity blurs the odds ratios of x (VIF"),
-        ({"x": 4.9, "y": 1.0}, "Collinearity is no concern (the largest VIF is 4.90)."),
-        ({"x": NONE, "y": 1.0}, None),
-    ],
-)
-def test_collinearity(base, single, vif, words):
-    text = checks.finding(replace(base, collinearity=replace(base.collinearity, vif=vif)))
-    assert words in text if words else "Collinearity" not in text
-    assert "Collinearity" not in checks.finding(single)
+@pytest.mark.parametrize(("vif", "is_high"), [(5.0, True), (4.9, False)])
+def test_collinearity(base, vif, is_high):
+    text = checks.finding(replace(base, collinearity=replace(base.collinearity, vif={"x": vif, "y": 1.0})))
+    assert ("Collinearity blurs the odds ratios of x (VIF" in text) == is_high
+    assert ("a check for collinearity" in text) != is_high
 
 
 def test_position_and_the_bootstrap(base, table, run):
@@ -232,9 +223,9 @@ def test_position_and_the_bootstrap(base, table, run):
     placed = run(rows.assign(position=rows.groupby(["stem_id", "annotator"]).cumcount() + 1), bootstrap=100)
     bias = replace(placed.position_bias, most=PositionTest(9, 3, 0.03), least=PositionTest(1, 3, 0.8))
     text = checks.finding(replace(placed, position_bias=bias, bootstrap=replace(placed.bootstrap, failed=0)))
-    assert "most votes depend on where an ending was shown (p = 0.030)" in text
-    assert "least votes show no clear link with where" in text
-    assert "Corrected for optimism" in text
+    assert "votes for the most surprising ending depended on where it was shown (p = .030)" in text
+    assert "least surprising" not in text
+    assert "a bootstrap" in text.partition("changed no conclusion")[2]
     assert "resamples could not" not in text
     assert "3 of 100 resamples could not" in checks.finding(
         replace(placed, bootstrap=replace(placed.bootstrap, failed=3))
@@ -243,8 +234,9 @@ def test_position_and_the_bootstrap(base, table, run):
 
 def gaps(results, *given):
     """From (criterion, difference between a and b, grade)."""
+    first = replace(results.contrasts[0], first="a", second="b", reader_ci=Interval(0.1, 0.9))
     contrasts = tuple(
-        replace(results.contrasts[0], criterion=key, first="a", second="b", difference=gap, grade=grade)
+        replace(first, criterion=key, difference=gap, grade=grade, ci=Interval(gap - 0.2, gap + 0.1))
         for key, gap, grade in given
     )
     return source_ratings.finding(replace(results, contrasts=contrasts))
@@ -252,23 +244,25 @@ def gaps(results, *given):
 
 def test_the_ratings_of_the_sources(base, single):
     assert gaps(base, ("x", 0.5, Grade.READERS), ("x", 0.1, Grade.ANNOTATORS), ("y", -0.9, Grade.ANNOTATORS)) == (
-        "For readers in general, some sources differ in their ratings on x, after Holm’s correction. For these "
-        "annotators, some sources differ in their ratings on y, after Holm’s correction. The widest clear gap is "
-        "on y, where b is rated 0.90 points above a, which holds for these annotators."
+        "For readers in general, the sources differed in their ratings on x. For these annotators, the sources "
+        "differed in their ratings on y. The widest clear gap was on y, where endings by b were rated above those by "
+        "a (by 0.90 points, 95% CI [0.80, 1.10]), for these annotators."
     )
     assert gaps(base, ("x", 0.5, Grade.READERS), ("y", 2, Grade.UNCLEAR)).endswith(
-        "The ratings on y show no clear link with source. The widest clear gap is on x, where a is rated 0.50 points "
-        "above b, which holds for readers in general."
+        "There was no clear difference on y. The widest clear gap was on x, where endings by a were rated above those "
+        "by b (by 0.50 points, 95% CI [0.10, 0.90])."
     )
     assert "on every criterion" in gaps(base, ("x", 1, Grade.READERS), ("y", 1, Grade.READERS))
-    assert "ratings on x, after" in gaps(single, ("x", 1, Grade.READERS))
-    assert gaps(base, ("x", 1, Grade.UNCLEAR)).startswith("The mean ratings show no clear link with source")
-    assert source_ratings.finding(replace(base, contrasts=(replace(base.contrasts[0], p_holm=NONE),))) == "None."
+    assert "ratings on x." in gaps(single, ("x", 1, Grade.READERS))
+    assert gaps(base, ("x", 1, Grade.UNCLEAR)).startswith("The sources showed no clear difference")
+    assert source_ratings.finding(replace(base, contrasts=(replace(base.contrasts[0], p_holm=NONE),))).endswith(
+        " None."
+    )
 
 
-def test_correlations_are_ranked_and_are_no_test(base):
+def test_correlations_are_ranked(base):
     rhos = {"a": {"overall": 0.1}, "b": {"overall": NONE}, "c": {"overall": 0.5}}
-    assert "is 0.50 for c and 0.10 for a. This describes" in correlation.finding(replace(base, spearman=rhos))
+    assert "was .50 for c and .10 for a." in correlation.finding(replace(base, spearman=rhos))
     assert correlation.finding(replace(base, spearman={"b": rhos["b"]})) == "None."
 
 

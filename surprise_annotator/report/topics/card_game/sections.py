@@ -10,12 +10,21 @@ from surprise_annotator.analysis.card_game.conditions import HighLow, RuleDiffer
 from surprise_annotator.analysis.card_game.play_again import PlayAgain, Split
 from surprise_annotator.analysis.card_game.search import Stimulus
 from surprise_annotator.analysis.plumbing.values import Missing, significant
-from surprise_annotator.report.cells import between, columns, number, p_value, tabulate
+from surprise_annotator.analysis.results import limits
+from surprise_annotator.report.cells import (
+    between,
+    coefficient,
+    coefficient_interval,
+    columns,
+    number,
+    p_value,
+    tabulate,
+)
 from surprise_annotator.report.description import IntervalCell, Number, Section, Table, count, percent
 from surprise_annotator.report.phrases import clearly_positive, data_notes, direction
 from surprise_annotator.report.topics.card_game import charts
 from surprise_annotator.report.topics.card_game.charts import FAMILIES, FAMILY, MODEL_NAMES
-from surprise_annotator.text.words import counted, listed, p_text
+from surprise_annotator.text.words import bounded, counted, listed, p_text
 
 
 def card_game_sections(comparison: ModelComparison) -> list[Section]:
@@ -50,8 +59,8 @@ def _models(comparison: ModelComparison) -> Section:
             (
                 name,
                 FAMILIES[family],
-                number(fit.r),
-                between(fit.r_ci_low, fit.r_ci_high),
+                coefficient(fit.r),
+                coefficient_interval(limits(fit.r_ci_low, fit.r_ci_high)),
                 number(fit.log_likelihood_gain, 3),
                 between(fit.gain_ci_low, fit.gain_ci_high, 3),
                 number(fit.sharpness),
@@ -62,7 +71,7 @@ def _models(comparison: ModelComparison) -> Section:
     )
     rated = comparison.trajectories[comparison.trajectories["n"] > 0]
     basis = (
-        f"{counted(comparison.participants, 'player')} gave {counted(comparison.ratings, 'rating')} on "
+        f"This rests on {counted(comparison.ratings, 'rating')} by {counted(comparison.participants, 'player')} of "
         f"{counted(len(rated), 'draw')} of {counted(rated['game'].nunique(), 'game')}."
     )
     return Section(
@@ -85,7 +94,7 @@ def _verdict(comparison: ModelComparison) -> str:
     assert not isinstance(best.r, Missing)  # it is the best by r
     if not clearly_positive(best.r, best.r_ci_low):
         return f"No model clearly follows the mean ratings. The highest correlation is {Number(best.r)}."
-    text = f"{MODEL_NAMES[comparison.best]} follows the mean ratings most closely (r = {Number(best.r)})"
+    text = f"{MODEL_NAMES[comparison.best]} follows the mean ratings most closely (r = {bounded(best.r)})"
     if isinstance(comparison.close_to_best, Missing):
         text += ", though without intervals its lead may be chance."
     elif comparison.close_to_best:
@@ -96,7 +105,7 @@ def _verdict(comparison: ModelComparison) -> str:
     if gain := models[likeliest].log_likelihood_gain:
         text += f" {MODEL_NAMES[likeliest]} has the highest likelihood for single ratings (gain {Number(gain, 3)})."
     if not isinstance(comparison.hybrid, Missing) and not isinstance(comparison.hybrid.r, Missing):
-        text += f" A hybrid of the four heuristics, fitted to these ratings, reaches r = {Number(comparison.hybrid.r)}."
+        text += f" A hybrid of the heuristics, fitted to these ratings, reaches r = {bounded(comparison.hybrid.r)}."
     return text
 
 
@@ -136,7 +145,7 @@ def _rules(result: RuleDifference) -> Section:
     correlations = {model: r for model, r in result.r.items() if not isinstance(r, Missing) and r > 0}
     if correlations:
         best = max(correlations, key=correlations.__getitem__)
-        verdict += f" {MODEL_NAMES[best]} follows the differences most closely (r = {Number(correlations[best])})."
+        verdict += f" {MODEL_NAMES[best]} follows the differences most closely (r = {bounded(correlations[best])})."
     table = tabulate(
         "Rule differences",
         "Each model’s predicted difference between the rules, against the players’.",

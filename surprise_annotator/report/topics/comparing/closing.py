@@ -10,9 +10,9 @@ from surprise_annotator.analysis.results import ABOUT_EQUAL, Gap, Grade, Interva
 from surprise_annotator.report import marks
 from surprise_annotator.report.description import PAGE_HEIGHT, Chart
 from surprise_annotator.report.palette import Palette
-from surprise_annotator.report.phrases import HOLDS
+from surprise_annotator.report.phrases import HOLDS, if_only_these
 from surprise_annotator.report.terms import ONE_INTERVAL, share_phrase
-from surprise_annotator.report.topic import MAIN, Evidence, Output, Part, Topic
+from surprise_annotator.report.topic import MAIN, Evidence, Finding, Output, Part, Topic, Weight
 from surprise_annotator.text.words import p_text
 
 if TYPE_CHECKING:
@@ -41,11 +41,12 @@ def parts_on_page(evidence: Evidence, output: Output) -> Iterator[Part]:
         yield from parts(evidence, output)
 
 
-def summary(results: Results) -> list[str]:
-    return [] if isinstance(results.closing_gap, Missing) else [finding(results.closing_gap)]
+def summary(results: Results) -> Iterator[Finding]:
+    if not isinstance(closing := results.closing_gap, Missing):
+        yield Finding(finding(closing, in_full=False), Weight.CLEAR if closing.change.is_clear else Weight.UNCLEAR)
 
 
-def finding(closing: ClosingGap) -> str:
+def finding(closing: ClosingGap, in_full: bool = True) -> str:
     change = closing.change
     first, last = closing.gaps[change.second], closing.gaps[change.first]
     course = f"from {_standing(first)} to {_standing(last)}"
@@ -56,8 +57,12 @@ def finding(closing: ClosingGap) -> str:
         return f"The gap to {first.second} did not clearly change {course}: {evidence}."
     assert isinstance(change.grade, Grade)
     doubts = [DOUBTS[outcome].format(what) for what, outcome in closing.checks.items() if outcome in DOUBTS]
-    ending = f"although this {', and '.join(doubts)}" if doubts else f"which {HOLDS[change.grade]}"
-    return f"The gap to {first.second} {_verb(first, last, change)} {course}: {evidence}, {ending}."
+    claim = f"The gap to {first.second} {_verb(first, last, change)} {course}"
+    if in_full:
+        claim += f": {evidence}"
+    if doubts:
+        return f"{claim}, although this {', and '.join(doubts)}."
+    return f"{claim}, which {HOLDS[change.grade]}." if in_full else f"{claim}{if_only_these(change.grade)}."
 
 
 def _verb(first: Gap, last: Gap, change: Gap) -> str:

@@ -7,10 +7,11 @@ from surprise_annotator.analysis.comparing.results import ByAttribute, Contrast,
 from surprise_annotator.analysis.results import Grade, Interval, Missing, Results, known
 from surprise_annotator.report.cells import Entry, criterion_names, interval, number, odds_places, ratio, ratio_interval
 from surprise_annotator.report.description import Number
-from surprise_annotator.report.phrases import HOLDS, NO_PROOF
+from surprise_annotator.report.phrases import HOLDS, NO_PROOF, if_only_these
 from surprise_annotator.report.terms import share_phrase
+from surprise_annotator.report.topic import Finding, Weight
 from surprise_annotator.study.attributes import Subject
-from surprise_annotator.text.words import counted, decimal, listed, p_text
+from surprise_annotator.text.words import bounded, counted, decimal, listed, p_text
 
 MAX_NAMED = 3  # further differences that a finding names
 SUBJECTS = {
@@ -46,21 +47,22 @@ def overall_notes(results: Results, family: Family) -> Iterator[str]:
         measures = [measure for measure in ways if ways[measure] == way]
         subject = _named(results, measures)
         verb = "differs" if len(measures) == 1 else "differ"
-        yield f"{subject[0].upper()}{subject[1:]} {verb} {way}, which a result for all the ballots together hides."
+        yield f"{subject[0].upper()}{subject[1:]} {verb} {way}, and a single result for all ballots hides this."
 
 
-def summary(results: Results) -> Iterator[str]:
+def summary(results: Results) -> Iterator[Finding]:
     """For each attribute, the clearest difference in the links and in the sources, or else any other."""
     for name, found in results.by.items():
         if isinstance(found, Missing):
-            yield found.reason
+            yield Finding(found.reason, Weight.UNCLEAR)
             continue
         clearest = [contrasts[0] for family in Family if (contrasts := _clear(found, family))]
         of_votes = [contrast for contrast in clearest if contrast.measure.family in (Family.CRITERIA, Family.SOURCES)]
-        for contrast in of_votes or clearest[:1]:
-            yield _claim(results, name, found, contrast)
+        for at, contrast in enumerate(of_votes or clearest[:1]):
+            claim = f"{_claim(results, name, found, contrast)}{if_only_these(contrast.test.grade)}."
+            yield Finding(claim, Weight.FURTHER if at else Weight.CLEAR)
         if not clearest and tested_families(found):
-            yield f"There was no clear difference {by_phrase(name, found)}, {NO_PROOF}."
+            yield Finding(f"There was no clear difference {by_phrase(name, found)}, {NO_PROOF}.", Weight.UNCLEAR)
 
 
 def finding(results: Results, name: str, found: ByAttribute, families: Collection[Family]) -> str:
@@ -69,7 +71,7 @@ def finding(results: Results, name: str, found: ByAttribute, families: Collectio
         if family not in families:
             continue
         if clear := _clear(found, family):
-            sentences.append(_claim(results, name, found, clear[0]))
+            sentences.append(_claim(results, name, found, clear[0]) + _evidence(found, clear[0]))
             for grade, holds in HOLDS.items():
                 if others := [contrast.measure for contrast in clear[1:] if contrast.test.grade is grade]:
                     weaker = "" if grade is clear[0].test.grade else f", which {holds}"
@@ -151,8 +153,7 @@ def _named(results: Results, measures: list[Measure]) -> str:
 
 
 def _claim(results: Results, name: str, found: ByAttribute, contrast: Contrast) -> str:
-    measure, grade = contrast.measure, contrast.test.grade
-    assert isinstance(grade, Grade)
+    measure = contrast.measure
     first, second = (
         value_phrase(measure.family, known(found.estimates[level].by_measure()[measure].value))
         for level in (contrast.first, contrast.second)
@@ -162,11 +163,17 @@ def _claim(results: Results, name: str, found: ByAttribute, contrast: Contrast) 
         Family.RATINGS: f"{first} points",
         Family.AGREEMENT: f"α = {first}",
     }.get(measure.family, first)
-    subject, p = _named(results, [measure]), p_text(known(found.deciding_p(contrast.test)))
+    subject = _named(results, [measure])
     return (
         f"{subject[0].upper()}{subject[1:]} differed {by_phrase(name, found)}: {first} for “{contrast.first}” and "
-        f"{second} for “{contrast.second}” (corrected {p}), which {HOLDS[grade]}."
+        f"{second} for “{contrast.second}”"
     )
+
+
+def _evidence(found: ByAttribute, contrast: Contrast) -> str:
+    """The words that end a clear claim."""
+    assert isinstance(contrast.test.grade, Grade)
+    return f" (corrected {p_text(known(found.deciding_p(contrast.test)))}), which {HOLDS[contrast.test.grade]}."
 
 
 def share(log_odds: float) -> float:
@@ -177,6 +184,8 @@ def value_phrase(family: Family, value: float) -> str:
     """A level's estimate as it is shown: an odds ratio, a share, or the number itself."""
     if family is Family.CRITERIA:
         return str(Number(odds(value), odds_places(odds(value)), "ratio"))
+    if family is Family.AGREEMENT:
+        return bounded(value)
     return share_phrase(share(value)) if family is Family.SOURCES else decimal(value)
 
 

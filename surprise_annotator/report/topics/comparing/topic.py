@@ -7,7 +7,7 @@ from surprise_annotator.analysis.comparing.results import ByAttribute, Family
 from surprise_annotator.analysis.results import Missing, Results
 from surprise_annotator.report.cells import CI, Entry, columns, holds_for, p_value, tabulate
 from surprise_annotator.report.description import Block, Section, Table
-from surprise_annotator.report.topic import Citation, Evidence, Output, Part, Topic
+from surprise_annotator.report.topic import SUPPLEMENTS, Citation, Evidence, Output, Part, Topic
 from surprise_annotator.report.topics.comparing import findings
 from surprise_annotator.report.topics.comparing.figure import axis_title, levels_chart, measure_name
 from surprise_annotator.report.topics.regression import BENJAMINI_HOCHBERG
@@ -26,17 +26,16 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
     for name, found in results.by.items():
         title = findings.by_phrase(name, found).replace("by", "By", 1)
         if isinstance(found, Missing):
-            reason = found.reason if output is Output.REPORT else found.with_advice
-            yield Section(title, (reason,))
+            yield Section(title, (found.reason,))
             continue
         blocks: list[Block] = []
-        if output is not Output.SUPPLEMENT:
+        if output is Output.REPORT:
             blocks.append(f"{findings.finding(results, name, found, tuple(Family))} {findings.sizes(found)}".strip())
         if output is Output.REPORT and (families := findings.estimated_families(found)):
             clear = {contrast.measure.family for contrast in found.clearest() if contrast.is_clear}
             shown = next((family for family in families if family in clear), families[0])
             blocks.append(levels_chart(results, name, found, shown))
-        if output in Output.FULL | Output.SUPPLEMENT:
+        if output in SUPPLEMENTS:
             blocks += (differences_table(results, name, found, family) for family in findings.estimated_families(found))
         yield Section(title, tuple(blocks))
 

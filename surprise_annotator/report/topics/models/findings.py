@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from surprise_annotator.analysis.models.results import Difference, Favour, Match, ModelAnnotator, StandIn, Weight
 from surprise_annotator.analysis.models.stand_in import PASS_MARK
 from surprise_annotator.analysis.plumbing.values import Missing, known, significant
-from surprise_annotator.text.words import counted, decimal, listed, p_text, percent, rounded
+from surprise_annotator.text.words import bounded, counted, decimal, listed, p_text, percent, rounded
 
 ADVISED_PEOPLE = 3
 
@@ -83,7 +83,7 @@ def _not_following(test: StandIn) -> str:
         return f"{whose} answers do not vary from ending to ending, so it cannot be said to follow the endings."
     return (
         "It has not been shown to follow the endings nearly as well as a person does: it correlates "
-        f"{decimal(test.r)} with the other people, and a person {decimal(test.people_r)}."
+        f"{bounded(test.r)} with the other people, and a person {bounded(test.people_r)}."
     )
 
 

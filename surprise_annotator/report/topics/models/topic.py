@@ -6,7 +6,18 @@ from surprise_annotator.analysis.models.stand_in import MAX_SHORTFALL, MIN_ANSWE
 from surprise_annotator.analysis.results import Missing, Results
 from surprise_annotator.report.cells import criterion_names
 from surprise_annotator.report.description import Block, Bullets, Quotation
-from surprise_annotator.report.topic import DETAIL, MAIN, Citation, Evidence, Output, Part, Topic
+from surprise_annotator.report.topic import (
+    DETAIL,
+    MAIN,
+    SUPPLEMENTS,
+    Citation,
+    Evidence,
+    Finding,
+    Output,
+    Part,
+    Topic,
+    Weight,
+)
 from surprise_annotator.report.topics import generation
 from surprise_annotator.report.topics.models import findings, tables
 from surprise_annotator.text.words import counted
@@ -28,7 +39,7 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
     if output in MAIN:
         yield findings.verdicts(models, epsilon)
         yield tables.overall_table(models, epsilon)
-    if output in MAIN and output is not Output.BRIEF:
+    if output in SUPPLEMENTS | Output.DASHBOARD:
         for name, model in models.items():
             yield f"The model {name} gave {counted(model.ballots, 'ballot')}."
             yield Bullets(findings.checks(model, names))
@@ -41,9 +52,9 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
         yield tables.regression_table(models, names)
 
 
-def summary(results: Results) -> Iterator[str]:
+def summary(results: Results) -> Iterator[Finding]:
     if not isinstance(results.models, Missing):
-        yield findings.verdicts(results.models, results.options.epsilon)
+        yield Finding(findings.verdicts(results.models, results.options.epsilon), Weight.FURTHER)
 
 
 def methods(evidence: Evidence) -> Iterator[Block | Citation]:
@@ -64,6 +75,7 @@ def methods(evidence: Evidence) -> Iterator[Block | Citation]:
             "from the people, paired by stem."
         )
         yield CALDERON
+    prompts: dict[str, None] = {}
     for name in (*judged, *results.only_models):
         if asked := results.models_asked.get(name):
             yield (
@@ -73,8 +85,10 @@ def methods(evidence: Evidence) -> Iterator[Block | Citation]:
                 "once more."
             )
             yield generation.settings_of(asked)
-            yield "The prompt, with braces for the parts that were filled in and less the form of the reply, read:"
-            yield Quotation(asked.templates[0])
+            prompts[asked.templates[0]] = None
+    if prompts:
+        yield "The prompt read as follows. Braces mark what was filled in, and the form of the reply is left out."
+        yield from map(Quotation, prompts)
 
 
 TOPIC = Topic("Language models as annotators", parts, page="Models", summary=summary, methods=methods)

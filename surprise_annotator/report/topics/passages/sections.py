@@ -11,12 +11,21 @@ from surprise_annotator.analysis.passages.curves import RUNNING, Curve, Curves, 
 from surprise_annotator.analysis.passages.drift import BeyondDrift
 from surprise_annotator.analysis.plumbing.resampling import MIN_RESAMPLED_STEMS
 from surprise_annotator.analysis.plumbing.values import Correlation, Missing, known, significant
-from surprise_annotator.report.cells import Entry, between, columns, interval, number, p_value, tabulate
+from surprise_annotator.report.cells import (
+    Entry,
+    between,
+    coefficient,
+    columns,
+    interval,
+    number,
+    p_value,
+    tabulate,
+)
 from surprise_annotator.report.description import Chart, Number, Section, Table, count
 from surprise_annotator.report.palette import MARKERS, Palette
 from surprise_annotator.report.phrases import data_notes, direction
 from surprise_annotator.suspense_ratings import BELIEFS
-from surprise_annotator.text.words import counted, listed, p_text
+from surprise_annotator.text.words import bounded, counted, listed, p_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -136,9 +145,9 @@ def _agreement_finding(curves: Curves) -> str:
         level = "tentatively"
     else:
         level = "poorly"
-    finding = f"Readers agree {level} on how much suspense a passage holds (ordinal α = {Number(alpha)})."
+    finding = f"Readers agreed {level} on how much suspense a passage held (ordinal α = {bounded(alpha)})."
     if not isinstance(shape, Missing):
-        finding += f" On its rise and fall, a reader’s curve correlates {Number(shape)} with the others’ mean."
+        finding += f" On average, one reader’s curve followed the others’ mean with r = {bounded(shape)}."
     return finding
 
 
@@ -160,7 +169,7 @@ def _stems_table(curves: Curves) -> Table:
         row: list[Entry] = [curve.title, count(curve.readers)]
         row += [count(curve.peak.passage), number(curve.peak.mean)]
         row += [count(curve.trough.passage), number(curve.trough.mean)]
-        row += [number(curve.agreement.alpha_ordinal), number(curve.agreement.shape_r)]
+        row += [coefficient(curve.agreement.alpha_ordinal), coefficient(curve.agreement.shape_r)]
         if has_closing:
             row += [number(curve.closing_suspense), number(curve.reveal_surprise)]
         rows.append(row)
@@ -169,7 +178,7 @@ def _stems_table(curves: Curves) -> Table:
 
 def _overview(curves: Curves) -> Section:
     basis = (
-        f"{counted(curves.readers, 'reader')} gave {counted(curves.ratings, 'rating')} on "
+        f"This rests on {counted(curves.ratings, 'rating')} by {counted(curves.readers, 'reader')} of "
         f"{counted(len(curves.stems), 'stem')}, on a scale of {curves.scale[0]}–{curves.scale[1]}."
     )
     notes = " ".join([basis, *data_notes(curves.simulated, curves.left_out)])
@@ -184,7 +193,7 @@ def _tracking_finding(curves: Curves) -> str:
     if len(reasons) == len(links):
         return " ".join(["No belief measure can be said to follow suspense.", *dict.fromkeys(reasons)])
     clear = [
-        f"{name.lower()} {'rises' if known(link.r) > 0 else 'falls'} as suspense rises (r = {Number(known(link.r))})"
+        f"{name.lower()} {'rises' if known(link.r) > 0 else 'falls'} as suspense rises (r = {bounded(known(link.r))})"
         for name, link in links.items()
         if significant(link.p_fdr)
     ]
@@ -193,7 +202,7 @@ def _tracking_finding(curves: Curves) -> str:
 
 
 def _beyond_drift(link: BeyondDrift | Missing) -> tuple[Entry, ...]:
-    return (link,) * 3 if isinstance(link, Missing) else (number(link.r), interval(link.ci), p_value(link.p_fdr))
+    return (link,) * 3 if isinstance(link, Missing) else (coefficient(link.r), interval(link.ci), p_value(link.p_fdr))
 
 
 def _with_interval(estimate: Correlation) -> tuple[Entry, Entry]:
@@ -234,7 +243,7 @@ def _reveal_finding(reveal: Reveal) -> str:
     clauses = []
     for outcome, found in reveal.relations.items():
         if not isinstance(found.rho, Missing) and not isinstance(found.p, Missing):
-            evidence = f"ρ = {Number(found.rho)}, {p_text(found.p)}"
+            evidence = f"ρ = {bounded(found.rho)}, {p_text(found.p)}"
             clauses.append(f"{direction(found.rho, found.p)} {OUTCOMES[outcome].lower()} ({evidence})")
     if not clauses:
         return "Relating reveal surprise to the original endings needs four stems, and answers that vary."
@@ -257,7 +266,7 @@ def _reveal(reveal: Reveal) -> Section:
         f"{caption}.",
         columns("Original ending", "Stems", "Spearman’s ρ", "p"),
         [
-            (OUTCOMES[outcome], count(found.stems), number(found.rho), p_value(found.p))
+            (OUTCOMES[outcome], count(found.stems), coefficient(found.rho), p_value(found.p))
             for outcome, found in reveal.relations.items()
         ],
         "p is from a permutation test. Where readers went on to rate the endings, both sides come from them.",

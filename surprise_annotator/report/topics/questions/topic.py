@@ -7,7 +7,7 @@ from surprise_annotator.analysis.results import Guesses, Missing, Results, signi
 from surprise_annotator.report.cells import columns, count, percent, tabulate
 from surprise_annotator.report.description import Table
 from surprise_annotator.report.terms import CAMERON_MILLER
-from surprise_annotator.report.topic import Citation, Evidence, Output, Part, Topic
+from surprise_annotator.report.topic import SUPPLEMENTS, Citation, Evidence, Finding, Output, Part, Topic
 from surprise_annotator.report.topics.questions.summaries import summary_table, texts_table
 from surprise_annotator.study.attributes import SMALLEST_GROUP
 from surprise_annotator.study.questions import Form, Moment
@@ -18,7 +18,7 @@ SIMULATED = "Simulated answers are among these, and say nothing about real peopl
 
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
-    if output is Output.BRIEF:
+    if output is Output.FOLDED:
         return
     results = evidence.results
     heard = results.questions
@@ -26,8 +26,8 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
         if output is Output.DASHBOARD:
             yield heard.with_advice
         return
-    if output is Output.SUPPLEMENT:
-        yield from _details(heard)
+    if output in SUPPLEMENTS:
+        yield from _tables(heard, results, evidence.names_shown)
         yield texts_table(results.own_words)
         return
     opening = [SIMULATED] if heard.simulated else []
@@ -40,17 +40,25 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
             f"Declined: {listed(heard.declined)}. Anything that they answered earlier is out of all results and "
             "exports. To delete it from the study too, erase them."
         )
-    yield _guesses_table(heard, results)
-    if output is not Output.REPORT:
-        yield from _details(heard)
-    smallest = 1 if evidence.names_shown else SMALLEST_GROUP
+    yield _about_annotators(heard, evidence.names_shown)
+    if output is Output.DASHBOARD:
+        yield from _tables(heard, results, evidence.names_shown)
+        yield texts_table(results.own_words)
+
+
+def _about_annotators(heard: Questions, names_shown: bool) -> Part:
     caption = "Annotators’ answers before and after the study."
-    yield summary_table("About annotators", caption, heard.about_annotators, smallest)
-    yield summary_table("About players", "Players’ answers before and after the game.", heard.about_players, smallest)
+    return summary_table("About annotators", caption, heard.about_annotators, 1 if names_shown else SMALLEST_GROUP)
+
+
+def _tables(heard: Questions, results: Results, names_shown: bool) -> Iterator[Part]:
+    """All but the table about the annotators, which a report has in its main part."""
+    yield _guesses_table(heard, results)
+    yield from _details(heard)
+    caption = "Players’ answers before and after the game."
+    yield summary_table("About players", caption, heard.about_players, 1 if names_shown else SMALLEST_GROUP)
     others = [tally for tally in heard.on_stems if tally.item.form is not Form.ENDING]
     yield summary_table("Questions on stems", "Answers to the questions on each stem.", others, 1)
-    if output is Output.DASHBOARD:
-        yield texts_table(results.own_words)
 
 
 def _details(heard: Questions) -> Iterator[Part]:
@@ -91,7 +99,7 @@ def _blind(heard: Questions, found: Guesses | Missing) -> Iterator[str]:
         yield f"{opening}; {chance}. {found.p.reason if isinstance(found.p, Missing) else ''}"
         return
     low, high = percent_text(found.interval.low), percent_text(found.interval.high)
-    yield f"{opening} (95% CI {low} to {high}); {chance} ({p_text(found.p)})."
+    yield f"{opening} (95% CI [{low}, {high}]); {chance} ({p_text(found.p)})."
     if not significant(found.p):
         yield f"That is no clear sign that they could tell, but a rate of up to {high} is not ruled out."
     elif found.right > found.chance:
@@ -100,11 +108,11 @@ def _blind(heard: Questions, found: Guesses | Missing) -> Iterator[str]:
         yield "That is less often than by chance: they told the sources apart, but took another for the person."
 
 
-def summary(results: Results) -> Iterator[str]:
+def summary(results: Results) -> Iterator[Finding]:
     """A blind that did not hold bears on every finding about sources."""
     found = results.blind
     if not isinstance(found, Missing) and not isinstance(found.p, Missing) and significant(found.p):
-        yield (
+        yield Finding(
             f"The blind held only in part: asked which ending a person wrote, annotators were right in "
             f"{percent_text(found.right)} of their guesses, against {percent_text(found.chance)} by chance "
             f"({p_text(found.p)})."
@@ -139,10 +147,9 @@ def methods(evidence: Evidence) -> Iterator[str | Citation]:
     if isinstance(heard, Missing):
         return
     if heard.agreed:
-        yield f"A consent text was shown first, and {counted(heard.agreed, 'participant')} agreed to it."
+        yield "Participants were first asked for their consent."
     if heard.known_stories:
-        skipped = counted(sum(heard.known_stories.values()), "ballot")
-        yield f"Annotators could say that they already knew a story, which took out {skipped}."
+        yield "Annotators could skip a story that they already knew."
     if heard.checks:
         yield "After reading a stem that had an attention check, annotators answered it with the stem out of sight."
     for moment, when in ((Moment.AFTER_READING, "Before seeing the endings"), (Moment.AFTER_VOTE, "After the vote")):

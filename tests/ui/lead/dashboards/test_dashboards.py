@@ -71,7 +71,7 @@ def test_the_dashboards_and_the_exported_report_follow_the_options_with_the_same
     export(qtbot, page, tmp_path / "out.html", "Show annotators’ names and comments")
     assert "Wrote out.html" in seen(page)
     reported = WebPage(tmp_path / "out.html").tables
-    assert {name for name, rows in tables.items() if rows not in reported} == {"Progress", "Disputed endings"}
+    assert {name for name, rows in tables.items() if rows in reported} == {"Agreement", "Sources", "Regression"}
 
 
 def test_the_window_exports_the_other_formats_and_the_bundle(qtbot, small, tmp_path, monkeypatch):

@@ -79,7 +79,7 @@ def test_other_headings_and_another_scale_are_matched_by_hand(qtbot, tmp_path):
     window.columns.form.high.setValue(7)
     read(qtbot, window.columns)
     click(window, "Show results")
-    assert shown(settled(qtbot, window.pages[2]), "Agreement")[0][:2] == ["Fun", "2.000"]
+    assert shown(settled(qtbot, window.pages[2]), "Agreement")[0][:2] == ["Fun", "2.00"]
 
 
 def test_a_file_that_is_no_table_says_so(qtbot, tmp_path):
@@ -96,7 +96,7 @@ def test_hanna_opens_without_a_terminal(qtbot, public_data):
     click(window, "Show results")
     page = settled(qtbot, window.pages[2])
     assert [row[:2] for row in shown(page, "Agreement")] == [
-        [key, f"{one['adi']:.3f}"] for key, one in expected.items()
+        [key, f"{one['adi']:.2f}"] for key, one in expected.items()
     ]
     assert "No ballot has a vote" in seen(looked_at(qtbot, window, "Regression"))
 
