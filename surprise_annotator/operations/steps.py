@@ -46,7 +46,7 @@ def steps(study: Study, log: Log, current: StudyStage) -> list[StudyStep]:
     notes = {
         StudyStage.STORIES: f"{rated:,} ready" if rated else "None ready",
         StudyStage.CODEBOOK: "1 criterion" if criteria == 1 else f"{criteria} criteria",
-        StudyStage.PRACTICE: counted(practice, "stem") if practice else "None (optional)",
+        StudyStage.PRACTICE: counted(practice, "stem") if practice else "Optional",
         StudyStage.CONSENT: "Asked for" if has_consent else "Not asked for",
         StudyStage.PEOPLE: _people(study),
         StudyStage.HAND_OUT: f"{counted(len(study.handed_out), 'stem')} out" if study.handed_out else "Not yet",

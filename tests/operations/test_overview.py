@@ -139,7 +139,7 @@ def test_the_steps_tell_of_the_codebook_practice_and_consent():
     assert told(study, Log()) == {
         "Stories": "DONE: 3 ready",
         "Codebook": "DONE: 6 criteria",
-        "Practice": "OPEN: None (optional)",
+        "Practice": "OPEN: Optional",
         "Consent": "OPEN: Not asked for",
         "Annotators": "DONE: 2 people",
         "Hand out": "CURRENT: Not yet",

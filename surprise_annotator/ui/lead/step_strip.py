@@ -34,7 +34,8 @@ class StepStrip(QWidget):
             for line in (self._names[stage], self._notes[stage]):
                 line.setAlignment(Qt.AlignmentFlag.AlignCenter)
             step.setAccessibleName(f"Step: {stage}")
-            step.setLayout(column(self._names[stage], self._notes[stage], spacing=2, margin=6))
+            step.setLayout(column(self._names[stage], self._notes[stage], spacing=2))
+            step.setContentsMargins(0, 7, 0, 7)
             step.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             step.setFixedHeight(56)
         self.setLayout(row(*self.buttons.values(), spacing=6))
