@@ -9,7 +9,7 @@ from surprise_annotator.study.changes import codebook_changes
 from surprise_annotator.study.codebook import Codebook, codebook_toml, default_codebook
 from surprise_annotator.text.words import counted
 from surprise_annotator.ui.kit import dialogs
-from surprise_annotator.ui.kit.widgets import boxed, button, clear, column, label, row
+from surprise_annotator.ui.kit.widgets import STRETCH, boxed, button, clear, column, label, row
 from surprise_annotator.ui.lead.codebook_editor import CodebookEditor
 from surprise_annotator.ui.lead.round_dialog import ask_for_round
 from surprise_annotator.ui.lead.tags_dialog import TagsDialog
@@ -26,17 +26,18 @@ class CodebookPage(StudyPage):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._changes = [
-            button("Edit…", lambda: self._edit(CodebookEditor)),
+            button("Edit…", lambda: self._edit(CodebookEditor), "primary"),
             button("Tags…", lambda: self._edit(TagsDialog)),
             button("Use a file…", self._load),
             button("Use the standard one", lambda: self._swap(default_codebook())),
         ]
-        for tool in (*self._changes, button("Save as a file…", self._save), button("Handout…", self._handout)):
+        for tool in (button("Save as a file…", self._save), button("Handout…", self._handout)):
             self.tools.addWidget(tool)
         self.summary = label(wrap=True)
         self._view = column(margin=3)
         self._revise = button("Start a new round…", lambda: ask_for_round(self, workspace))
-        self.body.addLayout(row(self.summary, self._revise, grow=self.summary))
+        self.body.addWidget(self.summary)
+        self.body.addLayout(row(*self._changes, STRETCH, self._revise))
         self.body.addWidget(boxed(self._view, "card"), 1)
 
     def refresh(self) -> None:
