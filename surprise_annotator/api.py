@@ -208,7 +208,10 @@ def _as_arguments(advice: Advice) -> str | None:
         case VotesAlone():
             return 'To read the votes alone, pass criteria="none".'
         case DescribeScale():
-            return "For another scale pass scale=, for ratings in words points=, and for a code for no answer missing=."
+            return (
+                "For another scale, pass scale=. For ratings in words, pass points=. "
+                "For a code that means no answer, pass missing=."
+            )
         case NameKey():
             return 'If a column says where one of two sources stood, pass key={"HEADING": ["THAT_SOURCE", "OTHER"]}.'
         case SeveralEndings():
@@ -217,7 +220,10 @@ def _as_arguments(advice: Advice) -> str | None:
             return 'To say which ending the table’s own words stand for, pass recode={"WORDS": "A"}.'
         case TryReading(guessed):
             written = [f"{name}={value!r}" for name, value in guessed.items() if value]
-            return f"Going by its headings and cells, try these arguments, and check what is read: {', '.join(written)}"
+            return (
+                "The table’s headings and cells suggest these arguments. Try them, and check what is read: "
+                f"{', '.join(written)}"
+            )
         case ReadAs(column, heading):
             return f"To count it, pass columns={ {column: heading}!r}."
         case LeaveOut(arguments):
@@ -225,8 +231,8 @@ def _as_arguments(advice: Advice) -> str | None:
     return None
 
 
-def _names(given: Iterable[object] | float) -> tuple[str, ...]:
+def _names(names: Iterable[object] | float) -> tuple[str, ...]:
     """The given names as text, each once. A single string is one name, and not a series of letters."""
-    if isinstance(given, str | int | float):
-        return (str(given),)
-    return tuple(dict.fromkeys(map(str, given)))
+    if isinstance(names, str | int | float):
+        return (str(names),)
+    return tuple(dict.fromkeys(map(str, names)))

@@ -21,7 +21,7 @@ class OurNameFirst:
 
 @dataclass(frozen=True)
 class LeaveUnread:
-    """Have this optional column passed over."""
+    """Leave this optional column unread."""
 
     column: str
 
@@ -38,7 +38,7 @@ class NameGames:
 
 @dataclass(frozen=True)
 class VotesAlone:
-    """Have the votes read, and no ratings."""
+    """Read the votes alone, without any ratings."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Recode:
 
 @dataclass(frozen=True)
 class ReadAs:
-    """Have the column under this heading read as one of ours."""
+    """Read the column under this heading as one of ours."""
 
     column: str
     heading: str
@@ -123,7 +123,7 @@ class Notice:
 
 
 class Refused(Exception):
-    """Input or surroundings that we cannot work with. The text names the cause and the way on.
+    """Input or surroundings that we cannot work with. The message names the cause and says what to do next.
 
     The text is shown as it is in windows, commands and Python, so it never names a flag. That is what `advice` is for.
     """
@@ -142,7 +142,7 @@ class Refused(Exception):
 
 
 class Damaged(Refused):
-    """A study or packet that fails its checks, for which a backup is the way on."""
+    """A study or packet that fails its checks. The remedy is to restore a backup."""
 
 
 class Cancelled(Exception):

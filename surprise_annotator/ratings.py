@@ -31,14 +31,15 @@ def indexed(columns: tuple[str, ...], rows: Collection[tuple[object, ...]] = ())
 
 
 def ending_names(table: pd.DataFrame) -> "pd.Series[str]":
-    """What tells each row's ending from the others of its stem: its source, with its id if it has one."""
+    """The name that tells each row's ending from the others of its stem. This is its source, with its id if it has
+    one."""
     if ENDING_ID not in table:
         return table["source"]
     return table["source"].where(table[ENDING_ID] == "", table["source"] + " (" + table[ENDING_ID] + ")")
 
 
 def known_values(column: "pd.Series[Any]") -> dict[Any, Any]:
-    """A column of one of those frames as a dict by id, without its blanks."""
+    """A column of `stems`, `endings` or `readers` as a dict by id, without its blanks."""
     return column.dropna().to_dict()
 
 
@@ -193,7 +194,7 @@ class Ratings:
 
     @property
     def annotators(self) -> frozenset[str]:
-        """Those of `table`, and those whose rows are excluded from it."""
+        """The annotators in `table`, and those whose rows are excluded from it."""
         tables = [self.table] if self.record.excluded is None else [self.table, self.record.excluded]
         return frozenset(name for table in tables for name in table["annotator"].unique())
 
@@ -210,7 +211,8 @@ class Ratings:
         return self.of_models.annotators if self.of_models else frozenset()
 
     def with_model_rows(self) -> "Ratings":
-        """For a file, and never for a result: all the rows in one table, with `model` = 1 on the models'."""
+        """All the rows in one table, with `model` = 1 on the models' rows. This is for writing files, and never for a
+        result."""
         if not self.model_names:
             return self
         table = self.table

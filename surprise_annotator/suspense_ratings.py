@@ -28,7 +28,7 @@ class PassageRatings:
     simulated: frozenset[str] = frozenset()
 
     def without(self, annotators: Collection[str]) -> "PassageRatings":
-        """These ratings less those of some annotators, which are counted as left out."""
+        """These ratings without those of some annotators, which are counted as left out."""
         gone = self.table["annotator"].isin(annotators)
         left_out = {"by annotators who are left out": int(gone.sum())} if gone.any() else {}
         return replace(self, table=self.table[~gone], left_out=self.left_out | left_out)

@@ -43,7 +43,9 @@ def following(ratings: Ratings, options: Options) -> Options:
     groups = {}
     for name, members in record.groups.items():
         # A stored group may name a source that has no ballots yet.
-        present = tuple(each for each in members if each in sources and (each == name or each not in regrouped))
+        present = tuple(
+            member for member in members if member in sources and (member == name or member not in regrouped)
+        )
         if present:
             groups[name] = present
     for name, members in options.groups.items():

@@ -28,7 +28,8 @@ from surprise_annotator.text.words import listed
 
 
 def with_advice(refusal: Refused, typed: Sequence[str] = ()) -> str:
-    """`typed` are the arguments of the command that was refused."""
+    """A refusal's message, with its advice worded for the command line. `typed` are the arguments of the command that
+    was refused."""
     return "\n".join([str(refusal), *(as_flags(advice, typed) for advice in refusal.advice)])
 
 

@@ -51,7 +51,7 @@ def show_plan(plan: RequestPlan[Any]) -> None:
 
 
 def run_plan(plan: RequestPlan[Any], doing: str, run: Callable[[Progress], Outcome]) -> None:
-    """Run it under a progress bar, and refuse at the end if any stem got nothing."""
+    """Ask the model under a progress bar, and refuse at the end if any stem got nothing."""
     from surprise_annotator.operations.setup.asking import CANCELLED
 
     click.echo(plan.summary, err=True)

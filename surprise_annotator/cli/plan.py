@@ -124,16 +124,16 @@ def _pilots_or(default: float) -> str:
 @click.option("--scale", metavar="LOW-HIGH", callback=parse_scale, help="Without a codebook. Default: 1-5.")
 @reading_options
 @click.option("--json", "as_json", is_flag=True, help="Print the plan as JSON.")
-def plan(file: Path | None, as_json: bool, **given: Any) -> None:
+def plan(file: Path | None, as_json: bool, **arguments: Any) -> None:
     """How many stems and annotators: power, hours and cost.
 
     FILE is a pilot, as a study or a ratings table. Without one, the effects are Bissell et al.'s.
     """
-    of_the_file = {name: given.pop(name) for name in OF_THE_FILE}
+    of_the_file = {name: arguments.pop(name) for name in OF_THE_FILE}
     if file is None and any(of_the_file.values()):
         raise click.UsageError("--column, --round, --criteria, --scale and the like describe a pilot. Name its FILE.")
     try:
-        options = PlanOptions(**given)
+        options = PlanOptions(**arguments)
     except Refused as refusal:
         raise click.UsageError(str(refusal)) from refusal
 

@@ -151,31 +151,31 @@ def ratings_options(command: Callable[..., None]) -> Callable[..., None]:
     """Adds FILE and the shared options to a command, which gets them as one argument, `request`."""
 
     @wraps(command)
-    def with_request(**given: Any) -> None:
+    def with_request(**arguments: Any) -> None:
         try:
             options = Options(
-                reference=given.pop("reference"),
-                groups=given.pop("groups"),
-                exclude=tuple(dict.fromkeys(map(str.strip, given.pop("exclude")))),
-                bootstrap=given.pop("bootstrap"),
-                seed=given.pop("seed"),
-                epsilon=given.pop("epsilon"),
-                by=tuple(dict.fromkeys(map(str.strip, given.pop("by")))),
-                order=given.pop("order"),
+                reference=arguments.pop("reference"),
+                groups=arguments.pop("groups"),
+                exclude=tuple(dict.fromkeys(map(str.strip, arguments.pop("exclude")))),
+                bootstrap=arguments.pop("bootstrap"),
+                seed=arguments.pop("seed"),
+                epsilon=arguments.pop("epsilon"),
+                by=tuple(dict.fromkeys(map(str.strip, arguments.pop("by")))),
+                order=arguments.pop("order"),
             )
         except Refused as refusal:
             raise click.UsageError(str(refusal)) from refusal
         request = AnalysisRequest(
-            file=given.pop("file"),
-            columns=given.pop("columns"),
-            criteria=tuple(dict.fromkeys(given.pop("criteria"))),
-            codebook=given.pop("codebook"),
-            scale=given.pop("scale"),
+            file=arguments.pop("file"),
+            columns=arguments.pop("columns"),
+            criteria=tuple(dict.fromkeys(arguments.pop("criteria"))),
+            codebook=arguments.pop("codebook"),
+            scale=arguments.pop("scale"),
             options=options,
-            round_name=given.pop("round_name"),
-            reading={name: given.pop(name) for name in READING},
+            round_name=arguments.pop("round_name"),
+            reading={name: arguments.pop(name) for name in READING},
         )
-        command(request=request, **given)
+        command(request=request, **arguments)
 
     decorated: Callable[..., None] = with_request
     for parameter in reversed(_PARAMETERS):

@@ -32,7 +32,8 @@ def _values(flag: str, value: Any) -> Iterator[str]:
 
 
 def _quoted(word: str) -> str:
-    """The word as a shell takes it literally. Headings come from the file, so none may run or steer anything."""
+    """Quote a word so that a shell takes it literally. Headings come from the user's file, and must not be able to run
+    a command."""
     word = "".join(char if char.isprintable() else " " for char in word)
     if sys.platform != "win32":
         return shlex.quote(word)

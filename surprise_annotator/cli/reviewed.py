@@ -12,7 +12,8 @@ T = TypeVar("T")
 
 
 def past_the_review(hand_out: Callable[..., T], *, as_is: bool) -> T:
-    """Blatant findings stop a hand-out. Others are listed and, at a terminal, put to the lead."""
+    """Hand out, unless the blind review has blatant findings. Other findings are listed, and a lead at a terminal is
+    asked about them."""
     from surprise_annotator.operations.hand_out.packets import BlatantGiveaways, GiveawaysFound
 
     try:

@@ -136,7 +136,7 @@ def merge(path: Path, files: tuple[Path, ...], from_this_computer: bool) -> None
     if from_this_computer:
         snapshot = load_study(path)
         held = held_here(path, snapshot.study, snapshot.log)
-        files += tuple(each.path for each in held)
+        files += tuple(unmerged.path for unmerged in held)
         if not held:
             click.echo("This computer holds no answers that the study lacks.", err=True)
     for merged in merge.merge(path, files):

@@ -151,17 +151,18 @@ def design(rule_pairs: bool, seed: int, as_json: bool, out: Path | None, **setti
     from surprise_annotator.report.topics.card_game.sections import stimuli_section
     from surprise_annotator.tables.card_game import games_json, write_games
 
-    given: dict[str, Any] = {name: value for name, value in settings.items() if value is not None}
+    chosen: dict[str, Any] = {name: value for name, value in settings.items() if value is not None}
     for name in ("rule", "bound"):
-        if rule_pairs and name in given:
+        if rule_pairs and name in chosen:
             raise click.UsageError(f"--{name} does not go with --rule-pairs.")
-    if "alpha" in given and not rule_pairs:
+    if "alpha" in chosen and not rule_pairs:
         raise click.UsageError("--alpha goes only with --rule-pairs.")
-    if "rule" in given:
-        given["rule"] = Rule(given["rule"])
-    stimuli = search_twins(seed, **given) if rule_pairs else search_games(seed, **given)
+    if "rule" in chosen:
+        chosen["rule"] = Rule(chosen["rule"])
+    stimuli = search_twins(seed, **chosen) if rule_pairs else search_games(seed, **chosen)
     games = [
-        (each.game, {"condition": each.level, "won": each.game.won, "score": plain(each.score)}) for each in stimuli
+        (stimulus.game, {"condition": stimulus.level, "won": stimulus.game.won, "score": plain(stimulus.score)})
+        for stimulus in stimuli
     ]
     if out:
         write_games(out, games)

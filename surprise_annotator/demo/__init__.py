@@ -62,24 +62,24 @@ def build_demo() -> tuple[Study, Log]:
     return add_questions(study, log, SEED), log
 
 
-def _record(study: Study, log: Log, given: Assignment, ballot: Ballot, seconds: float) -> None:
+def _record(study: Study, log: Log, assignment: Assignment, ballot: Ballot, seconds: float) -> None:
     """Log a simulated ballot as a window would: the reading, the reveal, the clues and the submission."""
-    rng = Random(f"{SEED} {given.annotator} {given.stem_id}")
-    stem, hindsight = study.stem_by_id[given.stem_id], study.codebook.keys.index("post_dictable")
+    rng = Random(f"{SEED} {assignment.annotator} {assignment.stem_id}")
+    stem, hindsight = study.stem_by_id[assignment.stem_id], study.codebook.keys.index("post_dictable")
     reading = seconds * rng.uniform(0.22, 0.36)
-    log.record(given.task, READ, True, reading)
-    log.record(given.task, REVEAL, True)
+    log.record(assignment.task, READ, True, reading)
+    log.record(assignment.task, REVEAL, True)
     clues: dict[str, Clues] = {
         CLUES.at(place): simulate_clues(stem.text, stem.ending(source).text, ballot.ratings[place][hindsight] or 1, rng)
-        for place, source in enumerate(given.order)
+        for place, source in enumerate(assignment.order)
     }
     for field, marked in clues.items():
-        log.record(given.task, field, marked)
+        log.record(assignment.task, field, marked)
     ballot = ballot.with_fields(clues)
     if rng.random() < GUESSES:
         predictable = study.codebook.keys.index("predictable")
         ballot = replace(ballot, foreseen=tuple(rng.random() < FORESEEN[row[predictable]] for row in ballot.ratings))
-    submit(log, given.task, ballot, seconds - reading)
+    submit(log, assignment.task, ballot, seconds - reading)
 
 
 def _stem(stem_id: str, story: dict[str, Any]) -> Stem:
@@ -88,7 +88,7 @@ def _stem(stem_id: str, story: dict[str, Any]) -> Stem:
 
 
 def _simulate(profiles: list[list[int]], leniency: list[float], effects: tuple[float, ...], rng: Random) -> Ballot:
-    """Ratings scattered around each ending's model-labelled profile, and votes that follow them."""
+    """Simulate ratings that scatter around each ending's model-labelled profile, and votes that follow them."""
     ratings = tuple(
         tuple(min(5, max(1, round(rng.gauss(mean + lean, 0.65)))) for mean, lean in zip(profile, leniency, strict=True))
         for profile in profiles

@@ -8,7 +8,8 @@ from surprise_annotator.text.sentences import bare_words
 
 
 def simulate_clues(stem: str, ending: str, in_hindsight: int, rng: Random) -> Clues:
-    """Mark the sentences that share rare words with the ending: the more, the more sense it made in hindsight."""
+    """Mark the sentences that share rare words with the ending. An ending that made more sense in hindsight gets more
+    marks."""
     spans = sentence_spans(stem)
     words = [{word for word in bare_words(stem[start:end]).split() if len(word) > 3} for start, end in spans]
     sentences_with = Counter(word for own in words for word in own)

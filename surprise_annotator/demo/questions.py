@@ -38,7 +38,8 @@ ITEMS = (
 
 
 def add_questions(study: Study, log: Log, seed: int) -> Study:
-    """Record the simulated people's answers in `log`. One more of them declines, and another knows their one story."""
+    """Record the simulated people's answers in `log`. One further person declines consent, and another knows the only
+    story that they are given."""
     rng = Random(seed)
     real = [person.name for person in study.annotators if not person.simulated]
     rating = [person.name for person in study.annotators if person.simulated]
@@ -55,9 +56,9 @@ def add_questions(study: Study, log: Log, seed: int) -> Study:
             items = [item for item in ITEMS if item.moment is moment and is_asked(item, games.get(name))]
             replies = {item: _about_themselves(item, rng) for item in items}
             _answer(log, study.owner(name), moment, replies)
-    for given in study.assignments:
-        if given.annotator in rating:
-            _answer_on_stem(log, given, rng, attentive=given.annotator != rating[-1])
+    for assignment in study.assignments:
+        if assignment.annotator in rating:
+            _answer_on_stem(log, assignment, rng, attentive=assignment.annotator != rating[-1])
     return replace(
         study,
         annotators=(*study.annotators, declines, knows),
@@ -74,16 +75,18 @@ def _about_themselves(item: Item, rng: Random) -> Reply | None:
     return rng.choices(item.options, [0.5**place for place in range(len(item.options))])[0]
 
 
-def _answer_on_stem(log: Log, given: Assignment, rng: Random, attentive: bool) -> None:
-    stem_number = int(given.stem_id[:2])
-    ballot = last_submission(log, given.task)
+def _answer_on_stem(log: Log, assignment: Assignment, rng: Random, attentive: bool) -> None:
+    stem_number = int(assignment.stem_id[:2])
+    ballot = last_submission(log, assignment.task)
     before: dict[Item, Reply | None] = {PREDICTION: "A simulated prediction." if ballot and ballot.foreseen else None}
     for check in ITEMS:
-        if check.stem_id == given.stem_id:
+        if check.stem_id == assignment.stem_id:
             before[check] = check.right if attentive or stem_number > 1 else check.options[-1]
-    _answer(log, given.task, Moment.AFTER_READING, before)
-    (guess,) = rng.choices(range(len(given.order)), [1.5 if source == ORIGINAL else 1 for source in given.order])
-    _answer(log, given.task, Moment.AFTER_VOTE, {BY_A_PERSON: guess})
+    _answer(log, assignment.task, Moment.AFTER_READING, before)
+    (guess,) = rng.choices(
+        range(len(assignment.order)), [1.5 if source == ORIGINAL else 1 for source in assignment.order]
+    )
+    _answer(log, assignment.task, Moment.AFTER_VOTE, {BY_A_PERSON: guess})
 
 
 def _answer(log: Log, task: str, moment: Moment, replies: dict[Item, Reply | None]) -> None:

@@ -41,7 +41,8 @@ def _asking(stem: Stem, story: Mapping[str, Any]) -> Stem:
 
 
 def _read(log: Log, task: str, stem: Stem, story: Mapping[str, Any], rng: Random) -> None:
-    """Ratings scatter around the model-labelled ones. Beliefs wander, and near the truth if it is predictable."""
+    """Simulate a reading in passages. Suspense scatters around the model-labelled ratings. Beliefs wander, and approach
+    the truth if it is predictable."""
     assert stem.question
     profile = next(ending["profile"] for ending in story["endings"] if ending["source"] == ORIGINAL)
     pull, lean = 1 + 0.3 * (profile[2] - 2), rng.gauss(0, 0.3)
@@ -54,7 +55,7 @@ def _read(log: Log, task: str, stem: Stem, story: Mapping[str, Any], rng: Random
 
 
 def _play(study: Study, log: Log, rng: Random, seed: int) -> Study:
-    """Experiment 3, with players whose ratings scatter around the L1 model."""
+    """Simulate Experiment 3, with players whose ratings scatter around the L1 model."""
     # Imported here, as the lead's window imports the demo, and must start without the statistics.
     from surprise_annotator.analysis.card_game.models import predict
     from surprise_annotator.analysis.card_game.presets import experiment

@@ -22,7 +22,7 @@ _OBJECT_OPENS = re.compile(r'\{\s*"')
 
 
 class NoBallot(Exception):
-    """A reply is not a valid ballot. The text says why, to the model and to the lead alike."""
+    """A reply is not a valid ballot. The message says why, and is shown both to the model and to the lead."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,8 @@ def default_template() -> str:
 
 
 def ballot_prompt(template: str, codebook: Codebook, stem: Stem, order: Sequence[str]) -> str:
-    """The template filled in, and then what no template can change: that stories are data, and how to reply."""
+    """Fill in the template, and add two things that no template can change: that the stories are data, and how to
+    reply."""
     story = f"{stem.title}\n\n{stem.text}".strip()
     endings = [stem.ending(source).text for source in order]
     # No text can hold its own hash, so none can close its tag and go on as if it were the instructions.
@@ -71,7 +72,8 @@ def ballot_prompt(template: str, codebook: Codebook, stem: Stem, order: Sequence
 
 
 def second_prompt(prompt: str, fault: str) -> str:
-    """At temperature 0, the same prompt would only bring the same reply."""
+    """The prompt for a second try, which says what was wrong. At temperature 0, the same prompt would only bring the
+    same reply."""
     return f"{prompt}\n\nAn earlier reply could not be used. {fault}"
 
 
@@ -130,7 +132,8 @@ def ballot_schema(codebook: Codebook, endings: int) -> dict[str, Any]:
 
 
 def read_ballot(text: str, codebook: Codebook, endings: int) -> Ballot:
-    """Raises NoBallot unless the text is one whole ballot. Nothing is rounded, guessed or filled in."""
+    """Read a model's reply as a ballot, and raise NoBallot unless it is one whole ballot. Nothing is rounded, guessed
+    or filled in."""
     letters = list(ascii_uppercase[:endings])
     reply = _the_object(text)
     if spare := [key for key in reply if len(key) == 1 and key not in letters]:

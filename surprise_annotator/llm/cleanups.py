@@ -90,12 +90,12 @@ def without_markdown(text: str) -> str:
 def without_repeat(text: str, stem: str) -> str:
     """Remove each run of whole sentences that is copied from the stem."""
     told, parts = _bare_stem(stem), sentences(text)
-    said = [bare_words(part)[1:] for part in parts]
+    part_words = [bare_words(part)[1:] for part in parts]
     kept: list[str] = []
     start = 0
     while start < len(parts):
         end, run = start, " "
-        while end < len(parts) and said[start] and (longer := run + said[end]) in told:
+        while end < len(parts) and part_words[start] and (longer := run + part_words[end]) in told:
             end, run = end + 1, longer
         words = len(run.split())
         if words >= _REPEAT or (start == 0 and words >= _RESUME and told.endswith(run)):
@@ -109,7 +109,7 @@ def without_repeat(text: str, stem: str) -> str:
 
 
 def story_in(text: str, stem: str) -> str:
-    """What is left after every clean-up."""
+    """The text that is left of a reply after every clean-up."""
     return without_repeat(without_markdown(without_closing(without_preamble(without_reasoning(text)))), stem)
 
 

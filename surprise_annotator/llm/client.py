@@ -51,7 +51,8 @@ class Client:
         await self._api.close()
 
     async def ask(self, prompt: str, schema: dict[str, Any] | None = None) -> Reply:
-        """Raises NoReply for a fault that concerns this prompt, and Refused for one that every prompt would meet."""
+        """Send a prompt and return the reply. A fault of this prompt raises NoReply, and one that every prompt would
+        meet raises Refused."""
         tries = 0
         while True:
             try:
@@ -85,7 +86,7 @@ class Client:
                 self._room.notify_all()
 
     def _wait_after(self, fault: Passing, tries: int) -> float:
-        """The seconds until the next try. Raises the fault if there is to be none."""
+        """The seconds to wait before the next try. The fault is raised if there are no tries left."""
         waits = RATE_LIMIT_WAITS if fault.is_rate_limit else WAITS
         if fault.wait is not None and fault.wait > _LONGEST_WAIT:
             raise Refused(f"{self._endpoint.host} asks for a pause of {fault.wait / 60:,.0f} minutes. Try again then.")
@@ -149,7 +150,8 @@ class Client:
         return reply
 
     async def _ollama_context(self, reply: Reply) -> int | None:
-        """Ollama lists a model's context only while the model is loaded, so this is asked after each reply."""
+        """The size of the model's context in Ollama. It is listed only while the model is loaded, so this is asked
+        after each reply."""
         if self._settings.names_a_cloud_model or self._endpoint.is_at("ollama.com"):
             return None  # A cloud model is never listed, and has its whole context.
         name = (reply.model or self._settings.model).casefold()
@@ -194,7 +196,7 @@ def _connect(endpoint: Endpoint) -> openai.AsyncOpenAI:
 
 def _unreachable(cause: BaseException | None, endpoint: Endpoint) -> Refused | NoReply:
     if type(cause).__name__ not in ("ConnectError", "ConnectTimeout", "ProxyError", "ProtocolError"):
-        return NoReply("The endpoint broke off or took too long, on every try.")
+        return NoReply("On every try, the endpoint closed the connection or took too long.")
     words = endpoint.without_key(str(cause)) or "no answer"
     suspects = "the address, and the server" if endpoint.is_local else "the address, the server, and any proxy"
     return Refused(f"Cannot reach {endpoint.host} ({words}). Check {suspects}.")

@@ -22,9 +22,9 @@ class Settings:
 
     def check(self) -> None:
         if not self.model.strip():
-            raise Refused("Name the model, as the endpoint knows it.")
+            raise Refused("Name the model. Use the name that the endpoint has for it.")
         if self.temperature is not None and not 0 <= self.temperature <= 2:
-            raise Refused("The temperature runs from 0 to 2.")
+            raise Refused("The temperature must be between 0 and 2.")
 
     @property
     def names_a_cloud_model(self) -> bool:
@@ -45,7 +45,9 @@ class Endpoint:
         except ValueError:
             usable = False
         if not usable or any(char.isspace() or char == "\\" or not char.isprintable() for char in self.base_url):
-            raise Refused("The endpoint's address starts with http:// or https://, as in http://localhost:11434/v1.")
+            raise Refused(
+                "The endpoint's address must start with http:// or https://, as in http://localhost:11434/v1."
+            )
         if "@" in url.netloc or url.query or url.fragment:
             raise Refused(f"The endpoint's address cannot hold a password or a query. Put a key in {KEY_VARIABLE}.")
         if not (self.key.isascii() and self.key.isprintable()):
@@ -64,7 +66,7 @@ class Endpoint:
         return url.scheme == "https" and f".{url.hostname}".endswith(f".{domain}")
 
     def check_takes(self, settings: Settings) -> None:
-        """Refuse a setting that the endpoint would change without a word, as the study would record it wrongly."""
+        """Refuse a setting that the endpoint would silently change, because the study would record the wrong value."""
         to_anthropic = self.is_at("api.anthropic.com") or (
             self.is_at("openrouter.ai") and settings.model.casefold().startswith("anthropic/")
         )
@@ -93,5 +95,5 @@ class Endpoint:
         return text.replace(self.key, "[key]") if len(self.key) >= _SHORTEST_SECRET else text
 
     def storable(self, text: str) -> str:
-        """The endpoint's text without the key, and without what JSON can carry but no file can."""
+        """The endpoint's text without the key, and without characters that JSON can carry but a file cannot."""
         return self.without_key(text).encode(errors="replace").decode().replace("\r\n", "\n").replace("\0", "").strip()

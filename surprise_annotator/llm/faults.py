@@ -32,7 +32,7 @@ class CrowdedOut(NoReply):
 
 
 class Passing(Exception):
-    """A fault that another try may not meet."""
+    """A fault that may be gone on the next try."""
 
     def __init__(self, lasting: NoReply | Refused, wait: float | None = None, *, is_rate_limit: bool = False) -> None:
         self.lasting = lasting  # what it amounts to if every try meets it
@@ -45,7 +45,7 @@ class Complaint:
     """An error from an endpoint, whether it came with its own status or inside a 200."""
 
     status: int
-    said: str  # the endpoint's own words, quoted, without the key
+    explanation: str  # the endpoint's own words, quoted, without the key
     clues: str  # the whole error, in lower case
     wait: float | None
 
@@ -74,18 +74,21 @@ class Complaint:
 
 
 def explained(complaint: Complaint, endpoint: Endpoint, model: str) -> NoReply | Passing | Refused:
-    status, said, clues, host = complaint.status, complaint.said, complaint.clues, endpoint.host
+    status, explanation, clues, host = complaint.status, complaint.explanation, complaint.clues, endpoint.host
     if status == 401:
         return _key_refused(endpoint)
     if "unexpected endpoint" in clues:  # LM Studio, with a 200
         return not_an_endpoint(endpoint)
     if 300 <= status < 400:
-        return Refused(f"{host} redirects to another address, and stories go only where you send them. Give that one.")
+        return Refused(
+            f"{host} redirects to another address. "
+            "Your stories are sent only to the address that you give, so give the new one."
+        )
     # OpenRouter's 402 passes if it names a wait: the requests under way have filled a budget.
     if (status == 402 and complaint.wait is None) or (status != 402 and _NO_CREDIT.search(clues)):
-        return Refused(f"The account at {host} has no credit left: {said}")
+        return Refused(f"The account at {host} has no credit left: {explanation}")
     if status == 451 or _WRONG_REGION.search(clues):
-        return Refused(f"{host} does not serve your country or region: {said}")
+        return Refused(f"{host} does not serve your country or region: {explanation}")
     if re.search(r"matching your (?:guardrail restrictions and )?data policy", clues):
         return Refused(
             f"Every provider of “{model}” at {host} may keep the stories or train on them, so none was asked. "
@@ -97,22 +100,24 @@ def explained(complaint: Complaint, endpoint: Endpoint, model: str) -> NoReply |
             "to the endpoint, or choose another model."
         )
     if status in (402, 429):
-        held = NoReply(f"The rate limit held on every try. Try later, with fewer requests at once: {said}")
+        held = NoReply(
+            f"The endpoint's rate limit stopped every try. Try later, with fewer requests at once: {explanation}"
+        )
         return Passing(held, complaint.wait, is_rate_limit=True)
     if status in (404, 405):
-        return Refused(f"{host} has no model “{model}”, or the address is wrong (most end in /v1): {said}")
+        return Refused(f"{host} has no model “{model}”, or the address is wrong (most end in /v1): {explanation}")
     if "context size has been exceeded" in clues:
-        return CrowdedOut(f"The stem and the reply are too long for the model’s context: {said}")
+        return CrowdedOut(f"The stem and the reply are too long for the model’s context: {explanation}")
     if status == 413 or _TOO_LONG.search(clues):
-        return NoReply(f"The stem is too long for the model: {said}")
+        return NoReply(f"The stem is too long for the model: {explanation}")
     if _FILTERED.search(clues):
-        return NoReply(f"The endpoint's content filter refused the stem: {said}")
-    names_model = re.search(rf"['\"`]{re.escape(model)}['\"`]", said)
+        return NoReply(f"The endpoint's content filter refused the stem: {explanation}")
+    names_model = re.search(rf"['\"`]{re.escape(model)}['\"`]", explanation)
     if status in (403, 407) or (status in (400, 422) and (names_model or _WRONG_SET_UP.search(clues))):
-        return Refused(f"{host} refused the key, the model “{model}” or a setting: {said}")
+        return Refused(f"{host} refused the key, the model “{model}” or a setting: {explanation}")
     if status == 200:
-        return Passing(NoReply(f"The endpoint failed: {said}"))
-    failed = NoReply(f"The endpoint failed with status {status}: {said}")
+        return Passing(NoReply(f"The endpoint failed: {explanation}"))
+    failed = NoReply(f"The endpoint failed with status {status}: {explanation}")
     return Passing(failed, complaint.wait) if status in (408, 409) or status >= 500 else failed
 
 
@@ -123,7 +128,7 @@ def not_an_endpoint(endpoint: Endpoint) -> Refused:
 
 
 def _key_refused(endpoint: Endpoint) -> Refused:
-    """The endpoint's own words are left out, as they may quote a part of the key."""
+    """The refusal for a rejected key. The endpoint's own words are left out, as they may quote a part of the key."""
     host = endpoint.host
     if not endpoint.key:
         variable = "OPENAI_API_KEY" if endpoint.is_openai else endpoint.key_variable
@@ -133,7 +138,8 @@ def _key_refused(endpoint: Endpoint) -> Refused:
 
 
 def _wait_asked_for(headers: Mapping[str, str]) -> float | None:
-    """In seconds. `Retry-After` holds either those or a date, and OpenAI and Azure add a finer header."""
+    """The seconds that the endpoint asks us to wait. `Retry-After` holds seconds or a date, and OpenAI and Azure add a
+    more exact header."""
     for name, per_second in (("retry-after-ms", 1000), ("retry-after", 1)):
         if re.fullmatch(r"\d{1,12}(\.\d+)?", headers.get(name, "")):
             return float(headers[name]) / per_second

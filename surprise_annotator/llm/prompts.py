@@ -149,7 +149,7 @@ def _check_same_source(earlier: Recipe, recipe: Recipe) -> None:
     else:
         return
     raise Refused(
-        f"The endings from “{recipe.source}” were made with {difference}. Keep to that, or name a new source."
+        f"The endings from “{recipe.source}” were made with {difference}. Use the same again, or name a new source."
     )
 
 

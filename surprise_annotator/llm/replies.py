@@ -41,7 +41,7 @@ class Reply:
 
 
 def unseen_part(reply: Reply, prompt: str) -> str | None:
-    """Why the model cannot have had the whole prompt in view while it replied, if it cannot."""
+    """The reason why the model cannot have seen the whole prompt while it replied, or None if it can have."""
     read, context = reply.prompt_tokens, reply.context
     if context:
         # Ollama drops half of a full context as the reply grows. A prompt that is too long by itself is cut to the
@@ -59,7 +59,7 @@ def unseen_part(reply: Reply, prompt: str) -> str | None:
 
 
 def unfinished(reply: Reply, max_tokens: int | None) -> str | None:
-    """Why the reply is not known to have ended normally, if it is not."""
+    """The reason to doubt that the reply ended normally, or None if there is no doubt."""
     text, reason = without_reasoning(reply.text).strip(), reply.finish_reason.casefold()
     if reply.refusal or (word_count(text) <= _LONGEST_REFUSAL and _REFUSAL.match(text.replace("’", "'"))):
         return f"The model refused: “{' '.join((reply.refusal or text).split())[:200]}”"
@@ -81,9 +81,9 @@ def unfinished(reply: Reply, max_tokens: int | None) -> str | None:
 
 
 def fault_in(reply: Reply, request: Request, max_tokens: int | None) -> str | None:
-    """Why `reply` must not be stored as an ending, if it must not."""
+    """The reason why `reply` must not be stored as an ending, or None if it may be stored."""
     if fault := unseen_part(reply, request.prompt) or unfinished(reply, max_tokens):
         return fault
     if not re.search(r"\w", story_in(reply.text, request.stem.text)):
-        return "The reply was empty but for reasoning, remarks or a repeat of the stem."
+        return "The reply was empty, apart from reasoning, remarks or a repeat of the stem."
     return None

@@ -8,13 +8,15 @@ _IDEOGRAPHS = re.compile("[\\u3000-\\u9fff\\uac00-\\ud7af\\uf900-\\uffef]+")  # 
 
 
 def rough_tokens(text: str) -> int:
-    """English takes about four bytes a token, and Chinese about three, which is one character."""
+    """Estimate the tokens in a text. English takes about four bytes a token, and Chinese about three, which is one
+    character."""
     ideographs, rest = _apart(text)
     return ideographs + len(rest.encode()) // 4
 
 
 def fewest_tokens(text: str) -> int:
-    """What even a thrifty tokenizer needs. Counting words alone would miss Chinese, and Finnish with its long ones."""
+    """The fewest tokens that any tokenizer would need for the text. Counting words alone would be too low for Chinese,
+    and for the long words of Finnish."""
     ideographs, rest = _apart(text)
     return int(0.5 * ideographs + max(1.1 * word_count(rest), len(" ".join(rest.split())) / 6))
 

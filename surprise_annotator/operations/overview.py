@@ -33,7 +33,7 @@ POOR_PRACTICE = 1 / 3  # of the ratings missed; answering at random on five poin
 
 
 class Place(StrEnum):
-    """Where something is seen to."""
+    """The page on which the lead can act on a piece of advice."""
 
     STEMS = "Stems"
     CUT = "Cut stories"
@@ -67,7 +67,7 @@ class Overview:
 
 
 def overview(study: Study, log: Log, progress: Callable[[int, int], None] | None = None) -> Overview:
-    """For the latest round. `problems_in_results` adds what only an analysis can tell."""
+    """How the latest round stands, and what to do next. `problems_in_results` adds what only an analysis can tell."""
     planned = plan(study)
     giveaways = list(_giveaways(study, log, progress))
     problems = [*_in_answers(study, log), *giveaways, *_kept(study), *_in_set_up(study, planned), *_in_work(study, log)]
@@ -96,13 +96,13 @@ def problems_in_results(results: Results) -> list[Advice]:
             if own.flags
         ]
         if apart:
-            text = f"Standing apart from the others{where}: {listed(apart)}."
+            text = f"These annotators disagree with the others{where}: {listed(apart)}."
             problems.append(Advice(text, "See the evidence", Place.AGREEMENT))
     return problems
 
 
 def _standing(study: Study, log: Log) -> list[str]:
-    """What the steps' few words leave unsaid."""
+    """Sentences on how the study stands, beyond what the steps' short labels say."""
     sentences = [f"This is round “{study.round}”."] if study.earlier else []
     if reserve := sum(stem.role is Role.RESERVE for stem in study.stems):
         sentences.append(f"In reserve: {counted(reserve, 'stem')}.")
@@ -118,29 +118,33 @@ def _next_step(study: Study, log: Log, planned: list[Pairing], giveaways: list[A
         return unready
     if planned and not all(person.simulated for person in study.annotators if person.active):
         if giveaways:
-            text = "Go through the blind review before the texts are fixed."
+            text = "Go through the blind review now. The texts cannot change once they are handed out."
             return StudyStage.HAND_OUT, Advice(text, "Review the texts", Place.REVIEW)
         text = f"Hand out {counted(len({stem_id for _, stem_id in planned}), 'stem')}."
         if not study.assignments:
-            text += " That fixes the codebook and the texts, so read them once more first."
+            text += " After that, the codebook and the texts cannot change, so read them once more first."
             if not questionnaire_of(study).consent:
                 text += " If people must give their consent, write that text now."
         return StudyStage.HAND_OUT, Advice(text, "Hand out packets", Place.HAND_OUT)
 
-    work = [each for each in ballot_work(study, log) if not study.exclusion_of(each.annotator, each.stem_id)]
+    work = [
+        stem_work
+        for stem_work in ballot_work(study, log)
+        if not study.exclusion_of(stem_work.annotator, stem_work.stem_id)
+    ]
     if waiting_to_pass_on(study, log) and _passing_on_helps(study, log):
-        text = "Pass on the stems that somebody will not rate."
+        text = "Some stems will not be rated by the person who has them. Pass them on to others."
         return StudyStage.COLLECT, Advice(text, "Pass the stems on", Place.QUESTIONS)
     seats = {person.name for person in study.annotators if person.seat and not person.active}
-    owing = [each.annotator for each in work if each.is_due]
+    owing = [stem_work.annotator for stem_work in work if stem_work.is_due]
     if owing and seats.issuperset(owing):
         text = f"Import Potato’s export as the crowd works. Still due: {counted(len(owing), 'ballot')}."
         text += " Seats that stay empty do not hold up the results or the report."
         return StudyStage.COLLECT, Advice(text, "Import the export", Place.COLLECT)
-    if due := sum(each.is_due for each in work or ballot_work(study, log, Role.PRACTICE)):
-        text = f"Take the packets in as they come back. Still due: {counted(due, 'ballot')}."
+    if due := sum(stem_work.is_due for stem_work in work or ballot_work(study, log, Role.PRACTICE)):
+        text = f"Merge the packets as they come back. Still due: {counted(due, 'ballot')}."
         return StudyStage.COLLECT, Advice(text, "Collect packets", Place.COLLECT)
-    if any(each.status is Status.CONFLICT for each in work):
+    if any(stem_work.status is Status.CONFLICT for stem_work in work):
         return StudyStage.COLLECT, Advice("Settle the ballots that are in conflict.", "Settle them", Place.COLLECT)
     return StudyStage.RESULTS, _when_all_is_in(study, has_ballots=bool(work))
 
@@ -181,15 +185,18 @@ def _when_all_is_in(study: Study, *, has_ballots: bool) -> Advice:
         return Advice("No stem is out to be rated. Add some, or change their use.", "Go to the stems", Place.STEMS)
     if not unused or study.earlier:  # only a first round that leaves stems over is taken for a pilot
         return Advice("Everything is in. Read the results, and export the report.", "See the results", Place.AGREEMENT)
-    if not any(given.pinned for given in study.assignments):
+    if not any(assignment.pinned for assignment in study.assignments):
         text = "These stems are done. Go over the disputed endings together before the others go out."
         return Advice(text, "Hold a meeting", Place.MEETING)
-    text = f"Revise the codebook in the light of the meeting, and go on to the other {counted(len(unused), 'stem')}."
+    text = (
+        "Revise the codebook with what you learned in the meeting, "
+        f"and go on to the other {counted(len(unused), 'stem')}."
+    )
     return Advice(text, "Go to the codebook", Place.CODEBOOK)
 
 
 def _giveaways(study: Study, log: Log, progress: Callable[[int, int], None] | None) -> Iterator[Advice]:
-    if found := [each for each in review(study, log, progress) if not each.fixed]:
+    if found := [giveaway for giveaway in review(study, log, progress) if not giveaway.fixed]:
         text = f"The blind review has {counted(len(found), 'finding')} that could tell annotators who wrote an ending."
         yield Advice(text, "See the findings", Place.REVIEW)
 
@@ -204,18 +211,18 @@ def _kept(study: Study) -> Iterator[Advice]:
 
 
 def _in_answers(study: Study, log: Log) -> Iterator[Advice]:
-    given = (each for its_round in study.rounds for each in its_round.assignments)
-    if conflicts := sum(status(log, each.task) is Status.CONFLICT for each in given):
-        text = f"Different on two computers: {counted(conflicts, 'ballot')}, left out until you choose."
+    assignments = (assignment for its_round in study.rounds for assignment in its_round.assignments)
+    if conflicts := sum(status(log, assignment.task) is Status.CONFLICT for assignment in assignments):
+        text = f"Answered differently on two computers: {counted(conflicts, 'ballot')}, left out until you choose."
         yield Advice(text, "Compare and choose", Place.COLLECT)
-    if twice := sum(len(rated_twice(each, log)) for each in study.rounds):
+    if twice := sum(len(rated_twice(study_round, log)) for study_round in study.rounds):
         text = f"Rated twice, in packets from two copies of the study: {counted(twice, 'stem')}."
         yield Advice(text, "Compare the two", Place.COLLECT)
     if waiting := waiting_to_pass_on(study, log):
         takers = "Others can take that work." if plan(pass_on(study, log)) else "Only a new annotator could take it."
         for sentence in waiting:
             yield Advice(f"{sentence} {takers}", "Pass it on", Place.QUESTIONS)
-    if failed := [said.person.name for said in failed_checks(study, log)]:
+    if failed := [response.person.name for response in failed_checks(study, log)]:
         text = f"{listed(sorted(set(failed)))} failed {counted(len(failed), 'attention check')}."
         yield Advice(text, "See the checks", Place.ANSWERS)
 
@@ -224,9 +231,9 @@ def _in_set_up(study: Study, planned: list[Pairing]) -> Iterator[Advice]:
     stems = [stem for stem in study.stems if stem.role in (Role.RATED, Role.PRACTICE) and stem.id not in study.retired]
     if any(map(can_be_rated, stems)):  # or else that is the next step, and no fault
         if uncut := sum(not stem.endings for stem in stems):
-            yield Advice(f"Held back until cut: {uncut:,} of the stories.", "Cut them", Place.CUT)
+            yield Advice(f"Not yet cut, and so not handed out: {uncut:,} of the stories.", "Cut them", Place.CUT)
         if single := sum(len(stem.endings) == 1 for stem in stems):
-            text = f"Held back for having only one ending: {counted(single, 'stem')}."
+            text = f"Only one ending, and so not handed out: {counted(single, 'stem')}."
             yield Advice(text, "Add endings", Place.GENERATE)
     practice = [stem for stem in stems if stem.role is Role.PRACTICE and can_be_rated(stem)]
     unfinished = [e for stem in practice for e in stem.endings if (e.kept_ratings or e.reason) and not e.reference]
@@ -236,7 +243,9 @@ def _in_set_up(study: Study, planned: list[Pairing]) -> Iterator[Advice]:
     if bare := sum(not any(e.reference or e.kept_ratings or e.reason for e in stem.endings) for stem in practice):
         text = f"Without reference ratings, and so without feedback: {counted(bare, 'practice stem')}."
         yield Advice(text, "Give ratings", Place.STEMS)
-    pairings = [(given.annotator, given.stem_id) for given in study.assignments if not given.withdrawn] + planned
+    pairings = [
+        (assignment.annotator, assignment.stem_id) for assignment in study.assignments if not assignment.withdrawn
+    ] + planned
     if not pairings:
         return
     if len(pairings) == len({stem_id for _, stem_id in pairings}):
@@ -250,12 +259,16 @@ def _in_work(study: Study, log: Log) -> Iterator[Advice]:
     struggling = [
         name
         for name, compared in sorted(practice_comparisons(study, log).items())
-        if sum(each.is_miss for each in compared) > POOR_PRACTICE * len(compared) and not study.exclusion_of(name, "")
+        if sum(comparison.is_miss for comparison in compared) > POOR_PRACTICE * len(compared)
+        and not study.exclusion_of(name, "")
     ]
     if struggling:
-        text = f"In practice, {listed(struggling)} missed your ratings by two points or more over a third of the time."
+        text = (
+            f"In practice, {listed(struggling)} differed from your ratings by two points or more, "
+            "on over a third of them."
+        )
         yield Advice(text, "See the practice", Place.PROGRESS)
-    if revised := [given for given in unsubmitted_revisions(study, log) if not given.pinned]:
-        names = listed(sorted({given.annotator for given in revised}))
-        text = f"{names} changed {counted(len(revised), 'ballot')} without submitting again. The earlier form counts."
+    if revised := [assignment for assignment in unsubmitted_revisions(study, log) if not assignment.pinned]:
+        names = listed(sorted({assignment.annotator for assignment in revised}))
+        text = f"{names} changed {counted(len(revised), 'ballot')} without submitting again. The earlier answers count."
         yield Advice(text, "See the progress", Place.PROGRESS)

@@ -78,13 +78,14 @@ def change_study(
 
 
 def change_known_study(path: Path, known: Stored, operation: Callable[[Study], Study]) -> Change:
-    """As `change_study`, but the file is read only if it no longer holds what is `known`."""
+    """Do as `change_study` does, but read the file only if it no longer holds what is `known`."""
     with study_file.editing(path, known) as file:
         file.study = operation(file.study)
     return Change(file.found, file.left)
 
 
 def back_up_study(path: Path) -> None:
-    """Keep a copy in the data folder. A packet that has taken the study's place must not oust the study's copies."""
+    """Keep a copy of the study in the data folder. If a packet has taken the study's place, it must not push out the
+    study's backups."""
     if kind_of(path) is not FileKind.PACKET:
         backups.back_up(path)

@@ -117,10 +117,10 @@ def _clue_rows(dataset: Dataset, kept: pd.DataFrame, called: Callable[[str], str
     counted = set(_keys(kept))
     marked = markings(study, dataset.log, with_excluded=True)
     rows: list[tuple[object, ...]] = []
-    for each in sorted(marked, key=lambda each: (each.stem_id, called(each.annotator), each.source)):
-        excluded = int((each.stem_id, each.annotator) not in counted)
-        spans: Sequence[tuple[int | None, int | None]] = each.clues or [(None, None)]
-        rows += [(each.stem_id, each.source, called(each.annotator), *span, excluded) for span in spans]
+    for marking in sorted(marked, key=lambda marking: (marking.stem_id, called(marking.annotator), marking.source)):
+        excluded = int((marking.stem_id, marking.annotator) not in counted)
+        spans: Sequence[tuple[int | None, int | None]] = marking.clues or [(None, None)]
+        rows += [(marking.stem_id, marking.source, called(marking.annotator), *span, excluded) for span in spans]
     return rows
 
 

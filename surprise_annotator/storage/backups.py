@@ -27,7 +27,7 @@ def _folder(path: Path) -> Path:
 
 
 def backups(path: Path) -> list[Path]:
-    """Those made of the file in this place, newest first."""
+    """The backups that were made of the file at this path, newest first."""
     return _in(_folder(path))
 
 
@@ -36,7 +36,6 @@ def _in(folder: Path) -> list[Path]:
 
 
 def _all_backups() -> list[Path]:
-    """Newest first."""
     found = (data_folder() / "backups").glob("*/*.backup")
     return sorted(found, key=lambda backup: (signature(backup) or (0, 0, 0))[2], reverse=True)
 
@@ -52,7 +51,7 @@ def backups_of_packets() -> list[Path]:
 
 
 def unfinished_backups() -> list[Path]:
-    """What an interrupted backup left behind, and any that is being written now."""
+    """The files that an interrupted backup left behind, and any backup that is being written now."""
     return sorted((data_folder() / "backups").glob("*/.*.part"))
 
 
@@ -61,7 +60,7 @@ def is_backup_of(backup: Path, path: Path) -> bool:
 
 
 def delete(path: Path) -> None:
-    """Delete a file. With the last backup of a place goes the note of that place, which may name a person."""
+    """Delete a file. When the last backup of a path goes, delete the note of that path too, as it may name a person."""
     files.delete(path)
     if not _in(path.parent):
         files.delete(path.with_name(_PLACE))
@@ -79,13 +78,15 @@ def check_backups_can_be_made() -> None:
         check_writable(data_folder() / "backups")
     except Refused as refusal:
         raise Refused(
-            f"Nothing was changed, as no backup can be kept in {data_folder()}. Make that folder writable, or name "
+            f"Nothing was changed, because a backup cannot be saved in {data_folder()}. "
+            "Make that folder writable, or name "
             "another in the environment variable SURPRISE_ANNOTATOR_HOME."
         ) from refusal
 
 
 def back_up(path: Path) -> None:
-    """Copy the file, unless it is unchanged since its last backup. A damaged file is refused, and ousts no backup."""
+    """Copy the file, unless it is unchanged since its last backup. A damaged file is refused, so that it cannot push
+    out a good backup."""
     earlier = backups(path)
     state = hashlib.sha256(repr(signature(path)).encode()).hexdigest()[:12]
     if earlier and earlier[0].stem.endswith(state):
@@ -139,7 +140,7 @@ def made_of(backup: Path) -> Path | None:
 
 
 def _candidates(path: Path) -> Iterator[Path]:
-    """The backups that may be this file's, the likeliest first."""
+    """The backups that may belong to this file, the likeliest first."""
     legible = ids_in_bytes(path)
     kind = kind_of(path) or (FileKind.PACKET if path.suffix.lower() == ".packet" else FileKind.STUDY)
     elsewhere = [backup for backup in _all_backups() if backup.parent != _folder(path) and kind_of(backup) is kind]
@@ -151,7 +152,7 @@ def _candidates(path: Path) -> Iterator[Path]:
 
 
 def ids_in_bytes(path: Path) -> set[str]:
-    """The ids that can still be made out in a damaged file."""
+    """The ids that can still be read in a damaged file."""
     try:
         with path.open("rb") as file:
             return {found.decode() for found in _ID.findall(file.read(_SEARCHED_BYTES))}

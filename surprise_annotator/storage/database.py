@@ -45,7 +45,8 @@ class Busy(Refused):
 
 
 def kind_of(path: Path) -> FileKind | None:
-    """What the file's header says it is, whatever its name. None for any other file."""
+    """The kind of file that the header declares, whatever the file is called. It is None if the file is neither a study
+    nor a packet."""
     try:
         with closing(sqlite3.connect(_uri(path, "mode=ro&immutable=1"), uri=True)) as connection:
             connection.execute("PRAGMA writable_schema = ON")  # or a cut-off file would not give its header
@@ -59,7 +60,8 @@ def rollback_journal(path: Path) -> Path:
 
 
 def drop_journal(path: Path) -> None:
-    """Do this before replacing the file, or a crashed writer's journal would be played into the new one."""
+    """Delete the file's journal. Do this before replacing the file, or a crashed writer's journal would be played into
+    the new one."""
     if rollback_journal(path).exists() and is_held(path):  # then it cannot be replaced, and still needs its journal
         raise _busy(path)
     delete(rollback_journal(path))
@@ -75,7 +77,8 @@ def damaged(path: Path) -> Damaged:
 
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
-    """Turn SQLite's errors about the user's surroundings into refusals. The rest are our bugs, and pass."""
+    """Turn SQLite's errors about the user's surroundings into refusals. Other errors are our bugs, and are raised as
+    they are."""
     try:
         yield
     except UnicodeDecodeError as error:
@@ -126,7 +129,8 @@ class Database:
         return int(self.connection.execute("PRAGMA user_version").fetchone()[0])
 
     def raise_format(self) -> None:
-        """Every format has the same tables, and a record that lacks a newer field takes its default."""
+        """Mark the file as being of the current format. Every format has the same tables, and a record that lacks a
+        newer field takes its default."""
         self.connection.execute(f"PRAGMA user_version = {FORMAT}")
 
     def check(self) -> None:
@@ -145,7 +149,7 @@ class Database:
         return set(self._column("SELECT name FROM records"))
 
     def records(self, *, salvage: bool = False) -> Iterator[tuple[str, bytes]]:
-        """With `salvage`, a damaged row is passed over, and does not cost the others."""
+        """Read the records. With `salvage`, a damaged row is skipped and the others are still read."""
         for name, data, checksum in self.connection.execute("SELECT name, json, checksum FROM records"):
             if isinstance(name, str) and isinstance(data, bytes) and checksum == _record_checksum(name, data):
                 yield name, data
@@ -166,7 +170,7 @@ class Database:
         return set(self._column("SELECT id FROM answers"))
 
     def answers(self, *, salvage: bool = False) -> Iterator[Answer]:
-        """With `salvage`, a damaged row is passed over, and does not cost the others."""
+        """Read the answers. With `salvage`, a damaged row is skipped and the others are still read."""
         texts: dict[str, str] = {}  # one copy of each that recurs, as a large study has a million answers
         shared = texts.setdefault
         for task, own, field, value, replaces, step, time, at, checksum in self.connection.execute(_ANSWERS):
@@ -192,7 +196,7 @@ class Database:
 def opened(
     path: Path, kind: FileKind, *, write: bool = False, access: str | None = None, check: bool = True
 ) -> Iterator[Database]:
-    """The file inside one transaction. Without `check`, calling `Database.check` is left to the caller."""
+    """Open the file inside one transaction. Without `check`, calling `Database.check` is left to the caller."""
     _expect(path, kind)
     # After a crash SQLite must roll the file back, which it cannot do read-only.
     access = access or ("mode=rw" if write or rollback_journal(path).exists() else "mode=ro")

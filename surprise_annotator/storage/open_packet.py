@@ -22,7 +22,8 @@ from surprise_annotator.study.packet import Packet, Texts
 
 
 class OpenPacket:
-    """Record answers in `log`, and then `save`. A packet that is in no file can only be looked at."""
+    """A packet that is open for work. Record answers in `log`, and then call `save`. A packet that has no file can only
+    be looked at."""
 
     def __init__(self, source: Path | PacketFile) -> None:
         self._signature = signature(source) if isinstance(source, Path) else None
@@ -153,7 +154,7 @@ class OpenPacket:
     def _own_copy(self, path: Path) -> PacketFile:
         other = read_packet(path)
         if other.packet.owner != self.packet.owner:
-            raise Refused(f"{path} is now somebody else's packet, or another study's, and is left as it is.")
+            raise Refused(f"{path} now holds the packet of another person or study, so it was not changed.")
         return other
 
     def copy_in(self, folder: Path) -> Path:
@@ -167,7 +168,8 @@ class OpenPacket:
         return marked if is_taken or marked.exists() else plain
 
     def write_copy(self, target: Path, answers: list[Answer]) -> None:
-        """Write a whole, closed packet. It takes in an earlier copy that lies there. Any thread may call this."""
+        """Write a whole, closed copy of the packet, with the answers of any earlier copy at that path. Any thread may
+        call this."""
         copy = replace(self._file.carrying(answers, {}), path=target)
         if target.exists() and self.path.exists() and target.samefile(self.path):
             raise Refused(f"{target} is the packet that you are working in. Choose another name or folder.")
@@ -176,13 +178,13 @@ class OpenPacket:
                 earlier = self._own_copy(target)
             except Damaged:
                 if kind_of(target) is not FileKind.PACKET:
-                    raise Refused(f"{target} is not a packet, and is left as it is. Choose another name.") from None
+                    raise Refused(f"{target} is not a packet, so it was not replaced. Choose another name.") from None
             else:
                 copy = _united(copy, earlier)
         copy.write()
 
     def move_to(self, target: Path) -> None:
-        """Go on in a new file, when the old one cannot be written."""
+        """Continue in a new file, because the old one cannot be written."""
         if target.exists() and self.path.exists() and target.samefile(self.path):
             self.save()
             return
@@ -200,7 +202,7 @@ class OpenPacket:
 
 
 def _united(copy: PacketFile, earlier: PacketFile) -> PacketFile:
-    """One packet with the answers of both, less those set aside. It shows the tasks of whichever is the renewal."""
+    """One packet with the answers of both, except those set aside. It shows the tasks of the newer packet."""
     set_aside = {answer.id for answer in answers_set_aside(copy.packet.owner)}
     answers = [*(answer for answer in earlier.answers if answer.id not in set_aside), *copy.answers]
     is_renewal = earlier.packet.round > copy.packet.round or set(earlier.packet.tasks) > set(copy.packet.tasks)

@@ -88,7 +88,7 @@ def hand_outs(path: Path, origins: Mapping[str, bytes]) -> list[Packet]:
 
 
 def read_packet(path: Path) -> PacketFile:
-    """Never writes to the file, even where a killed window has left a rollback journal beside it."""
+    """Read a packet without ever writing to its file, even if a killed window has left a rollback journal beside it."""
     journal = rollback_journal(path)
     if not journal.exists():
         return _read(path, "mode=ro")

@@ -26,7 +26,8 @@ def note_recent(path: Path) -> None:
 
 
 def forget_recent(is_unwanted: Callable[[Path], bool]) -> None:
-    """Files that are gone are forgotten too, and so is the list that 0.2.0 kept among the settings."""
+    """Remove entries from the recent files. Files that are gone are forgotten too, and so is the list that 0.2.0 kept
+    among the settings."""
     _write([path for path in recent_files() if not is_unwanted(path)])
     settings = data_folder() / "settings.ini"
     if settings.exists():

@@ -18,7 +18,8 @@ from surprise_annotator.study.answers import Answer
 
 
 class SecondCopy:
-    """It stays locked while open, which keeps a second window out."""
+    """One person's answers in this computer's data folder. The file stays locked while it is open, which keeps a second
+    window out."""
 
     def __init__(self, owner: str) -> None:
         self._owner = owner
@@ -51,7 +52,8 @@ class SecondCopy:
                 raise
 
     def compare(self, answers: list[Answer], received: Collection[str]) -> tuple[list[Answer], list[Answer]]:
-        """The answers that only the second copy has, less those `received` by the study, and those that it lacks."""
+        """Return the answers that only the second copy has, except those that the study has `received`, and the answers
+        that it lacks."""
         with explained(self.path):
             own = self._database.answer_ids()
             lacking = [answer for answer in answers if answer.id not in own]
@@ -80,7 +82,7 @@ class SecondCopy:
             self._database.remove_answers(answers)
 
     def bring_back(self) -> None:
-        """Take in all that was set aside."""
+        """Take back all the answers that were set aside."""
         for path in _set_aside_files(self._owner):
             origins, answers = _contents(path)
             self.add(answers, origins)
@@ -116,12 +118,12 @@ def answers_set_aside(owner: str) -> list[Answer]:
 
 
 def second_copies() -> dict[str, Path]:
-    """All that this computer holds, by owner."""
+    """All the second copies on this computer, by owner."""
     return {path.stem: path for path in sorted(_folder().glob("*.answers"))}
 
 
 def read_second_copy(path: Path) -> tuple[dict[str, bytes], list[Answer]]:
-    """Its origins and its answers, or none where it cannot be read just now."""
+    """The origins and the answers in a second copy. Both are empty if it cannot be read just now."""
     try:
         return _contents(path)
     except Refused:

@@ -56,7 +56,7 @@ class StudyFile:
         return len(gone)
 
     def _write_changes(self) -> Records:
-        """Returns all the records that the file then holds."""
+        """Write the records that have changed, and return all the records that the file then holds."""
         new_answers = self.log.added_since(self._stored_sizes) if "log" in vars(self) else []
         is_changed = self.study != self.found.study
         if (is_changed or new_answers) and self._database.format < FORMAT:
@@ -71,7 +71,8 @@ class StudyFile:
 
 
 def _still_holds(database: Database, known: Stored) -> bool:
-    """The revision is asked too, since a coarse clock can give two writes one signature."""
+    """Whether the file is unchanged. The revision is checked too, since a coarse clock can give two writes one
+    signature."""
     if signature(database.path) != known.signature:
         return False
     cover = read_record(database.path, Cover, {COVER: database.record(COVER) or b""}, COVER)
@@ -97,7 +98,7 @@ def read_study(path: Path) -> tuple[Study, Log]:
 
 
 def read_stored(path: Path, known: Stored | None = None, progress: Progress | None = None) -> tuple[Stored, Log]:
-    """`progress` hears how many of the answers have been read."""
+    """Read a study and its answers. `progress` is told how many of the answers have been read."""
     before_reading = signature(path)  # so that a file which is replaced meanwhile shows as changed
     with opened(path, FileKind.STUDY, check=False) as database:
         file = StudyFile(database, known)
@@ -114,7 +115,7 @@ def _counted_off(database: Database, progress: Progress) -> Iterator[Answer]:
 
 @contextmanager
 def editing(path: Path, known: Stored | None = None) -> Iterator[StudyFile]:
-    """The study as it is now. Its changes are saved together when the block ends, and not at all if that raises."""
+    """Open the study for changes. Its changes are saved together when the block ends, and not at all if that raises."""
     with opened(path, FileKind.STUDY, write=True, check=False) as database:
         file = StudyFile(database, known)
         yield file
@@ -124,7 +125,8 @@ def editing(path: Path, known: Stored | None = None) -> Iterator[StudyFile]:
 
 @contextmanager
 def erasing(path: Path) -> Iterator[StudyFile]:
-    """As `editing`, but no backup is made, and the file is then rebuilt so that no page keeps what was removed."""
+    """Open the study as `editing` does, but make no backup, and rebuild the file afterwards so that no page keeps what
+    was removed."""
     with opened(path, FileKind.STUDY, write=True, check=False) as database:
         file = StudyFile(database)
         database.raise_format()

@@ -31,8 +31,8 @@ class Cover:
 
 def records_of(study: Study) -> Records:
     records = _of_round(study, COVER, "")
-    for number, each in enumerate(study.earlier, start=1):
-        records |= _of_round(each, f"round {number}", f"round {number} ")
+    for number, earlier_round in enumerate(study.earlier, start=1):
+        records |= _of_round(earlier_round, f"round {number}", f"round {number} ")
     records[COVER] = replace(records[COVER], revision=new_id())
     return records
 
@@ -52,7 +52,8 @@ def encode_changed(records: Records, stored: Records) -> dict[str, bytes]:
 
 
 def decode_study(path: Path, rows: Mapping[str, bytes], known: Records) -> tuple[Study, Records]:
-    """A record that equals one of `known` is that very object, and so keeps what has been worked out about it."""
+    """Build a study from its records. Where a record equals one in `known`, that object is reused, with all that has
+    been worked out about it."""
     records: Records = {}
 
     def read(kind: type[T], name: str) -> T:

@@ -33,7 +33,7 @@ class Log:
         self.add(answers)
 
     def __del__(self) -> None:
-        """Freeing a million answers in one step would stop every other thread, a window's too."""
+        """Free the answers in small steps, because freeing a million at once would stop every other thread."""
         while self._by_task:
             self._by_task.popitem()
 
@@ -105,7 +105,8 @@ class Log:
         return sorted(self._by_task.get(task, {}).values(), key=_age)
 
     def live(self, task: str, field: str | None = None) -> list[Answer]:
-        """Oldest first. A field has several only where it was answered on two computers."""
+        """The task's answers that nothing has replaced, oldest first. A field has several only where it was answered on
+        two computers."""
         answers = [answer for answer in self._by_task.get(task, {}).values() if field in (None, answer.field)]
         if not answers:
             return []
@@ -114,7 +115,7 @@ class Log:
 
     @property
     def fields(self) -> list[str]:
-        """Those that were ever answered, on any task."""
+        """The names of the fields that were ever answered, on any task."""
         return list(self._tasks_by_field)
 
     def tasks_with(self, field: str) -> set[str]:

@@ -58,7 +58,7 @@ def _plan(study: Study) -> tuple[Pairing, ...]:
 
 
 def _levels_of_stems(study: Study) -> dict[str, Levels]:
-    """Each stem's level of every attribute that could be compared, with those that are compared first."""
+    """Each stem's level on every attribute that could be compared. The attributes that are compared come first."""
     attributes = [
         attribute
         for attribute in sorted(study.attributes, key=lambda attribute: attribute.name not in study.compare_by)
@@ -76,11 +76,14 @@ def held_back(study: Study) -> list[str]:
     waiting = [stem.id for stem in study.stems if _is_in_use(stem) and not can_be_rated(stem)]
     if not waiting:
         return []
-    return [f"Held back for having fewer than two endings: {counted(len(waiting), 'stem')} ({listed(waiting)})."]
+    return [
+        "These are not handed out, because they have fewer than two endings: "
+        f"{counted(len(waiting), 'stem')} ({listed(waiting)})."
+    ]
 
 
 def groups_of_readers(study: Study, pairings: Iterable[Pairing]) -> int:
-    """Into how many groups the annotators fall, when a rated stem in common joins two of them."""
+    """The number of groups that the annotators fall into. Two annotators who share a rated stem are in one group."""
     first_reader: dict[str, str] = {}
     linked: Groups = {}
     for name, stem_id in pairings:

@@ -58,7 +58,8 @@ class Entry:
 
 @dataclass(frozen=True)
 class Attribute:
-    """Its *values* are as they were entered. Its *levels*, which are compared, are those values merged or banded."""
+    """A named fact about stems, sources, endings or readers. Its *values* are as they were entered. Its *levels*, which
+    are compared, are those values merged or banded."""
 
     name: str
     subject: Subject
@@ -69,7 +70,7 @@ class Attribute:
 
     @property
     def column(self) -> str:
-        """Its column in a frame of `Ratings`, which no column of ours can be mistaken for."""
+        """The attribute's column in a frame of `Ratings`. The name cannot be mistaken for one of our own columns."""
         return f"attribute {self.name}"
 
     @cached_property
@@ -83,14 +84,15 @@ class Attribute:
         return replace(self, entries=tuple(entries))
 
     def level_of(self, value: str) -> str:
-        """It is empty for no value, and for one that is no number where numbers are cut into bands."""
+        """The level that a value falls into. It is empty if there is no value, or if a banded value is not a number."""
         if not self.cuts:
             return self.merged.get(value, value)
         number = as_number(value)
         return "" if number is None else self._bands[bisect_right(self.cuts, number)]
 
     def levels(self, values: Iterable[str]) -> list[str]:
-        """The levels that these values fall into: in a question's order, or by number, or else by the alphabet."""
+        """The levels that these values fall into. They follow a question's order, or else go by number or by the
+        alphabet."""
 
         def place(value: str) -> tuple[float, float, str]:
             number = as_number(value)
@@ -106,7 +108,7 @@ class Attribute:
 
 
 def as_number(value: str) -> float | None:
-    """The number that a value is, with a point or a comma before its decimals."""
+    """Read a value as a number, with a point or a comma before its decimals."""
     try:
         number = float(value.replace(",", ".").replace("−", "-"))
     except ValueError:
@@ -115,7 +117,7 @@ def as_number(value: str) -> float | None:
 
 
 def narrowed(attribute: Attribute, subject: Subject | None = None) -> Attribute:
-    """A column of a stories table, which has an entry for each ending, as a fact about what it varies with.
+    """Turn a column of a stories table, which has an entry for each ending, into a fact about whatever it varies with.
 
     `subject` is what the study already takes it to be about, and holds wherever the column allows.
     """

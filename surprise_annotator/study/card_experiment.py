@@ -65,7 +65,7 @@ class PlannedGame:
 
 @dataclass(frozen=True)
 class Session:
-    """What one player does."""
+    """The games and offers that one player gets."""
 
     task: str
     rounds: tuple[PlannedGame, ...]
@@ -74,8 +74,11 @@ class Session:
     offer: Offer | None
 
     def blind(self) -> "Session":
-        """For a packet: a game's name tells its condition."""
-        return replace(self, rounds=tuple(replace(each, game=replace(each.game, game="")) for each in self.rounds))
+        """The session as a packet holds it, without the games' names, which would reveal the condition."""
+        return replace(
+            self,
+            rounds=tuple(replace(game_round, game=replace(game_round.game, game="")) for game_round in self.rounds),
+        )
 
 
 @dataclass(frozen=True)

@@ -56,9 +56,9 @@ def criterion_changes(old: Criterion, new: Criterion) -> list[str]:
 
 
 def material_changes(study: Study) -> list[str]:
-    """Sentences on how this round's stems, sources and people stand to those of the rounds before it."""
+    """Sentences that compare this round's stems, sources and people with those of earlier rounds."""
     *earlier, _ = study.rounds
-    before = {stem.id: stem for each in earlier for stem in _rated_stems(each)}
+    before = {stem.id: stem for earlier_round in earlier for stem in _rated_stems(earlier_round)}
     stems = _rated_stems(study)
     again = [stem for stem in stems if stem.id in before]
     sentences = []
@@ -72,8 +72,8 @@ def material_changes(study: Study) -> list[str]:
     if added := sorted({source for stem in stems for source in stem.sources} - known):
         sentences.append(f"Endings from {listed(added)} were added.")
     empty_seats = {person.name for person in study.annotators if person.seat and not person.reader}
-    people = {given.annotator for given in study.assignments} - empty_seats
-    returning = people & {given.annotator for each in earlier for given in each.assignments}
+    people = {assignment.annotator for assignment in study.assignments} - empty_seats
+    returning = people & {assignment.annotator for earlier_round in earlier for assignment in earlier_round.assignments}
     sentences.append(
         f"Of the {counted(len(people), 'annotator')} given stems, before any exclusion, {len(returning):,} had taken "
         "part in an earlier round."

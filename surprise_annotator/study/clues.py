@@ -28,7 +28,7 @@ def overlaps(span: Span, clues: Iterable[Span]) -> bool:
 
 
 def is_marked(text: str, clues: Clues, span: Span) -> bool:
-    """Whether all that is printed in the span lies in clues."""
+    """Whether every printed character of the span lies inside a clue."""
     left: Clues = (span,)
     for clue in clues:
         left = _without(text, left, clue)
@@ -50,7 +50,7 @@ def are_clues(text: str, spans: Clues) -> bool:
 
 
 def depths(marked: Sequence[Clues]) -> list[tuple[Span, int]]:
-    """Each stretch that somebody marked, with how many of these people did."""
+    """Each stretch of text that somebody marked, with the number of people who marked it."""
     edges = sorted({edge for clues in marked for span in clues for edge in span})
     counted = [(span, sum(overlaps(span, clues) for clues in marked)) for span in pairwise(edges)]
     return [(span, people) for span, people in counted if people]

@@ -89,10 +89,11 @@ class Codebook:
             problems.append(f"It has {len(self.tags)} tags. The limit is {MAX_TAGS}, as each has a digit key.")
         if self.low not in (0, 1) or self.scale[-1] >= MAX_POINTS:
             problems.append(
-                f"Its scale is {self.low} to {self.scale[-1]}. It must start at 0 or 1, and end by {MAX_POINTS - 1}."
+                f"Its scale is {self.low} to {self.scale[-1]}. "
+                f"It must start at 0 or 1, and end at {MAX_POINTS - 1} or below."
             )
         if problems:
-            raise Refused("The codebook cannot be put to annotators:", problems)
+            raise Refused("Annotators cannot use this codebook:", problems)
 
     def _problems(self) -> list[str]:
         problems = []
@@ -124,7 +125,7 @@ class Codebook:
                 problems.append("Each tag needs a key and a name.")
             elif fold(tag.key) == FORESEEN.key:
                 problems.append(
-                    f"The tag “{tag.key}” comes by itself with the question “How do you think it ends?”. "
+                    f"The tag “{tag.key}” is added automatically by the question “How do you think it ends?”. "
                     "Ask that question, or give this tag another key."
                 )
             elif fold(tag.column) in taken:
@@ -134,7 +135,7 @@ class Codebook:
 
 
 def fold(heading: str) -> str:
-    """A heading less its letter case, spaces and punctuation: `Post-Dictable` and `post_dictable` fold alike."""
+    """A heading without its letter case, spaces and punctuation, so that `Post-Dictable` matches `post_dictable`."""
     return re.sub(r"[\W_]", "", heading.casefold())
 
 

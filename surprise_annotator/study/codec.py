@@ -18,7 +18,8 @@ def encode(value: object) -> str:
 
 
 def decode(kind: type[T], text: str | bytes) -> T:
-    """Raises ValueError unless `text` has the shape of `kind`. A field that is left out takes its default."""
+    """Read stored JSON as a value of type `kind`, and raise ValueError if it has another shape. A field that is left
+    out takes its default."""
     try:
         result: T = _reader(kind)(json.loads(text))  # type: ignore[arg-type]
     except (TypeError, KeyError, RecursionError) as error:
@@ -72,6 +73,7 @@ def _read_dataclass(kind: Any, value: Any) -> Any:
 
 @cache
 def _field_readers(kind: Any) -> dict[str, Callable[[Any], Any]]:
-    """They are made on first use, so that a dataclass may hold others of its own kind."""
+    """The readers of a dataclass's fields. They are made on first use, so that a dataclass may hold others of its own
+    kind."""
     hints = get_type_hints(kind)
     return {stored: _reader(hints[name]) for stored, name in _names(kind).items()}

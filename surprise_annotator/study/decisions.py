@@ -21,7 +21,8 @@ USUAL_REASONS = (*REASONS_FOR_PEOPLE, *REASONS_FOR_STEMS, RETURNED)
 
 @dataclass(frozen=True)
 class Exclusion:
-    """An annotator, a stem or, with both, one ballot that the results leave out."""
+    """An annotator, a stem or one ballot that the results leave out. For a ballot, both the annotator and the stem are
+    set."""
 
     annotator: PersonName = ""
     stem_id: str = ""
@@ -36,7 +37,7 @@ class Exclusion:
 
 @dataclass(frozen=True)
 class Discussion:
-    """What a calibration meeting made of one ending."""
+    """The consensus and the note that a calibration meeting recorded on one ending."""
 
     stem_id: str
     source: SourceName

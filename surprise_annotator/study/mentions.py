@@ -30,7 +30,7 @@ Change = Callable[[str], str | None]
 
 
 class _Removed(Exception):
-    """It passes up to the nearest tuple or dictionary, which then leaves that entry out."""
+    """Removes a value. The nearest tuple or dictionary around the value catches it, and leaves that entry out."""
 
 
 def with_mentions_changed(record: T, mention: Mention, change: Change) -> T:

@@ -55,7 +55,8 @@ class Packet:
 
     @property
     def owner(self) -> str:
-        """Stands for the study and the annotator. It is the same in every copy and renewal, and can name a file."""
+        """An id that stands for the study and the annotator. It is the same in every copy and renewal, and can name a
+        file."""
         return self.given_owner or owner_id(self.study_id, self.annotator)
 
 

@@ -35,7 +35,8 @@ class Question:
             raise Refused("The true answer must be one of the answers.")
 
     def order(self, task: str) -> list[int]:
-        """The options' indexes as one reader sees them. The lead's own order may well begin with the truth."""
+        """The options' indexes in the order that one reader sees. The lead's own order may well begin with the true
+        answer."""
         keys = [hashlib.sha256(f"{task} {option}".encode()).digest() for option in self.options]
         return sorted(range(len(keys)), key=keys.__getitem__)
 
@@ -48,11 +49,11 @@ class PassagePlan:
     question: Question | None
 
     def without_truth(self) -> "PassagePlan":
-        """The part that is fixed once the stem has gone out."""
+        """The plan without its true answer. This is the part that is fixed once the stem has been handed out."""
         return replace(self, question=self.question and replace(self.question, truth=None))
 
     def blind(self, task: str) -> "PassagePlan":
-        """For a packet: nothing in it tells the true answer."""
+        """The plan as a packet holds it, with nothing that reveals the true answer."""
         asked = self.question
         if asked is None:
             return self
@@ -60,7 +61,8 @@ class PassagePlan:
 
 
 def paragraph_starts(text: str) -> list[int]:
-    """Where in `text` each paragraph begins. Blank lines part them or, in a text that has none, line breaks."""
+    """The places in `text` where paragraphs begin. Blank lines separate paragraphs, or line breaks if the text has no
+    blank lines."""
     gap = r"\n\s*\n" if re.search(r"\S\s*?\n\s*\n\s*\S", text) else r"\n\s*"
     return [0, *(found.end() for found in re.finditer(gap, text.rstrip()) if text[: found.start()].strip())]
 
@@ -77,7 +79,7 @@ def passage_starts(text: str) -> list[int]:
 
 
 def even_breaks(text: str, words: int = PASSAGE_WORDS) -> tuple[int, ...]:
-    """The places that cut `text` most nearly into passages of one length, about `words` each."""
+    """The breaks that cut `text` into passages of about `words` words each, as evenly as possible."""
     starts = passage_starts(text)
     *before, total = accumulate(len(words_of(part)) for part in passages(text, starts[1:]))
     count = max(round(total / words), 2)
@@ -88,7 +90,8 @@ def even_breaks(text: str, words: int = PASSAGE_WORDS) -> tuple[int, ...]:
 
 
 def usable_breaks(text: str, breaks: tuple[int, ...] | None) -> tuple[int, ...]:
-    """The lead's breaks, or even ones where the lead set none or the text has since changed under them."""
+    """The lead's breaks between passages. Even breaks are used if the lead set none, or if the text has changed
+    since."""
     if breaks is not None and set(breaks) <= set(passage_starts(text)[1:]):
         return breaks
     return even_breaks(text)

@@ -69,7 +69,7 @@ def _colour(runs_of: list[list[Run]], k: int) -> dict[Run, dict[int, int]]:
     rows: dict[Run, dict[int, int]] = defaultdict(dict)
 
     def chain_from(run: Run, row: int, other: int) -> Iterator[tuple[int, int] | None]:
-        """Each pairing along the chain with its row, which alternates with the other, and then None."""
+        """Yield each pairing along the chain with its row, alternating between the two rows. The last item is None."""
         while row in rows[run]:
             link = rows[run][row]
             yield link, row

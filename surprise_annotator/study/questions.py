@@ -29,7 +29,7 @@ class Moment(StrEnum):
 
 
 class Form(StrEnum):
-    """What an answer is."""
+    """The form that the answer to a question takes."""
 
     ONE = "one"  # of the options
     SEVERAL = "several"
@@ -64,7 +64,8 @@ class Item:
 
     @cached_property
     def id(self) -> str:
-        """Follows from what a person reads alone, so a reworded question is a new one and a renamed one is not."""
+        """An id made only from the wording that a person reads. Rewording a question changes it, and renaming does
+        not."""
         options = self.options if self.form is Form.NUMBER else sorted(self.options)
         return fingerprint(encode([self.text, self.moment, self.form, options, self.low, self.high]))
 
@@ -82,7 +83,8 @@ class Item:
         return abs(number) < MAX_NUMBER and not too_low and not too_high
 
     def blind(self, task: str) -> "Item":
-        """For a packet. A check's options are put in an order that owes nothing to the lead's, or to the right one."""
+        """The question as a packet holds it. A check's options are put in an order that owes nothing to the lead's, or
+        to the right one."""
         options = self.options
         if self.stem_id:
             options = tuple(sorted(options, key=lambda option: fingerprint(f"{task} {option}")))
@@ -93,7 +95,7 @@ class Item:
         if not 0 < len(self.text.strip()) <= MAX_WORDING:
             raise Refused(f"A question needs some text, of at most {MAX_WORDING} characters.")
         if not self.key.isidentifier() or len(self.key) > 40:
-            raise Refused(f"The key “{self.key}” must be a letter and then letters, digits or _, at most 40 in all.")
+            raise Refused(f"The key “{self.key}” must start with a letter, and have at most 40 letters, digits or _.")
         if not all(0 < len(option.strip()) <= MAX_OPTION_LENGTH for option in self.options):
             raise Refused(f"Each option needs some text, of at most {MAX_OPTION_LENGTH} characters.")
         if len({option.strip().casefold() for option in self.options}) < len(self.options):
@@ -101,19 +103,23 @@ class Item:
         if self.form is Form.NUMBER:
             self._check_number()
         elif self.low is not None or self.high is not None:
-            raise Refused("Only a number has a lowest and a highest value.")
+            raise Refused("Only a question that asks for a number has a lowest and a highest value.")
         elif self.form in (Form.ONE, Form.SEVERAL):
             if not 2 <= len(self.options) <= MAX_OPTIONS:
                 raise Refused(f"A choice needs 2 to {MAX_OPTIONS} options.")
         elif self.options:
-            raise Refused("Only a choice has options.")
+            raise Refused("Only a question that asks for a choice has options.")
         if self.form is Form.ENDING and self.moment is not Moment.AFTER_VOTE:
-            raise Refused("Which ending a person wrote is asked after the vote, as it would colour the ratings before.")
+            raise Refused(
+                "Ask which ending a person wrote only after the vote. Asking earlier would influence the ratings."
+            )
         if self.moment.on_each_stem and self.audience in (Audience.PLAYERS, Audience.OFFERED):
             raise Refused("Players read no stems. Ask them before or after the study.")
         if self.stem_id or self.right:
             if not self.stem_id or self.moment is not Moment.AFTER_READING or self.form is not Form.ONE:
-                raise Refused("An attention check is one choice, asked after the reading of its own stem.")
+                raise Refused(
+                    "An attention check must be a single choice, and must be asked just after its stem has been read."
+                )
             if self.right not in self.options:
                 raise Refused("An attention check's right answer must be one of its options.")
 
@@ -128,7 +134,8 @@ class Item:
 
 @dataclass(frozen=True)
 class Questionnaire:
-    """In a packet it holds only the consent text and the items that its owner is asked."""
+    """The consent text and the lead's questions. In a packet, it holds only the questions that the packet's owner is
+    asked."""
 
     consent: str = ""
     items: tuple[Item, ...] = ()

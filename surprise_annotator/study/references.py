@@ -25,13 +25,13 @@ def ratings_so_far(ending: Ending, codebook: Codebook) -> list[int | None]:
 
 
 def with_reference(ending: Ending, ratings: tuple[int, ...], codebook: Codebook) -> Ending:
-    """The ending with these ratings in place of all that it had on this codebook's criteria."""
+    """The ending with these reference ratings, which replace all that it had on this codebook's criteria."""
     labels = _labels(codebook)
     return replace(ending, reference=ratings, kept_ratings=tuple(p for p in ending.kept_ratings if p[0] not in labels))
 
 
 def with_some_ratings(ending: Ending, ratings: Mapping[str, int], codebook: Codebook) -> Ending:
-    """The ending with these ratings, by criterion's key, over those that it had."""
+    """The ending with these reference ratings, by criterion's key. Its ratings on other criteria stay."""
     labelled = {
         label: ratings[key] for key, label in zip(codebook.keys, _labels(codebook), strict=True) if key in ratings
     }
@@ -39,13 +39,14 @@ def with_some_ratings(ending: Ending, ratings: Mapping[str, int], codebook: Code
 
 
 def refitted(stem: Stem, old: Codebook, new: Codebook) -> Stem:
-    """A stem whose references followed one codebook, for another. A criterion is known by its key, or else its name."""
+    """Fit a stem's reference ratings from one codebook to another. A criterion is known by its key, or else its
+    name."""
     if not any(ending.reference or ending.kept_ratings for ending in stem.endings):
         return stem
     key_by_name = {criterion.name: criterion.key for criterion in new.criteria if criterion.key not in old.keys}
     criteria = [c if c.key in new.keys else replace(c, key=key_by_name.pop(c.name, c.key)) for c in old.criteria]
     renamed = replace(old, criteria=tuple(criteria))
-    return replace(stem, endings=tuple(_fitted(each, _by_label(each, renamed), new) for each in stem.endings))
+    return replace(stem, endings=tuple(_fitted(ending, _by_label(ending, renamed), new) for ending in stem.endings))
 
 
 def _fitted(ending: Ending, ratings: dict[str, int], codebook: Codebook) -> Ending:
@@ -56,7 +57,7 @@ def _fitted(ending: Ending, ratings: dict[str, int], codebook: Codebook) -> Endi
 
 def for_export(stem: Stem, codebook: Codebook) -> Stem:
     """The stem with every rating also under its criterion, as the next study may have another codebook."""
-    endings = (replace(each, kept_ratings=tuple(_by_label(each, codebook).items())) for each in stem.endings)
+    endings = (replace(ending, kept_ratings=tuple(_by_label(ending, codebook).items())) for ending in stem.endings)
     return replace(stem, endings=tuple(endings))
 
 

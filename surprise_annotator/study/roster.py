@@ -34,13 +34,17 @@ class Member:
         return self.standing in (Standing.ANNOTATOR, Standing.SEAT)
 
     def why_taken(self, name: str) -> str:
-        """Why somebody else cannot have this name, which is the member's or is like it."""
-        advice = "Choose another name." if name == self.name else "Spell it alike, or choose a clearly different name."
+        """A sentence on why somebody else cannot have this name, which is the member's or resembles it."""
+        advice = (
+            "Choose another name."
+            if name == self.name
+            else "Use the same spelling, or choose a clearly different name."
+        )
         return f"“{name}” is taken: the study already has “{self.name}”, which is {self.standing}. {advice}"
 
 
 class Roster:
-    """Get one with `roster_of`."""
+    """Everybody who has a name in a study, in any round. Use `roster_of` to get a study's roster."""
 
     def __init__(self, study: Study) -> None:
         self._study = study
@@ -61,16 +65,16 @@ class Roster:
 
     @cached_property
     def people(self) -> dict[str, Member]:
-        """All members but the models, by name."""
+        """All members except the models, by name."""
         return {name: member for name, member in self.members.items() if member.standing is not Standing.MODEL}
 
     @cached_property
     def name_by_owner(self) -> dict[str, str]:
-        """What the owner of each of the study's packets is now called."""
+        """The current name of each packet's owner."""
         return {self.people[name].owner: name for name in sorted(self.people)}
 
     def bearer(self, name: str) -> Member | None:
-        """Whoever has this name, or else one that differs only in case or width, or would give the same file name."""
+        """The member who has this name, or one that differs only in case or width, or would give the same file name."""
         return self.members.get(name) or self._by_likeness.get(likeness(name))
 
     def is_free(self, name: str) -> bool:
@@ -119,11 +123,11 @@ class Roster:
 
 
 def roster_of(study: Study) -> Roster:
-    """Give it the whole study, as an earlier round does not know who joined later."""
+    """The roster of a study. Pass the whole study, because an earlier round does not know who joined later."""
     return study.worked_out(Roster)
 
 
 @lru_cache(maxsize=4096)
 def likeness(name: str) -> str:
-    """What two names have in common if they are too alike to tell apart."""
+    """A simplified form of a name. Two names with the same form are too alike to tell apart."""
     return safe_name(plain_id(name)).casefold()

@@ -25,7 +25,7 @@ _LONGEST_PART = 8  # letters of a name that are looked for, in a script without 
 
 
 class Screen:
-    """It knows every part of some names. Get a study's with `screen_of`."""
+    """Finds the parts of people's names in a text. Use `screen_of` to get the screen of a study."""
 
     def __init__(self, names: Iterable[str] = (), digests: Collection[str] = (), salt: str = "") -> None:
         self.parts = {part for name in names if not _MADE_BY_US.fullmatch(name) for part in _parts_of(name)}
@@ -63,7 +63,8 @@ def _our_texts() -> frozenset[str]:
 
 
 def screen_of(study: Study) -> Screen:
-    """Give it the whole study, as an earlier round does not know who joined later."""
+    """The screen for all the names in a study. Pass the whole study, because an earlier round does not know who joined
+    later."""
     return study.worked_out(_screen)
 
 
@@ -78,7 +79,7 @@ def without_naming_texts(study: Study, screen: Screen) -> Study:
 
 
 def still_withholding(study: Study, other: Study) -> Study:
-    """The study, made to withhold its texts that name somebody whom only `other` knows."""
+    """The study, changed so that it also withholds texts that name somebody whom only `other` knows."""
     theirs, ours = screen_of(other), screen_of(study)
     texts = {*mentions_in(study, Mention.TYPED), *mentions_in(study, Mention.WORDING)}
     words = {word for text in texts for word in theirs.names_in(text) - ours.names_in(text)}
@@ -88,7 +89,7 @@ def still_withholding(study: Study, other: Study) -> Study:
 
 
 def remembering(study: Study, names: Iterable[str]) -> Study:
-    """The study, made to withhold whatever may name these people, also in a text that is typed or starred later."""
+    """The study, changed so that it withholds any text that may name these people, even one typed or starred later."""
     digests = {_digest(study.id, part) for part in Screen(names).parts}
     return replace(study, withheld_words=(*study.withheld_words, *sorted(digests - set(study.withheld_words))))
 
@@ -108,7 +109,8 @@ def _parts_of(name: str) -> Iterator[str]:
 
 
 def _words_of(text: str) -> Iterator[str]:
-    """Chinese, Arabic and other scripts without capitals join words to a name, so every stretch of theirs is tried."""
+    """The words of a text that could be names. Scripts without capitals, such as Chinese and Arabic, join other words
+    to a name, so every stretch of them is tried."""
     for word, has_capitals in _runs(text):
         if has_capitals:
             yield word
@@ -117,7 +119,7 @@ def _words_of(text: str) -> Iterator[str]:
 
 
 def _runs(text: str) -> Iterator[tuple[str, bool]]:
-    """Each run of letters and digits, and whether it is in a script that has capitals. Digits count as such."""
+    """Each run of letters and digits, and whether its script has capitals. Digits are treated as if they had."""
     for script, characters in groupby(unicodedata.normalize("NFKC", text), _script):
         if script:
             yield "".join(characters), script == "with capitals"

@@ -38,7 +38,8 @@ def with_seats_aside(study: Study, names: Collection[str], *, spare: bool = Fals
 
 
 def with_seats_given_back(study: Study, names: Collection[str]) -> Study:
-    """In format 2 a reader became their seat. Before such a reader is erased, the seat is put aside for the next."""
+    """Put a reader's seat aside for the next reader, before they are erased. In format 2, a reader and their seat were
+    one annotator."""
     roster = roster_of(study)
     for held in study.rounds:
         readers = [person for person in held.annotators if person.name in names and person.reader]
@@ -73,7 +74,8 @@ def _taken(study: Study, log: Log) -> Iterator[str]:
 
 
 def deal_evenly(needs: Counter[str], loads: Sequence[int], rng: Random) -> list[list[str]]:
-    """Stems for one seat after another, each taking as many as its load. `needs` is how many readers each stem lacks.
+    """Deal stems to one seat after another, giving each as many as its load. `needs` is how many readers each stem
+    lacks.
 
     A seat takes the stems that lack the most, so that however many seats are filled, they cover the stems evenly. Once
     no stem lacks a reader, further seats start on the same needs again.
@@ -96,7 +98,8 @@ def deal_evenly(needs: Counter[str], loads: Sequence[int], rng: Random) -> list[
 
 
 def _next_stem(waiting: Sequence[str], lacking: Counter[str], linked: Collection[str]) -> int:
-    """Of the stems that lack the most, one that no reader yet links to the seat's others, if there is one."""
+    """Choose among the stems that lack the most readers. Prefer one that no reader yet links to the seat's other
+    stems."""
     for place, stem_id in enumerate(waiting):
         if lacking[stem_id] < lacking[waiting[0]] or len(linked) == len(lacking):
             break

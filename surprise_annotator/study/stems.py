@@ -43,7 +43,8 @@ class Generation:
 
 
 def _without_folders(model: str) -> str:
-    """An id such as `meta-llama/Llama-3.2-1B` is no path, and stays whole."""
+    """A model's name without the folders of its path. An id such as `meta-llama/Llama-3.2-1B` is not a path, and stays
+    whole."""
     is_path = re.search(r"^([/~.]|[a-z]:|file:)|\\|\.(gguf|bin|safetensors|llamafile)$", model, re.IGNORECASE)
     return PureWindowsPath(model).name if is_path else model  # It takes both kinds of slash.
 

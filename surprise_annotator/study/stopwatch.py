@@ -7,7 +7,8 @@ IDLE_SECONDS = 240  # time enough to read a screenful without touching anything
 
 
 class Stopwatch:
-    """Active time: the gaps between signs of life, less any gap long enough to be a break."""
+    """Measures active time by adding up the gaps between signs of activity. A gap long enough to be a break is left
+    out."""
 
     def __init__(self, now: Callable[[], float] = time.monotonic) -> None:
         self._now = now
@@ -26,7 +27,7 @@ class Stopwatch:
         self._last = None
 
     def take(self) -> float:
-        """The seconds since they were last taken."""
+        """Return the seconds counted since the last call, and start again from zero."""
         if self._last is not None:
             self.touch()
         seconds, self._seconds = self._seconds, 0.0

@@ -40,11 +40,11 @@ def read_games(path: Path) -> list[Game]:
     games: dict[str, Game] = {}
     problems = []
     for number, record in enumerate(json_records(path, read_text(path)), start=1):
-        given = {fold(key): value for key, value in record.items()}
-        if missing := [key for key in _GAME_KEYS if key not in given]:
+        entries = {fold(key): value for key, value in record.items()}
+        if missing := [key for key in _GAME_KEYS if key not in entries]:
             problems.append(f"Entry {number} lacks {', '.join(missing)}.")
             continue
-        entry = {key: given[key] if key in ("game", "rule") else _whole(given[key]) for key in _GAME_KEYS}
+        entry = {key: entries[key] if key in ("game", "rule") else _whole(entries[key]) for key in _GAME_KEYS}
         entry |= {
             "game": as_id(str(entry["game"])),
             "rule": "_".join(str(entry["rule"]).lower().replace("-", " ").split()),
@@ -142,13 +142,20 @@ def card_rating_rows(study: Study, log: Log) -> tuple[pd.DataFrame, dict[str, in
     assert experiment is not None
     for player in experiment.players:
         session, live = player.session, log.live(player.session.task)
-        given = {answer.field: json.loads(answer.value) for answer in live}
-        about = (str(session.offer or ""), given.get(AGAIN), player.simulated)
+        answered = {answer.field: json.loads(answer.value) for answer in live}
+        about = (str(session.offer or ""), answered.get(AGAIN), player.simulated)
         own = [
-            (player.name, each.game.game, draw, given[field], str(each.part), str(experiment.level(each.game) or ""))
-            for index, each in enumerate(session.rounds)
-            for draw in each.rated
-            if (field := SUSPENSE_RATING.at(index, draw)) in given
+            (
+                player.name,
+                game_round.game.game,
+                draw,
+                answered[field],
+                str(game_round.part),
+                str(experiment.level(game_round.game) or ""),
+            )
+            for index, game_round in enumerate(session.rounds)
+            for draw in game_round.rated
+            if (field := SUSPENSE_RATING.at(index, draw)) in answered
         ]
         asked = [answer.field for answer in live if answer.field in SUSPENSE_RATING or answer.field == AGAIN]
         if player.withdrawn:
@@ -174,8 +181,11 @@ def player_rows(study: Study, log: Log) -> pd.DataFrame:
         status = absence or play.status
         row: list[object] = [player.name, player.condition, str(player.session.offer or ""), status]
         row += [play.value(ATTEMPTS), play.value(AGAIN), play.winnings, int(player.simulated)]
-        said = [] if absence else about_themselves(study, log, person_named[player.name])
-        replies = {each.item.key: each.text if isinstance(each.reply, tuple) else each.reply for each in said}
+        responses = [] if absence else about_themselves(study, log, person_named[player.name])
+        replies = {
+            response.item.key: response.text if isinstance(response.reply, tuple) else response.reply
+            for response in responses
+        }
         row += [replies.get(item.key) for item in AFTER_THE_GAME]
         rows.append(row)
     headings = ["participant", "condition", "bonus", "status", "check_attempts", "play_again", "winnings", "simulated"]

@@ -85,11 +85,11 @@ def _settle_beliefs(table: InputTable, rows: pd.DataFrame) -> dict[str, Question
     rows[BELIEFS] = rows[BELIEFS].fillna(0).where(offered).mul(POINTS / totals.where(sound), axis=0)
     questions = {}
     for stem_id, count in options.items():
-        given = firsts.loc[str(stem_id)].dropna().to_dict()
-        answers = tuple(given.get(name, name.replace("answer_", "Answer ")) for name in _ANSWERS[:count])
+        first_answers = firsts.loc[str(stem_id)].dropna().to_dict()
+        answers = tuple(first_answers.get(name, name.replace("answer_", "Answer ")) for name in _ANSWERS[:count])
         try:
-            truth = int(given["truth"]) - 1 if "truth" in given else None
-            questions[str(stem_id)] = Question(given.get("question", "the question"), answers, truth)
+            truth = int(first_answers["truth"]) - 1 if "truth" in first_answers else None
+            questions[str(stem_id)] = Question(first_answers.get("question", "the question"), answers, truth)
         except Refused as refusal:
             table.complain(rows.index[rows["stem_id"] == stem_id][:1], "", f"Stem {quoted(str(stem_id))}: {refusal}")
     return questions
@@ -118,9 +118,9 @@ def study_passage_ratings(study: Study, log: Log) -> PassageRatings:
     left_out: Counter[str] = Counter()
     declined = who_declined(study, log)
     for assignment in study.assignments:
-        given = reactions(log, assignment.task) if assignment.in_passages else {}
+        answered = reactions(log, assignment.task) if assignment.in_passages else {}
         final = {}
-        for passage, forms in given.items():
+        for passage, forms in answered.items():
             if final_forms := [form for form in forms if form.final]:
                 final[passage] = final_forms
         if not final:

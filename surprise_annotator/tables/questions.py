@@ -97,9 +97,9 @@ def _entry(written: object, types: Mapping[str, type], needed: tuple[str, ...]) 
 
 
 def _texts(entry: Mapping[str, Any], name: str) -> tuple[str, ...]:
-    if not all(type(each) in (str, int) for each in entry.get(name, ())):
+    if not all(type(value) in (str, int) for value in entry.get(name, ())):
         raise Refused(f"“{name}” must be a list of texts.")
-    return tuple(str(each).strip() for each in entry.get(name, ()))
+    return tuple(str(value).strip() for value in entry.get(name, ()))
 
 
 def _chosen(choices: type[E], name: str, written: str) -> E:

@@ -12,7 +12,8 @@ from surprise_annotator.tasks.questions.replies import about_themselves
 
 
 def attributes_of(study: Study, log: Log) -> dict[str, Attribute]:
-    """By name. A question's key is its attribute's name, and a value that the lead has set stands over an answer."""
+    """The study's attributes, by name. A question's key is its attribute's name, and a value that the lead has set
+    overrides an answer."""
     found = {attribute.name: attribute for attribute in study.attributes}
     items = questions_about_readers(study)
     answers: dict[str, dict[Key, str]] = {key: {} for key in items}

@@ -12,7 +12,7 @@ from surprise_annotator.tasks.kinds import dealt_tasks
 
 @dataclass
 class Hours:
-    """One person's. Work counts whether or not it was finished, excluded or given twice."""
+    """The time that one person has worked. Work counts whether or not it was finished, excluded or given twice."""
 
     name: str
     simulated: bool

@@ -72,7 +72,7 @@ class Kind(ABC):
 
     @abstractmethod
     def allows(self, study: Study, answer: Answer) -> bool:
-        """Whether the person's window could have written this answer. It may raise ValueError for no."""
+        """Whether the person's window could have written this answer. Raising ValueError also means no."""
 
     @abstractmethod
     def wording(self, study: Study, answer: Answer) -> Wording:
@@ -83,7 +83,8 @@ class Kind(ABC):
         return []
 
     def news(self, log: Log, new: Collection[Answer]) -> list[str]:
-        """Sentences on what the lead must hear of among one person's `new` answers, which the log now holds."""
+        """Sentences on anything in one person's `new` answers that the lead must hear of. The log already holds those
+        answers."""
         return []
 
     def stem_problem(self, study: Study, stem: Stem) -> str | None:
@@ -101,7 +102,8 @@ class Kind(ABC):
     def adopt_reading(
         self, stem: Stem, assignment: Assignment, texts: Texts, others: Sequence[Assignment]
     ) -> tuple[Stem, Assignment] | None:
-        """The reverse of `texts_for`, for another copy's task. None if the stem's `others` read it in another way."""
+        """Set a stem up to be read as it was in another copy's task, which reverses `texts_for`. Return None if the
+        stem's `others` read it in another way."""
         return stem, assignment
 
 

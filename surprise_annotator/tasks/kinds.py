@@ -33,10 +33,10 @@ def deal(
 def dealt_tasks(study: Study) -> dict[str, Dealt]:
     """Every task that the study has given out in any round, by its id."""
     return {
-        dealt.task: dealt._replace(round=each.number)
-        for each in study.rounds
+        dealt.task: dealt._replace(round=study_round.number)
+        for study_round in study.rounds
         for kind in KINDS
-        for dealt in kind.dealt(each)
+        for dealt in kind.dealt(study_round)
     }
 
 
@@ -72,15 +72,19 @@ def is_allowed(study: Study, answer: Answer) -> bool:
         if answer.field == PLACE:
             PLACE.read(answer)
             return True
-        return any(kind.owns(each, answer) and kind.allows(each, answer) for each in study.rounds for kind in KINDS)
+        return any(
+            kind.owns(study_round, answer) and kind.allows(study_round, answer)
+            for study_round in study.rounds
+            for kind in KINDS
+        )
     except ValueError:
         return False
 
 
 def wording(study: Study, answer: Answer) -> Wording:
     """How an answer reads in the history."""
-    for each in study.rounds:
+    for study_round in study.rounds:
         for kind in KINDS:
-            if kind.owns(each, answer):
-                return kind.wording(each, answer)
+            if kind.owns(study_round, answer):
+                return kind.wording(study_round, answer)
     return Wording("move" if answer.field == PLACE else "answer", answer.field, answer.value)

@@ -17,7 +17,7 @@ def is_garbled(text: str) -> bool:
 
 
 def repaired(text: str) -> str:
-    """The text with as much restored as can be. A character that was lost on the way stays lost."""
+    """Restore as much of a garbled text as possible. A character that was lost on the way stays lost."""
     return ftfy.fix_encoding(text)
 
 
@@ -43,5 +43,5 @@ def with_stray_marks_restored(text: str, misread_as: str) -> str:
 
 
 def garbled_word(text: str) -> str:
-    """The first word in which the fault shows or, if it shows only across words, the text's opening."""
+    """The first garbled word of a text. If the fault shows only across words, this is the text's opening."""
     return next(filter(is_garbled, _WORD_OUTSIDE_ASCII.findall(text)), text)[:40]

@@ -45,7 +45,7 @@ def is_unspaced(text: str) -> bool:
 
 
 def words_of(text: str) -> list[str]:
-    """What counts as a word: whatever stands between spaces, and each character of Chinese or Japanese."""
+    """Split a text into words. A word is whatever stands between spaces, or one character of Chinese or Japanese."""
     if not is_unspaced(text):
         return text.split()
     words: list[str] = []

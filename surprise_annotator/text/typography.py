@@ -27,7 +27,8 @@ _STRAIGHTEN = str.maketrans("“”„‘’‚", "\"\"\"'''")
 
 @dataclass(frozen=True)
 class Typography:
-    """A text's habits. Each is None where the text gives no sign of it."""
+    """How a text sets its quotation marks and other punctuation. A field is None if the text gives no sign of that
+    habit."""
 
     curly: bool | None
     apostrophe: str | None  # some editions curl their quotation marks alone

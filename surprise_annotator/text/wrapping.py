@@ -35,7 +35,7 @@ def wrap_width(text: str) -> int | None:
 
 
 def unwrapped(text: str, usual_width: int | None = None) -> str:
-    """The text less the breaks that wrapping put in. Any other text comes back as it is.
+    """Remove the line breaks that wrapping put in. A text that was not wrapped comes back as it is.
 
     `usual_width` is that of other texts from the same source. It settles a text that is too short to show it.
     """

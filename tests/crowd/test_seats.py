@@ -127,7 +127,7 @@ def test_one_ending_as_most_and_least_keeps_the_ratings_and_loses_the_votes(tmp_
     path = crowd_study(tmp_path, make_study(1, ()))
     lines = visit(PID, *seated(path, "project", 1))
     on("ballot", lines)["least"] = on("ballot", lines)["most"]
-    assert "both most and least in 1 ballot" in take(path, lines).notices[0].text
+    assert "both most and least surprising in 1 ballot" in take(path, lines).notices[0].text
     rows = load_ratings(path).table
     assert list(rows["valence"]) == [5, 4, 3, 2]
     assert rows[["most", "least"]].isna().all(axis=None)
@@ -161,7 +161,7 @@ def test_a_reader_on_two_seats_counts_once_even_after_renaming_or_erasing(tmp_pa
     path = crowd_study(tmp_path)
     first, second, third = seated(path, "project", 3)
     visits = visit(PID.upper(), second), visit(PID, first), visit(OTHER, third)
-    assert "Took two seats, and count as one person" in take(path, *visits).notices[0].text
+    assert "took two seats, and each counts as one person" in take(path, *visits).notices[0].text
     change_study(path, rename_annotator, OTHER, "Kim")
     change_study(path, rename_source, "phi3", "small")
     assert take(path, *visits).unchanged == 6

@@ -81,7 +81,7 @@ def test_a_quota_by_the_minute_is_outwaited(generate, path, server, waits):
 
 def test_a_quota_that_never_lifts_stops_the_run(generate, server, waits):
     server.answer = lambda _: services.GEMINI_QUOTA
-    assert "Error: The rate limit held" in generate("--at-once", "1", status=1).stderr
+    assert "Error: The endpoint's rate limit stopped every try" in generate("--at-once", "1", status=1).stderr
 
 
 def test_a_wait_of_hours_is_named_and_not_sat_out(generate, server, waits):

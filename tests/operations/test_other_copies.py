@@ -156,7 +156,7 @@ def test_the_other_copy_brings_its_own_people_stems_and_answers(copies, no_backu
     rate_by_text(packet := hand_out(theirs, at=1), 0, 1, 3)
     merge(theirs, [packet])
     no_backups()
-    assert "went out in another form" in " ".join(map(str, merge(ours, [theirs])))
+    assert "was handed out in another version" in " ".join(map(str, merge(ours, [theirs])))
     assert counted(ours) == {"cy 0 (other copy)": 0, "cy 1": 0, "cy 3": 0}
     assert read_study(ours)[0].stem_by_id["by-saki-0"].ending("phi3").text == "Ending 0.3"
 

@@ -86,8 +86,8 @@ def test_giveaways_come_before_the_hand_out_and_are_not_quoted():
 def test_faults_in_the_set_up():
     study = put_stems(make_study(4, per_stem=1), [Stem("a", "A story.", ()), replace(make_study(endings=1).stems[0])])
     assert problems(study, Log()) == {
-        "Held back until cut: 1 of the stories.": Place.CUT,
-        "Held back for having only one ending: 1 stem.": Place.GENERATE,
+        "Not yet cut, and so not handed out: 1 of the stories.": Place.CUT,
+        "Only one ending, and so not handed out: 1 stem.": Place.GENERATE,
         "No stem has two readers, so agreement cannot be measured.": Place.ANNOTATORS,
     }
 
@@ -98,8 +98,8 @@ def test_conflicts_and_unsubmitted_revisions():
     log.add([submit(Log(), first.task, ballot(5))])
     log.record(second.task, RATING.at(0, 0), 1)
     assert problems(study, log) == {
-        "Different on two computers: 1 ballot, left out until you choose.": Place.COLLECT,
-        "ann changed 1 ballot without submitting again. The earlier form counts.": Place.PROGRESS,
+        "Answered differently on two computers: 1 ballot, left out until you choose.": Place.COLLECT,
+        "ann changed 1 ballot without submitting again. The earlier answers count.": Place.PROGRESS,
     }
     assert overview(study, log).next_step.action == "Settle them"
 
@@ -163,7 +163,7 @@ def test_practice_without_a_reference_and_far_from_it():
     assert list(problems(study, Log()).values()) == [Place.STEMS]
     study = change_ending(study, "by-saki-0", "human", reference=(1,) * 6)
     (text,) = problems(*finished(study, lambda given: 2 if given.annotator == "ann" else 3))
-    assert text.startswith("In practice, bo missed")
+    assert text.startswith("In practice, bo differed")
 
 
 @pytest.mark.parametrize("sign", [1, -1])

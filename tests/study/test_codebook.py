@@ -32,7 +32,7 @@ def criterion(key, points=2):
         ("".join(criterion(f"k{n}") for n in range(13)), "13 criteria"),
         ("".join(criterion(f"k{n}") for n in range(51)), "limit is 50"),
         (criterion("k", 1), "needs 2 to 10"),
-        (criterion("k", 11), "end by 10"),
+        (criterion("k", 11), "end at 10 or below"),
         ("low = -1\n" + criterion("k"), "start at 0 or 1"),
         ("low = '0'\n" + criterion("k"), "without quotes"),
         (criterion("k") + criterion("j", 3), "share one scale"),

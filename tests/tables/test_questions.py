@@ -47,7 +47,7 @@ def test_names_may_be_typed_in_any_case_and_with_spaces(tmp_path):
         (QUESTION.replace("[[question]]", "[question]"), r"must be written \[\[question\]\]"),
         (QUESTION.replace("after_study", "later"), "“when” is “later”"),
         (QUESTION.replace('"text"', '"one"'), "needs 2 to 20 options"),
-        (QUESTION.replace('"text"', '"ending"'), "asked after the vote"),
+        (QUESTION.replace('"text"', '"ending"'), "only after the vote"),
         (QUESTION + "requird = true", "“requird” is not one of"),
         (QUESTION * 2, "Two questions have the key “k”"),
         ('[[check]]\nstem_id = "x"\ntext = "Who?"\noptions = ["a", "b"]\nright = "a"', "no stem “x”"),

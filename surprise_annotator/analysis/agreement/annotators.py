@@ -47,7 +47,7 @@ def annotators(design: Design, words: Mapping[str, int]) -> dict[str, AnnotatorC
 
     found = {}
     for number, (name, own, flagged) in enumerate(zip(design.annotators, readers, flags(design, fast), strict=True)):
-        compared, given = standing.ratings[number], design.ratings[own][~np.isnan(design.ratings[own])]
+        compared, own_ratings = standing.ratings[number], design.ratings[own][~np.isnan(design.ratings[own])]
         gaps = [float(gap) if some else ALONE for gap, some in zip(standing.gap[number], compared, strict=True)]
         picks, seconds = own[chose[own]], design.seconds[own[timed[own]]]
         comparisons = float(rivals[picks].sum())
@@ -70,7 +70,7 @@ def annotators(design: Design, words: Mapping[str, int]) -> dict[str, AnnotatorC
             alpha_change=float(np.mean(changes)) if changes else Missing("There is no alpha without this annotator."),
             vote_agreement=float(allies[picks].sum()) / comparisons if comparisons else unvoted,
             vote_agreement_chance=float(rivals[picks] @ chance[picks]) / comparisons if comparisons else unvoted,
-            same_answer=_commonest_share(given),
+            same_answer=_commonest_share(own_ratings),
             median_seconds=float(np.median(seconds)) if len(seconds) else UNTIMED,
             too_fast=int(fast[own].sum()) if len(seconds) else UNTIMED,
         )

@@ -44,8 +44,8 @@ def flags(design: Design, fast: Mask) -> list[tuple[Flag, ...]]:
     found: list[list[Flag]] = []
     panel = np.ones(len(design.annotators), dtype=bool)
     for number, own in enumerate(split_by(design.annotator, len(panel))):
-        given = design.ratings[own]
-        panel[number] = not _repeated(given[~np.isnan(given)])
+        own_ratings = design.ratings[own]
+        panel[number] = not _repeated(own_ratings[~np.isnan(own_ratings)])
         found.append([*_same_answer(design, number), *_too_fast(design.ballot[own], design.seconds[own], fast[own])])
     while panel.sum() >= MIN_PANEL:
         standing = Standing(design, panel.copy())
@@ -155,8 +155,8 @@ def _repeated(values: Floats) -> bool:
 
 def _same_answer(design: Design, number: int) -> Iterator[Flag]:
     own = design.annotator == number
-    given = design.ratings[own]
-    values = given[~np.isnan(given)]
+    own_ratings = design.ratings[own]
+    values = own_ratings[~np.isnan(own_ratings)]
     if _repeated(values):
         counts = np.bincount(values.astype(np.intp))
         answer = design.codebook.scale[counts.argmax()]
@@ -164,7 +164,7 @@ def _same_answer(design: Design, number: int) -> Iterator[Flag]:
         return
     stuck = []
     for j, criterion in enumerate(design.codebook.criteria):
-        values = given[~np.isnan(given[:, j]), j]
+        values = own_ratings[~np.isnan(own_ratings[:, j]), j]
         if _repeated(values):
             # One answer throughout is right for a criterion that is rare in these endings, so the others must differ.
             theirs = design.ratings[np.isin(design.ending, design.ending[own]) & ~own, j]

@@ -62,9 +62,9 @@ class Standing:
     @cached_property
     def _others(self) -> Floats:
         rows = self.design
-        given = ~np.isnan(rows.ratings) & self.panel[rows.annotator, None]
-        values = np.where(given, rows.ratings - (0 if self.shift is None else self.shift[rows.annotator]), 0)
-        others = total_by(rows.ending, given) - given
+        is_rated = ~np.isnan(rows.ratings) & self.panel[rows.annotator, None]
+        values = np.where(is_rated, rows.ratings - (0 if self.shift is None else self.shift[rows.annotator]), 0)
+        others = total_by(rows.ending, is_rated) - is_rated
         return (total_by(rows.ending, values) - values) / np.where(others > 0, others, np.nan)
 
     @cached_property

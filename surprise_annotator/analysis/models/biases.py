@@ -40,7 +40,9 @@ def _vote_share(endings: set[tuple[str, str]], people: pd.DataFrame, model: pd.D
     def is_contest(stem_id: str, shown: tuple[str, ...]) -> bool:
         return len({(stem_id, source) in endings for source in shown}) == 2
 
-    contests = np.array([is_contest(*each) for each in zip(model["stem_id"], model["shown"], strict=True)], dtype=bool)
+    contests = np.array(
+        [is_contest(*contest) for contest in zip(model["stem_id"], model["shown"], strict=True)], dtype=bool
+    )
     if people.empty or not contests.any():
         return NO_SHARED_VOTES
     both = pd.concat({"model": shares(model[contests]), "people": shares(people)}, axis="columns", join="inner")
@@ -53,8 +55,8 @@ def _vote_share(endings: set[tuple[str, str]], people: pd.DataFrame, model: pd.D
 
 def _by_criterion(by_stem: pd.DataFrame) -> dict[str, Difference]:
     found = {str(key): _difference(column.dropna().to_numpy(float)) for key, column in by_stem.items()}
-    adjusted = holm([each.p for each in found.values()])
-    return {key: replace(each, p=p) for (key, each), p in zip(found.items(), adjusted, strict=True)}
+    adjusted = holm([difference.p for difference in found.values()])
+    return {key: replace(difference, p=p) for (key, difference), p in zip(found.items(), adjusted, strict=True)}
 
 
 def _difference(by_stem: Floats) -> Difference:

@@ -56,11 +56,11 @@ def rating_scores(people: pd.DataFrame, model: pd.DataFrame, keys: list[str]) ->
     own = people[keys].to_numpy(float)
     models = people[ENDING].merge(model, on=ENDING, how="left")[keys].to_numpy(float)
     ending = people.groupby(ENDING).ngroup().to_numpy().astype(np.intp)
-    given, points = ~np.isnan(own), np.nan_to_num(own)
-    others, their_sum = total_by(ending, given) - given, total_by(ending, points) - points
+    is_rated, points = ~np.isnan(own), np.nan_to_num(own)
+    others, their_sum = total_by(ending, is_rated) - is_rated, total_by(ending, points) - points
     # Distances times the number of others are whole numbers, so that a tie is exact.
     person_distance, model_distance = abs(own * others - their_sum), abs(models * others - their_sum)
-    counts = given & ~np.isnan(models) & (others > 0)
+    counts = is_rated & ~np.isnan(models) & (others > 0)
     answers = Answers(_codes(people, "stem_id"), np.stack([own, models, their_sum / np.where(others, others, np.nan)]))
     nearer = person_distance <= model_distance, model_distance <= person_distance
     return Scores(_codes(people, "annotator"), answers.stem, counts, *nearer, answers)

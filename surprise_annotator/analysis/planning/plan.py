@@ -108,9 +108,9 @@ class _Forecaster:
 def _assumptions(options: PlanOptions, pilot: Pilot, estimates: Estimates | None, world: World) -> Assumptions:
     names = pilot.criteria
 
-    def chosen(given: float | None, estimated: Assumption | None, usual: float) -> Assumption:
-        if given is not None:
-            return Assumption(given, Basis.GIVEN)
+    def chosen(stated: float | None, estimated: Assumption | None, usual: float) -> Assumption:
+        if stated is not None:
+            return Assumption(stated, Basis.GIVEN)
         return estimated or Assumption(usual, Basis.USUAL)
 
     if estimates:

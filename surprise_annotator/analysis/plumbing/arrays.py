@@ -218,11 +218,11 @@ def select(design: Design) -> Selection:
             kept &= met
         return rows.where(kept)
 
-    given = ~np.isnan(design.ratings)
-    first = given & ~design.again[:, None]
+    is_rated = ~np.isnan(design.ratings)
+    first = is_rated & ~design.again[:, None]
     if alone := int((first & (total_by(design.ending, first) == 1)).sum()):
         left_out.append(LeftOut("agreement", alone, "rating", "no second rating of the ending"))
-    if repeated := int((given & ~first).sum()):
+    if repeated := int((is_rated & ~first).sum()):
         left_out.append(LeftOut("agreement", repeated, "rating", "the annotator had rated the ending before"))
 
     size = size_by(design.ballot)
@@ -231,7 +231,7 @@ def select(design: Design) -> Selection:
         nothing = design.where(most)
         return Selection(nothing, nothing, nothing, nothing, nothing, tuple(left_out))
     choice = size > 1
-    rated = total_by(design.ballot, ~given).sum(axis=1) == 0
+    rated = total_by(design.ballot, ~is_rated).sum(axis=1) == 0
     with_least = replace(design, least=np.where(~least & (size == 2), 1 - design.most, design.least))
     ranked = most & ~np.isnan(with_least.least)  # Of two endings, the one not voted most is the least.
     both = ranked & choice

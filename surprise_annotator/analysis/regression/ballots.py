@@ -64,9 +64,9 @@ def adjusted_model(selection: Selection) -> Refit | Missing:
 def others_model(design: Design) -> Refit | Missing:
     """The ballot model with the other annotators' mean in place of each rating, which private liking cannot move."""
     first = design.rated_once().ratings
-    values, given = np.nan_to_num(first), ~np.isnan(first)
+    values, is_rated = np.nan_to_num(first), ~np.isnan(first)
     own = np.unique(design.ending * len(design.annotators) + design.annotator, return_inverse=True)[1]
-    totals, counts = (total_by(design.ending, part) - sum_by(own, part)[own] for part in (values, given))
+    totals, counts = (total_by(design.ending, part) - sum_by(own, part)[own] for part in (values, is_rated))
     selection = select(replace(design, ratings=totals / np.where(counts > 0, counts, np.nan)))
     rows = selection.rated
     if design.codebook.keys and selection.most.stems >= MIN_STEMS > rows.stems:

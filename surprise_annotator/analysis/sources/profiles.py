@@ -124,8 +124,8 @@ def _incomparable(design: Design) -> Missing | None:
 def _profiles(design: Design) -> Iterator[tuple[str, Profile]]:
     for name, own in zip(design.sources, split_by(design.source, len(design.sources)), strict=True):
         ratings, stem = design.ratings[own], recode(design.stem[own])
-        given = sum_by(stem, ~np.isnan(ratings))
-        means = sum_by(stem, np.nan_to_num(ratings)) / np.where(given > 0, given, np.nan)
+        rated = sum_by(stem, ~np.isnan(ratings))
+        means = sum_by(stem, np.nan_to_num(ratings)) / np.where(rated > 0, rated, np.nan)
         yield name, Profile(ratings, np.unique(design.stem[own]), means)
 
 

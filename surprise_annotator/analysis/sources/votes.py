@@ -78,7 +78,7 @@ def kendall_w(selection: Selection, resampler: Resampler) -> KendallW | Missing:
 
     # Each ballot's ranks are linear in its scores, whose squares sum to 2, so the tie-corrected W is Σ total² / 2m².
     scale = 1 / (2 * readers[stem_of] ** 2)
-    each = sum_by(stem_of, sum_by(ending, rows.most - rows.least) ** 2 * scale)
+    by_stem = sum_by(stem_of, sum_by(ending, rows.most - rows.least) ** 2 * scale)
     sizes = np.bincount(ballot)
     first = ending[np.cumsum(sizes) - sizes]
     shuffled = [np.empty(0)]
@@ -87,17 +87,17 @@ def kendall_w(selection: Selection, resampler: Resampler) -> KendallW | Missing:
         least = (most + resampler.random.integers(1, sizes, size=most.shape)) % sizes
         cell = first + len(stem_of) * np.arange(size)[:, None]
         up, down = (np.bincount((cell + vote).ravel(), minlength=size * len(stem_of)) for vote in (most, least))
-        shuffled.append((up - down).reshape(size, -1) ** 2 @ scale / len(each))
+        shuffled.append((up - down).reshape(size, -1) ** 2 @ scale / len(by_stem))
     return KendallW(
         w=w,
-        w_ci=_mean_interval(each, resampler),
+        w_ci=_mean_interval(by_stem, resampler),
         chance=float((1 / readers).mean()),
         chi2=chi2,
         df=df,
         p=chi2_p(chi2, df),
-        p_permutation=permutation_p(float(each.mean()), np.concatenate(shuffled)),
+        p_permutation=permutation_p(float(by_stem.mean()), np.concatenate(shuffled)),
         pooled=pooled,
-        stems=len(each),
+        stems=len(by_stem),
         ballots=len(sizes),
     )
 

@@ -26,7 +26,8 @@ class Taken:
 
 
 class SeatFinder:
-    """It asks the study itself, then the origins that came back with the answers, and then this computer's backups."""
+    """Finds the seat that a reader took. It asks the study itself, then the origins that came back with the answers,
+    and then this computer's backups."""
 
     def __init__(self, study: Study) -> None:
         self._study = study

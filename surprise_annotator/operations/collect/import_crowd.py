@@ -38,7 +38,8 @@ NO_SUCH_SEAT = "on a seat that the study does not have"
 
 
 def import_crowd(study_path: Path, export: Path, replacing: bool = False) -> Imported:
-    """Add what is new, all or none. A reader is named by their id, by which the lead pays, excludes or erases."""
+    """Add a crowd's new answers to the study, either all of them or none. A reader is named by their id, by which the
+    lead pays, excludes or erases."""
     visits = read_export(export)
     with editing(study_path) as file:
         intake = _Intake(file.study, file.log)
@@ -139,10 +140,10 @@ class _Intake:
                 )
         seats = Counter(owner for owner, _ in {(stay.owner, stay.seat) for stay in stays})
         if twice := sorted(quoted(called[owner]) for owner, count in seats.items() if count > 1):
-            self._notices.append(f"Took two seats, and count as one person: {listed(twice)}.")
+            self._notices.append(f"These readers took two seats, and each counts as one person: {listed(twice)}.")
 
     def _take_pages(self, study: Study, stay: _Stay) -> None:
-        """`study` is the seat's round."""
+        """Record a reader's answers on their pages. `study` is the seat's round."""
         self._rounds.add(study.number)
         if not self._take_consent(study, stay):
             return
@@ -158,7 +159,8 @@ class _Intake:
                 self._take_replies(study, assignment, names.MOMENT_OF[page], filled)
 
     def _take_consent(self, study: Study, stay: _Stay) -> bool:
-        """Returns False for a reader who declined. They can still agree, but an older export never undoes that."""
+        """Record a reader's consent, and return False if they declined. They can still agree later, and an older export
+        never undoes that."""
         asked = questionnaire_of(study)
         for filled in (filled for (_, page), filled in stay.pages.items() if page is CrowdPage.CONSENT):
             for text in (asked.consent, *asked.former_consents):
@@ -231,7 +233,8 @@ class _Intake:
                 self._log.record(task, field, value)
 
     def _record_once(self, task: str, field: Field[Any], value: object, seconds: float = 0) -> None:
-        """Two copies that import one export give the answer one id, so that merging them counts its time once."""
+        """Record an answer under an id that every copy works out alike, so that merging two copies counts its time
+        once."""
         if not self._log.live(task, field):
             self._log.record(task, field, value, seconds, answer_id=derived_id(task, field))
 
@@ -242,7 +245,10 @@ class _Intake:
         notices = list(self._notices)
         if self._without_votes:
             ballots = counted(self._without_votes, "ballot")
-            notices.append(f"One ending is both most and least in {ballots}. The ratings count, and the votes do not.")
+            notices.append(
+                f"The same ending was voted both most and least surprising in {ballots}. "
+                "The ratings count, and the votes do not."
+            )
         for number in sorted(self._rounds):
             notices += short_stems_told(self.study.rounds[number - 1], self._log)
         return Imported(

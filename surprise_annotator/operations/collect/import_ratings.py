@@ -89,7 +89,9 @@ class Imported:
             names = listed([quoted(name) for name in self.annotators])
             sentences.append(f"{counted(len(self.annotators), 'new annotator')}: {names}.")
         if self.models:
-            sentences.append(f"Model-labelled, and kept apart from the people's: the ballots of {listed(self.models)}.")
+            sentences.append(
+                f"The ballots of {listed(self.models)} are model-labelled, and are kept apart from the people's."
+            )
         return " ".join(sentences)
 
 
@@ -105,8 +107,8 @@ class _Row(NamedTuple):
     ticks: Ticks  # one for each of the codebook's tags, and then for Foreseen
 
 
-class _Given(NamedTuple):
-    """An answer, and its cell."""
+class _TableAnswer(NamedTuple):
+    """An answer from the table, and the cell that it stood in."""
 
     value: Any
     row: int
@@ -121,7 +123,8 @@ def import_ratings(
     progress: Callable[[int, int], None] | None = None,
     round_name: str | None = None,
 ) -> Imported:
-    """Add the table's ballots to a round, by default the latest, all or none. A blank cell never erases an answer."""
+    """Add either all of the table's ballots to a round or none. The round is by default the latest. A blank cell never
+    erases an answer."""
     with editing(study_path) as file:
         before = file.study if round_name is None else file.study.round_named(round_name)
         options = options or TableOptions()
@@ -303,21 +306,21 @@ def _take(log: Log, assignment: Assignment, rows: list[_Row], codebook: Codebook
     """Record one ballot, complain of each answer that it replaces, and say what it counts as."""
     task, order = assignment.task, assignment.order
     by_ending = {order.index(row.source): row for row in rows}
-    given = _answers(by_ending, codebook)
+    from_table = _answers(by_ending, codebook)
     forms = submissions(log, task)
-    if any(_holds(form, given) for form in forms):
+    if any(_holds(form, from_table) for form in forms):
         return ["unchanged"]
 
     old = forms[-1] if forms else _no_rows(len(order), len(codebook.keys))
     held = [*forms, draft(log, task, old)] if log.started(task) else []
-    clashes = {cell: cause for form in held for cell, cause in _clashes(form, given, order)}
+    clashes = {cell: cause for form in held for cell, cause in _clashes(form, from_table, order)}
     for (row, column), cause in clashes.items():
         table.complain([row], column, cause)
 
     # Where the table moves one vote onto the ending that had the other, that other vote cannot stand.
-    voted = {given[vote].value for vote in (MOST, LEAST) if vote in given}
+    voted = {from_table[vote].value for vote in (MOST, LEAST) if vote in from_table}
     changes = {vote: None for vote in (MOST, LEAST) if getattr(old, vote) in voted}
-    answers = _with_whole_ticks({field: answer.value for field, answer in given.items()}, old, codebook)
+    answers = _with_whole_ticks({field: answer.value for field, answer in from_table.items()}, old, codebook)
     ballot = replace(
         old.with_fields(changes | answers),
         positions=_positions(old, by_ending),
@@ -349,23 +352,23 @@ def _positions(old: Ballot, by_ending: Mapping[int, _Row]) -> tuple[int | None, 
     return tuple(positions)
 
 
-def _answers(by_ending: Mapping[int, _Row], codebook: Codebook) -> dict[str, _Given]:
+def _answers(by_ending: Mapping[int, _Row], codebook: Codebook) -> dict[str, _TableAnswer]:
     """What the rows say, by the log's field names."""
-    given: dict[str, _Given] = {}
+    answers: dict[str, _TableAnswer] = {}
     for ending, row in by_ending.items():
         for criterion, rating in enumerate(row.ratings):
             if rating is not None:
-                given[RATING.at(ending, criterion)] = _Given(rating, row.number, codebook.keys[criterion])
+                answers[RATING.at(ending, criterion)] = _TableAnswer(rating, row.number, codebook.keys[criterion])
         fields = [_tick(TAGS.at(ending), index) for index in range(len(codebook.tags))] + [_tick(FORESIGHT, ending)]
         for field, tag, tick in zip(fields, (*codebook.tags, FORESEEN), row.ticks, strict=True):
             if tick is not None:
-                given[field] = _Given(int(tick), row.number, tag.column)
+                answers[field] = _TableAnswer(int(tick), row.number, tag.column)
         if row.comment:
-            given[COMMENT.at(ending)] = _Given(row.comment, row.number, "comment")
+            answers[COMMENT.at(ending)] = _TableAnswer(row.comment, row.number, "comment")
         for vote, marked in ((MOST, row.most), (LEAST, row.least)):
             if marked:
-                given[vote] = _Given(ending, row.number, vote)
-    return given
+                answers[vote] = _TableAnswer(ending, row.number, vote)
+    return answers
 
 
 def _tick(field: str, index: int) -> str:
@@ -385,8 +388,8 @@ def _with_whole_ticks(answers: Mapping[str, Any], old: Ballot, codebook: Codeboo
     return whole
 
 
-def _said(ballot: Ballot) -> dict[str, Any]:
-    """A ballot's answers as a table would bring them: no blanks, and comments less their surrounding spaces."""
+def _as_in_table(ballot: Ballot) -> dict[str, Any]:
+    """A ballot's answers in the form that a table gives them, with no blanks and no spaces around comments."""
     fields = {
         field: with_line_feeds(value).strip() if isinstance(value, str) else value
         for field, value in ballot.fields.items()
@@ -397,21 +400,21 @@ def _said(ballot: Ballot) -> dict[str, Any]:
     return {field: value for field, value in fields.items() if value not in (None, "")}
 
 
-def _holds(ballot: Ballot, given: Mapping[str, _Given]) -> bool:
-    said = _said(ballot)
-    return all(said.get(field) == answer.value for field, answer in given.items())
+def _holds(ballot: Ballot, from_table: Mapping[str, _TableAnswer]) -> bool:
+    stored = _as_in_table(ballot)
+    return all(stored.get(field) == answer.value for field, answer in from_table.items())
 
 
 def _clashes(
-    ballot: Ballot, given: Mapping[str, _Given], order: Sequence[str]
+    ballot: Ballot, from_table: Mapping[str, _TableAnswer], order: Sequence[str]
 ) -> Iterator[tuple[tuple[int, str], str]]:
-    said = _said(ballot)
-    for field, (value, row, column) in given.items():
-        old = said.get(field, value)
+    stored = _as_in_table(ballot)
+    for field, (value, row, column) in from_table.items():
+        old = stored.get(field, value)
         if field not in (MOST, LEAST):
             if old != value:
                 yield (row, column), f"The study has {quoted(str(old))} here, and the table {quoted(str(value))}."
         elif old != value:
             yield (row, column), f"In the study, this vote went to {quoted(order[old])}."
-        elif said.get(other := LEAST if field == MOST else MOST) == value:
+        elif stored.get(other := LEAST if field == MOST else MOST) == value:
             yield (row, column), f"In the study, this ending has the “{other}” vote."

@@ -19,7 +19,7 @@ def names_rounds(study: Study) -> bool:
 
 
 def refuse_earlier_round(study: Study, log: Log, ratings: Ratings, named: Collection[str], source: Path) -> None:
-    """`named` are the texts of the table's column `round`."""
+    """Refuse a table that belongs to an earlier round. `named` are the texts of the table's column `round`."""
     if not study.earlier:
         return
     rows = ratings.with_excluded().with_model_rows().table

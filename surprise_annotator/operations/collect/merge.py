@@ -61,7 +61,10 @@ class Merged:
         name = "This computer's second copy" if self.path.suffix == SECOND_COPY else self.path.name
         text = f"{name} ({self.annotator}): {', '.join(parts)}."
         if self.conflicts:
-            text += f" In conflict between two computers, for you to choose: {counted(self.conflicts, 'ballot')}."
+            text += (
+                f" Answered differently on two computers: {counted(self.conflicts, 'ballot')}. "
+                "You need to choose which answers count."
+            )
         if self.strays:
             text += f" Left out: {counted(self.strays, 'answer')} on stems that this study file did not hand out."
             text += f" {_WAY_IN}"
@@ -85,7 +88,8 @@ def merge_what_fits(study_path: Path, packet_paths: Sequence[Path]) -> tuple[lis
 
 
 def _follow(copies: Mapping[Path, Study], study_path: Path) -> list[Merged]:
-    """Make the copies' erasures, which reach beyond the study file, and tell of what only they have."""
+    """Erase the people whom the copies have erased, which reaches beyond the study file. Report what only the copies
+    have."""
     told = []
     for path, copy in copies.items():
         news = [f"{erased.name} was erased in that copy. {erased}" for erased in erase_as_in(copy, study_path)]
@@ -93,7 +97,10 @@ def _follow(copies: Mapping[Path, Study], study_path: Path) -> list[Merged]:
         if lacking := exclusions_only_in(copy, study):
             news.append(f"That copy excludes {listed(lacking)}. They still count here, unless you exclude them too.")
         if models := models_only_in(copy, study):
-            news.append(f"That copy has model-labelled ballots by {listed(models)}. To take them, export and import.")
+            news.append(
+                f"That copy has model-labelled ballots by {listed(models)}. "
+                "To add them here, export that copy's ratings and import them."
+            )
         told += [Merged(path, "", 0, 0, 0, 0, 0, 0, (sentence,)) for sentence in news]
     return told
 
@@ -178,7 +185,8 @@ class _Intake:
         return replace(merged, news=(*merged.news, *self._remarks.pop(returned.owner, ()), *remarks))
 
     def settle_doubles(self, merged: list[Merged]) -> list[Merged]:
-        """Make each first rating count, and tell of it with the last file that brought its annotator's answers."""
+        """Where a stem was rated twice, make the first rating count. Report this under the last file that brought its
+        annotator's answers."""
         for number in range(self.study.number):
             if self.study.rounds[number].doubles:
                 self.study = self.study.with_round(with_first_counting(self.study.rounds[number], self._log))
@@ -245,7 +253,8 @@ def _new_answers(
 
 
 def _repeats(answer: Answer, log: Log) -> bool:
-    """Undo can bring back an imported ballot, which the window could not have made by itself."""
+    """Whether the answer repeats an earlier one. Undo can bring back an imported ballot, which the window could not
+    have made by itself."""
     return any((old.field, old.value) == (answer.field, answer.value) for old in log.history(answer.task))
 
 
@@ -271,11 +280,12 @@ def _add(log: Log, returned: Returned, name: str, new: list[Answer], strays: int
 
 
 def choose_between(study_path: Path, task: str) -> None:
-    """Make `task` count, of those in which one person rated one stem. The others stay in the history."""
+    """Make `task` the one that counts, where one person rated one stem more than once. The others stay in the
+    history."""
     with editing(study_path) as file:
-        for each in file.study.rounds:
-            if task in each.assignment_by_task:
-                file.study = file.study.with_round(with_chosen(each, file.log, task))
+        for study_round in file.study.rounds:
+            if task in study_round.assignment_by_task:
+                file.study = file.study.with_round(with_chosen(study_round, file.log, task))
 
 
 def settle(study_path: Path, task: str, chosen: Ballot, seen: Sequence[Ballot]) -> None:

@@ -69,7 +69,7 @@ def _from_copy(path: Path, study: Study, study_path: Path, evidence: MergeInput)
         raise Refused(f"{path} is this study itself, not a packet or another copy.")
     copy, log = read_study(path)
     if copy.id != study.id:
-        raise OfAnotherStudy(f"{path} is another study, and no copy of this one.")
+        raise OfAnotherStudy(f"{path} is another study, not a copy of this one.")
     copy, their_answers = with_readers_as_here(copy, log, study)
     evidence.copies.append(copy)
     tasks = dealt_tasks(copy)

@@ -52,6 +52,6 @@ def take_arrivals(study_path: Path, ready: Signatures) -> Taken:
     later = {path for path, refusal in refused.items() if isinstance(refusal, _STILL_ARRIVING)}
     return Taken(
         settled={path: state for path, state in ready.items() if path not in later},
-        merged=[each for each in merged if each.answers or each.strays],
+        merged=[intake for intake in merged if intake.answers or intake.strays],
         refusals=[refusal for path, refusal in refused.items() if path not in later],
     )

@@ -35,5 +35,5 @@ def order_sources(study: Study, round_name: str, order: Sequence[str]) -> Study:
         if name not in known:
             raise Refused(f"The study has no source or group “{name}”. It has:", sorted(known))
         if times > 1:
-            raise Refused(f"“{name}” stands in the order {times} times.")
+            raise Refused(f"“{name}” appears {times} times in the order.")
     return study.with_round(replace(target, order=tuple(order)))

@@ -19,10 +19,10 @@ def exclude(study: Study, exclusion: Exclusion, round_name: str | None = None) -
 
 
 def take_back_exclusion(study: Study, exclusion: Exclusion, round_name: str | None = None) -> Study:
-    for each in reversed(study.rounds if round_name is None else [study.round_named(round_name)]):
-        others = _others(each, exclusion)
-        if len(others) < len(each.exclusions):
-            return study.with_round(replace(each, exclusions=tuple(others)))
+    for study_round in reversed(study.rounds if round_name is None else [study.round_named(round_name)]):
+        others = _others(study_round, exclusion)
+        if len(others) < len(study_round.exclusions):
+            return study.with_round(replace(study_round, exclusions=tuple(others)))
     raise Refused(f"No exclusion of {exclusion.subject} is on record.")
 
 
@@ -30,7 +30,9 @@ def round_of_exclusion(study: Study, exclusion: Exclusion, round_name: str | Non
     """The round of that name, or else the latest in which the annotator, stem or ballot was handed out."""
     if round_name is not None:
         return study.round_named(round_name)
-    return next((each for each in reversed(study.rounds) if _was_handed_out(each, exclusion)), study)
+    return next(
+        (study_round for study_round in reversed(study.rounds) if _was_handed_out(study_round, exclusion)), study
+    )
 
 
 def decide(
@@ -73,10 +75,12 @@ def pin_ballots(study: Study, stem_id: str, log: Log, round_name: str | None = N
     target = study if round_name is None else study.round_named(round_name)
     was_shown = stem_id in shown_stems(target)
 
-    def pinned(given: Assignment) -> Assignment:
-        if not _needs_pin(given, stem_id, log):
-            return given
-        return replace(given, pinned=tuple(answer.id for answer in log.live(given.task, BALLOT)), late=was_shown)
+    def pinned(assignment: Assignment) -> Assignment:
+        if not _needs_pin(assignment, stem_id, log):
+            return assignment
+        return replace(
+            assignment, pinned=tuple(answer.id for answer in log.live(assignment.task, BALLOT)), late=was_shown
+        )
 
     # A second ballot on the stem is pinned too, as the lead may yet choose it.
     assignments, doubles = tuple(map(pinned, target.assignments)), tuple(map(pinned, target.doubles))
@@ -84,7 +88,7 @@ def pin_ballots(study: Study, stem_id: str, log: Log, round_name: str | None = N
 
 
 def has_unpinned_ballots(study: Study, stem_id: str, log: Log) -> bool:
-    return any(_needs_pin(given, stem_id, log) for given in (*study.assignments, *study.doubles))
+    return any(_needs_pin(assignment, stem_id, log) for assignment in (*study.assignments, *study.doubles))
 
 
 def keep_codes(study: Study, codes: Mapping[str, str]) -> Study:
@@ -94,19 +98,19 @@ def keep_codes(study: Study, codes: Mapping[str, str]) -> Study:
     return replace(study, codes={**study.codes, **codes})
 
 
-def _needs_pin(given: Assignment, stem_id: str, log: Log) -> bool:
-    return given.stem_id == stem_id and not given.pinned and is_submitted(log, given.task)
+def _needs_pin(assignment: Assignment, stem_id: str, log: Log) -> bool:
+    return assignment.stem_id == stem_id and not assignment.pinned and is_submitted(log, assignment.task)
 
 
 def _others(study: Study, exclusion: Exclusion) -> list[Exclusion]:
     subject = exclusion.annotator, exclusion.stem_id
-    return [each for each in study.exclusions if (each.annotator, each.stem_id) != subject]
+    return [stored for stored in study.exclusions if (stored.annotator, stored.stem_id) != subject]
 
 
 def _was_handed_out(study: Study, exclusion: Exclusion) -> bool:
     return any(
-        exclusion.annotator in ("", given.annotator) and exclusion.stem_id in ("", given.stem_id)
-        for given in (*study.assignments, *study.model_assignments)
+        exclusion.annotator in ("", assignment.annotator) and exclusion.stem_id in ("", assignment.stem_id)
+        for assignment in (*study.assignments, *study.model_assignments)
     )
 
 
@@ -114,13 +118,13 @@ def _with_exclusions(study: Study, exclusions: Sequence[Exclusion]) -> Study:
     for exclusion in exclusions:
         if exclusion not in study.exclusions:
             _check(study, exclusion)
-    tidied = tuple(replace(each, reason=" ".join(each.reason.split())) for each in exclusions)
+    tidied = tuple(replace(exclusion, reason=" ".join(exclusion.reason.split())) for exclusion in exclusions)
     return replace(study, exclusions=tidied)
 
 
 def _check(study: Study, exclusion: Exclusion) -> None:
     holder = f"Round “{study.round}”" if study.earlier else "The study"
-    names = [each.name for each in (*study.annotators, *study.models)]
+    names = [rater.name for rater in (*study.annotators, *study.models)]
     if not exclusion.annotator and not exclusion.stem_id:
         raise Refused("Name an annotator, a stem, or both for one ballot.")
     if exclusion.annotator and exclusion.annotator not in names:

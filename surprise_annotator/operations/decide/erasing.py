@@ -26,8 +26,8 @@ from surprise_annotator.tasks.kinds import SOLO_KINDS, dealt_tasks
 from surprise_annotator.text.words import counted, listed
 
 OUT_OF_REACH = (
-    "Delete by hand what lies elsewhere: their packets in your folders and mail, and earlier exports and reports. "
-    "Merge this study into any other copy of it, which erases them there too."
+    "You must delete the rest yourself: their packets in your folders and mail, and earlier exports and reports. "
+    "If there are other copies of the study, merge this one into each of them, to erase the person there too."
 )
 MAY_NAME_THEM = "These texts may name them. A note or a reason is withheld until you reword it:"
 
@@ -57,7 +57,8 @@ class Erased:
 
 
 def erase_person(study_path: Path, name: str) -> Erased:
-    """It cannot be undone. The study comes last, so that after any refusal it can be run again."""
+    """Erase a person from the study and its backups, which cannot be undone. The study comes last, so that after any
+    refusal it can be run again."""
     study, _ = read_study(study_path)
     people = roster_of(study).people
     if name not in people:
@@ -66,7 +67,7 @@ def erase_person(study_path: Path, name: str) -> Erased:
 
 
 def erase_as_in(copy: Study, study_path: Path) -> list[Erased]:
-    """Make the erasures that another copy has made. Returns those of people whom this study held."""
+    """Make the erasures that another copy has made. Return those that concerned people in this study."""
     erased = []
     for erasure in copy.erased:
         study, _ = read_study(study_path)
@@ -84,7 +85,8 @@ def erase_as_in(copy: Study, study_path: Path) -> list[Erased]:
 
 
 def _is_of(erasure: Erasure, person: Member, study: Study) -> bool:
-    """Each copy numbers its own seats and players, so a number alone does not say who somebody is."""
+    """Whether an erasure concerns this member. Each copy numbers its own seats and players, so a number alone does not
+    say who somebody is."""
     if person.standing is Standing.PLAYER:
         return erasure.game_task == _game_task(study, [person.name])
     if person.annotator and person.annotator.seat:
@@ -122,7 +124,7 @@ def _erase(
 
 
 def _owners(study: Study, name: str) -> tuple[str, ...]:
-    """The id of their packets, and those by which an import would know any name that they have had."""
+    """The id of a person's packets, and the ids by which an import would know any name that they have had."""
     people = roster_of(study).people
     by_name = (owner_id(study.id, known) for known in (name, *people[name].former_names))
     taken = study.erased_owners | set(study.owners.values()) | {person.owner for person in people.values()}
@@ -134,7 +136,7 @@ def _tasks(study: Study, names: Collection[str]) -> set[str]:
 
 
 def _check_not_at_work(name: str, owners: Collection[str]) -> None:
-    """An open window would write the answers out again."""
+    """Refuse if the person's packet is open, because its window would write the answers out again."""
     for owner in second_copy.second_copies().keys() & owners:
         try:
             second_copy.SecondCopy(owner).close()
@@ -168,7 +170,8 @@ def _delete_unfinished(study_path: Path, study: Study, tasks: set[str]) -> None:
 def _clean_backups(
     study_path: Path, study_id: str, owners: tuple[str, ...], but_for: Collection[Path] = ()
 ) -> set[Path]:
-    """Returns those that it found. A backup that is too damaged to clean is deleted."""
+    """Erase the person from the study's backups, and return the backups that were found. A backup that is too damaged
+    to clean is deleted."""
     here = [path for path in backups.backups(study_path) if kind_of(path) is not FileKind.PACKET]
     found = {*backups.backups_of_study(study_id), *here}.difference(but_for)
     for path in sorted(found):
@@ -178,7 +181,8 @@ def _clean_backups(
 
 
 def _clean_copy(path: Path, study_id: str, owners: tuple[str, ...]) -> bool:
-    """Returns False if it is too damaged. Its date stays, as that tells the lead how old it is."""
+    """Erase the person from one copy, and return False if it is too damaged. The file keeps its date, which tells the
+    lead how old it is."""
     made = path.stat()
     try:
         if read_study(path)[0].id == study_id:
@@ -199,7 +203,8 @@ def _delete(path: Path) -> None:
 
 
 def _erase_in(path: Path, owners: tuple[str, ...], game_task: str = "") -> int:
-    """Returns the number of answers. An older copy may know the person under an earlier name, or not yet at all."""
+    """Erase the person from one file, and return the number of answers removed. An older copy may know the person under
+    an earlier name, or not yet at all."""
     with erasing(path) as file:
         names = {name for owner, name in roster_of(file.study).name_by_owner.items() if owner in owners}
         tasks = _tasks(file.study, names)

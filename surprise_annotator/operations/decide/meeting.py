@@ -22,9 +22,9 @@ def record_discussion(study: Study, round_name: str, discussion: Discussion) -> 
         raise Refused("A consensus must be a point on the scale of one of the codebook’s criteria.")
     if len(discussion.note) > MAX_NOTE:
         raise Refused(f"The note has {len(discussion.note):,} characters, and the limit is {MAX_NOTE:,}.")
-    by_ending = {each.ending: each for each in target.discussions}
+    by_ending = {stored.ending: stored for stored in target.discussions}
     by_ending[discussion.ending] = replace(discussion, note=discussion.note.strip())
-    kept = tuple(each for each in by_ending.values() if each.consensus or each.note)
+    kept = tuple(discussion for discussion in by_ending.values() if discussion.consensus or discussion.note)
     study = study.with_round(replace(target, discussions=kept))
     if stem.id in target.for_practice and _is_being_followed(study, target):
         return _with_practice_stem(study, stem.id)
@@ -42,7 +42,7 @@ def keep_for_practice(study: Study, round_name: str, stem_id: str, wanted: bool)
     if not can_become_practice(study, round_name):
         raise Refused(f"The round after “{round_name}” has been handed out. Choose practice stems under Stories.")
     target = study.round_named(round_name)
-    others = tuple(each for each in target.for_practice if each != stem_id)
+    others = tuple(practice_id for practice_id in target.for_practice if practice_id != stem_id)
     study = study.with_round(replace(target, for_practice=(*others, stem_id) if wanted else others))
     if not _is_being_followed(study, target) or stem_id not in study.stem_by_id:
         return study

@@ -16,7 +16,8 @@ def set_star(study: Study, round_name: str, star: Star, wanted: bool) -> Study:
 
 
 def set_own_tag(study: Study, round_name: str, tag: OwnTag, wanted: bool) -> Study:
-    """A name that differs from one in use only in letter case or spacing is taken for that one."""
+    """Give an ending one of the lead's own tags, or take it away. A name that differs from one in use only in letter
+    case or spacing means that tag."""
     target, name = _round_with(study, round_name, tag), " ".join(tag.name.split())
     if not 0 < len(name) <= MAX_TAG_NAME:
         raise Refused(f"A tag needs a name of 1 to {MAX_TAG_NAME} characters.")

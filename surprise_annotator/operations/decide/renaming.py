@@ -26,7 +26,7 @@ def rename_annotator(study: Study, old: str, new: str) -> Study:
 
 
 def with_annotators_renamed(study: Study, names: Mapping[str, str]) -> Study:
-    """`names` go from old to new, and the new ones are free."""
+    """The study with annotators renamed. `names` maps old names to new ones, which must be free."""
     # Somebody who was removed before any work may have left a code under one of the new names.
     study = without_people(study, set(names.values()))
     study = replace(
@@ -38,7 +38,7 @@ def with_annotators_renamed(study: Study, names: Mapping[str, str]) -> Study:
 
 
 def without_people(study: Study, names: Collection[str]) -> Study:
-    """The study less every entry, in any round, that is filed under one of these names."""
+    """The study without any entry, in any round, that is filed under one of these names."""
     study = without_values_of(study, readers=names)
     return with_mentions_changed(study, Mention.PERSON, lambda name: None if name in names else name)
 
@@ -52,7 +52,7 @@ def rename_source(study: Study, old: str, new: str) -> Study:
         raise Refused("A source needs a name.")
     if new == old:
         return study
-    for name in (*sources, *(group for each in study.rounds for group in each.groups)):
+    for name in (*sources, *(group for study_round in study.rounds for group in study_round.groups)):
         if name != old and name.casefold() == new.casefold():
             raise Refused(f"The study already has “{name}”. To treat two sources as one, pool them.")
 
@@ -68,11 +68,12 @@ def rename_source(study: Study, old: str, new: str) -> Study:
 
 def sources_of(study: Study) -> list[str]:
     """The sources of all rounds."""
-    return sorted({source for each in study.rounds for stem in each.stems for source in stem.sources})
+    return sorted({source for study_round in study.rounds for stem in study_round.stems for source in stem.sources})
 
 
 def _reference_after(study: Study, old: str, new: str) -> str | None:
-    """The human source is the reference by its name alone, and must stay so under another."""
+    """The reference source after a renaming. The human source is the reference because of its name, and must stay so
+    under a new name."""
     if study.reference is None and old.lower() == ORIGINAL_SOURCE:
         return next((name for name, members in study.groups.items() if old in members), new)
     return new if study.reference == old and old not in study.groups else study.reference

@@ -9,7 +9,8 @@ from surprise_annotator.study.model import Study
 
 
 def reword(study: Study, texts: Mapping[str, str]) -> Study:
-    """`texts` go from a whole old text to its new one. An empty one deletes a note or an attribute's value."""
+    """Replace typed texts. `texts` maps each whole old text to its new one, and an empty one deletes a note or an
+    attribute's value."""
     study = with_mentions_changed(study, Mention.TYPED, lambda text: texts.get(text, text))
     rounds = [held.round.casefold() for held in study.rounds]
     if not study.name:

@@ -68,7 +68,9 @@ def discard_round(study: Study, name: str) -> Study:
 
 def used_stems(rounds: Sequence[Study]) -> dict[str, str]:
     """The stems that these rounds handed out or excluded, each with the name of the last that did."""
-    return {stem_id: each.round for each in rounds for stem_id in each.handed_out | each.retired}
+    return {
+        stem_id: study_round.round for study_round in rounds for stem_id in study_round.handed_out | study_round.retired
+    }
 
 
 def describe_round(study: Study) -> str:
@@ -78,7 +80,7 @@ def describe_round(study: Study) -> str:
     parts = [f"{counted(rated, 'stem')} to rate"]
     if practice:
         parts.append(f"{practice:,} for practice")
-    parts.append(counted(sum(each.active for each in study.annotators), "annotator"))
+    parts.append(counted(sum(annotator.active for annotator in study.annotators), "annotator"))
     subject = f"Round “{study.round}”" if study.earlier else f"“{study.round}”"
     sentence = f"{subject} has {listed(parts)}."
     if reserve:
@@ -100,7 +102,11 @@ def coming_round(study: Study) -> Study:
         study.afresh(""),
         earlier=(*study.earlier, ended.alone()),
         stems=tuple(as_practice(stem, study) if stem.id in study.for_practice else stem for stem in stems),
-        annotators=tuple(each for each in study.annotators if each.active and not study.exclusion_of(each.name, "")),
+        annotators=tuple(
+            annotator
+            for annotator in study.annotators
+            if annotator.active and not study.exclusion_of(annotator.name, "")
+        ),
     )
 
 
@@ -123,7 +129,7 @@ def _free_name(others: Sequence[Study], name: str) -> str:
     name = " ".join(name.split())
     if not name:
         raise Refused("A round needs a name, such as “pilot” or “main”.")
-    if any(each.round.casefold() == name.casefold() for each in others):
+    if any(other.round.casefold() == name.casefold() for other in others):
         raise Refused(f"A round called “{name}” has already been handed out. Choose another name.")
     return name
 
@@ -142,7 +148,7 @@ def unused_stems(study: Study) -> list[str]:
 
 def _chosen(study: Study, stems: int | Collection[str] | Literal["all"]) -> Collection[str]:
     if isinstance(stems, str):
-        excluded = {stem_id for each in study.earlier for stem_id in each.retired}
+        excluded = {stem_id for earlier_round in study.earlier for stem_id in earlier_round.retired}
         return [stem.id for stem in stems_to_choose_from(study) if stem.id not in excluded]
     if not isinstance(stems, int):
         if both := [stem.id for stem in study.stems if stem.role is Role.PRACTICE and stem.id in stems]:

@@ -152,9 +152,9 @@ def _history_rows(study: Study, log: Log, only: Study | None) -> list[Sequence[o
     answers.sort(key=lambda answer: (tasks[answer.task].person, answer.step, answer.id))
     rows: list[Sequence[object]] = []
     for answer in answers:
-        dealt, said = tasks[answer.task], wording(study, answer)
+        dealt, worded = tasks[answer.task], wording(study, answer)
         when = answer.step, answer.at, answer.milliseconds / 1000
-        what = said.action, said.source, said.field, said.value
+        what = worded.action, worded.source, worded.field, worded.value
         standing = int(answer.id in current), answer.id, answer.replaces
         row = (dealt.stem_id, dealt.person, *when, *what, *standing, int(dealt.simulated))
         rows.append((*row, study.rounds[dealt.round - 1].round) if study.earlier else row)
@@ -164,17 +164,17 @@ def _history_rows(study: Study, log: Log, only: Study | None) -> list[Sequence[o
 def _models_history_rows(study: Study, log: Log, only: Study | None) -> list[Sequence[object]]:
     """Each model's ballots, and how each was asked for."""
     rows: list[Sequence[object]] = []
-    for each in map(as_models, [only] if only else study.rounds):
-        for given in each.assignments:
-            current = {answer.id for answer in log.live(given.task)}
-            for answer in log.history(given.task):
+    for study_round in map(as_models, [only] if only else study.rounds):
+        for assignment in study_round.assignments:
+            current = {answer.id for answer in log.live(assignment.task)}
+            for answer in log.history(assignment.task):
                 if answer.field == ASKED:
-                    said = Wording("ask", ASKED, encode(ASKED.read(answer).without_folders()))
+                    worded = Wording("ask", ASKED, encode(ASKED.read(answer).without_folders()))
                 else:
-                    said = BALLOTS.wording(each, answer)
+                    worded = BALLOTS.wording(study_round, answer)
                 when = answer.step, answer.at, answer.milliseconds / 1000
-                what = said.action, said.source, said.field, said.value
+                what = worded.action, worded.source, worded.field, worded.value
                 standing = int(answer.id in current), answer.id, answer.replaces
-                row = (given.stem_id, given.annotator, *when, *what, *standing, 0)
-                rows.append((*row, each.round) if study.earlier else row)
+                row = (assignment.stem_id, assignment.annotator, *when, *what, *standing, 0)
+                rows.append((*row, study_round.round) if study.earlier else row)
     return rows

@@ -39,16 +39,16 @@ def _consent_rows(study: Study, log: Log) -> Iterator[tuple[object, ...]]:
 def _answer_rows(study: Study, log: Log) -> Iterator[tuple[object, ...]]:
     counting = {assignment.task for assignment in study.assignments_that_count}
     everybody = {person.name: person for person in people(study) if not person.withdrawn}
-    said = [answer for person in everybody.values() for answer in about_themselves(study, log, person)]
-    for given in known_stories(study, log):
-        flags = int(given.task in counting), int(everybody[given.annotator].simulated)
-        yield given.annotator, given.stem_id, "", "known", "I know this story", "yes", None, *flags
+    responses = [answer for person in everybody.values() for answer in about_themselves(study, log, person)]
+    for assignment in known_stories(study, log):
+        flags = int(assignment.task in counting), int(everybody[assignment.annotator].simulated)
+        yield assignment.annotator, assignment.stem_id, "", "known", "I know this story", "yes", None, *flags
     people_counted, answers_counted = set(people_who_count(study, log)), set(counted_on_stems(study, log))
-    for each in [*said, *about_stems(study, log)]:
-        item, person, on_stem = each.item, each.person, each.assignment
+    for response in [*responses, *about_stems(study, log)]:
+        item, person, on_stem = response.item, response.person, response.assignment
         stem_id = on_stem.stem_id if on_stem else ""
-        counts = each in answers_counted if on_stem else person in people_counted
-        correct = each.is_right(study)
+        counts = response in answers_counted if on_stem else person in people_counted
+        correct = response.is_right(study)
         about = None if correct is None else int(correct), int(counts), int(person.simulated)
-        for reply in each.reply if isinstance(each.reply, tuple) else [each.reply]:
+        for reply in response.reply if isinstance(response.reply, tuple) else [response.reply]:
             yield person.name, stem_id, str(item.moment), item.key, item.text, reply, *about

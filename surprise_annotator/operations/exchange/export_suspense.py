@@ -11,7 +11,8 @@ from surprise_annotator.tasks.ballot.counting import results_round
 
 
 def export_suspense(study_path: Path, folder: Path, round_name: str | None = None) -> list[Path]:
-    """The files are named after the study, so that they replace only its own earlier export."""
+    """Write the suspense answers as tables. The files are named after the study, so that they replace only its own
+    earlier export."""
     study, log = read_study(study_path)
     passage_ratings, experiment = study_passage_ratings(results_round(study, log, round_name), log), study.card_game
     tables = {"readings": passage_rating_rows(passage_ratings), "passages": passage_rows(passage_ratings)}

@@ -83,8 +83,10 @@ def is_study(path: Path) -> bool:
 
 def check_for_study(path: Path, **table_arguments: object) -> None:
     """Refuse whichever of the arguments that describe a table were given."""
-    if spare := tuple(name for name, given in table_arguments.items() if given):
-        raise Refused(f"{path} is a study, and holds all that is needed.", advice=[LeaveOut(spare)])
+    if spare := tuple(name for name, value in table_arguments.items() if value):
+        raise Refused(
+            f"{path} is a study, so it needs none of the options that describe a table.", advice=[LeaveOut(spare)]
+        )
 
 
 def check_for_table(round_name: str | None) -> None:
@@ -93,7 +95,7 @@ def check_for_table(round_name: str | None) -> None:
 
 
 def answered(ratings: Ratings) -> Ratings:
-    """A table's ratings, less the ballots that hold no answer at all, and with their rows numbered from 0."""
+    """A table's ratings without the ballots that hold no answer at all. The rows are numbered from 0."""
     table, left_out = ratings.table, ratings.left_out
     has_answer = table[[*ratings.codebook.keys, *VOTES]].notna().any(axis="columns") | (table["comment"] != "")
     if has_answer.any() and not has_answer.all():

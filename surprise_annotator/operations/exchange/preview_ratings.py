@@ -70,7 +70,9 @@ class RatingsPreview:
         if ENDING_ID in table:
             summary += f" They have {len(table.drop_duplicates(['stem_id', 'source', ENDING_ID])):,} endings in all."
         if models := self.outcome.model_names:
-            summary += f" Model-labelled, and in no result about people: the rows of {listed(sorted(models))}."
+            summary += (
+                f" The rows of {listed(sorted(models))} are model-labelled, and do not count in results about people."
+            )
         gone = [f"{counted(count, 'ballot')} ({reason})" for reason, count in left_out.items()]
         gone += [f"{counted(count, 'row')} ({reason})" for reason, count in self.outcome.rows_left_out.items()]
         return f"{summary} Left out: {listed(gone)}." if gone else summary
@@ -83,7 +85,8 @@ def preview_ratings(
     scale: tuple[int, int] | None,
     check: Callable[[Ratings, InputTable], None] = lambda _, table: table.check(),
 ) -> RatingsPreview:
-    """Raises only for a file that is no table. Any other refusal, such as that of `check`, is the outcome."""
+    """Read a table to show what it holds. This raises only if the file is not a table. Any other refusal, such as that
+    of `check`, is the outcome."""
     codebook = table_codebook(own, options, scale)
     opened = open_ratings(path, codebook, options)
     laid_out_for, files = lay_out(opened, codebook, options)

@@ -14,7 +14,8 @@ from surprise_annotator.tasks.questions.presets import is_preset
 
 
 def with_wording_withheld(ratings: Ratings, screen: Screen) -> Ratings:
-    """This sees to the codebook, prompts, questions, rounds and levels. `Ratings.anonymised` sees to notes."""
+    """Withhold any wording of the codebook, prompts, questions, rounds and levels that may name somebody.
+    `Ratings.anonymised` sees to notes."""
     record, fieldwork = ratings.record, ratings.fieldwork
     names = [held.name for held in fieldwork.rounds()] if fieldwork else []
     rounds = {name: screen.passed(name, f"number {number}") for number, name in enumerate(names, start=1)}
@@ -33,7 +34,7 @@ def with_wording_withheld(ratings: Ratings, screen: Screen) -> Ratings:
 
 
 def _levels(attribute: Attribute, ratings: Ratings, screen: Screen) -> Attribute:
-    """A level that may name somebody gets a number, so that the comparison can still be shown."""
+    """Give a number to each level that may name somebody, so that the comparison can still be shown."""
     values = ratings.values_of(attribute, ratings.with_excluded().table).unique()
     shown = {}
     for number, level in enumerate(attribute.levels(values), start=1):
@@ -68,7 +69,8 @@ def _replies(replies: pd.DataFrame, screen: Screen) -> pd.DataFrame:
 
 
 def _question(item: Item, screen: Screen) -> Item:
-    """An attention check is left as it is, since it is never printed and often names a story's characters."""
+    """Withhold any wording of a question that may name somebody. An attention check is left as it is, since it is never
+    printed and often names a story's characters."""
     if item.right or is_preset(item):
         return item
     options = (screen.passed(text, f"Option {number} (withheld)") for number, text in enumerate(item.options, start=1))

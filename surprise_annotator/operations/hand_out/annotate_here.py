@@ -34,10 +34,10 @@ class HeldHere:
     answers: list[Answer]
 
     def __str__(self) -> str:
-        given = [answer for answer in self.answers if answer.field != PLACE]
-        ballots = len({answer.task for answer in given if answer.field == BALLOT})
-        amount = counted(ballots, "ballot") if ballots else counted(len(given), "answer")
-        return f"{self.name} ({amount}, the last on {max(answer.at for answer in given)[:10]})"
+        answered = [answer for answer in self.answers if answer.field != PLACE]
+        ballots = len({answer.task for answer in answered if answer.field == BALLOT})
+        amount = counted(ballots, "ballot") if ballots else counted(len(answered), "answer")
+        return f"{self.name} ({amount}, the last on {max(answer.at for answer in answered)[:10]})"
 
 
 def write_packet_here(
@@ -60,7 +60,7 @@ def take_in_here(study_path: Path, study_id: str) -> list[Merged]:
     merged, refused = merge_what_fits(study_path, free)
     # A damaged packet's answers are in the second copy, and return with the next packet.
     damaged = [packet for packet, refusal in refused.items() if isinstance(refusal, Damaged)]
-    for packet in (*(each.path for each in merged), *damaged):
+    for packet in (*(intake.path for intake in merged), *damaged):
         with suppress(OSError):  # one that another program holds is merged again next time, which changes nothing
             delete(packet)
     for refusal in refused.values():
@@ -75,7 +75,8 @@ def has_annotated_here(study_id: str) -> bool:
 
 
 def held_here(study_path: Path, study: Study, log: Log) -> list[HeldHere]:
-    """What the study has lost by a restore, or what was given in another copy of it. Only the lead can tell which."""
+    """The answers that this computer holds and the study lacks. They were lost by a restore or given in another copy,
+    and only the lead can tell which."""
     held = []
     at_work = {path.name for path in packets_here(study.id)}
     for path in second_copies().values():
@@ -89,14 +90,15 @@ def held_here(study_path: Path, study: Study, log: Log) -> list[HeldHere]:
 
 
 def set_aside_here(held: list[HeldHere]) -> None:
-    """They can be brought back when that person next annotates here."""
-    for each in held:
-        with closing(SecondCopy(each.owner)) as second_copy:
-            second_copy.set_aside(each.answers)
+    """Set aside the answers that only this computer holds. They can be brought back when that person next annotates
+    here."""
+    for unmerged in held:
+        with closing(SecondCopy(unmerged.owner)) as second_copy:
+            second_copy.set_aside(unmerged.answers)
 
 
 def _save_if_free(packet: Path, study_path: Path) -> bool:
-    """Return False if another window is at work in the packet.
+    """Save the packet, or return False if another window is at work in it.
 
     If it has been worked in, bring in the answers that a crash left in the second copy alone. If not, nobody has said
     that the second copy's answers are the owner's.

@@ -75,7 +75,8 @@ class Project:
 def plan_seats(
     study: Study, log: Log, seats: int | None = None, per_stem: int | None = None, spare: int | None = None
 ) -> Seating:
-    """Without a number of `seats`, there is one in place of each of the `newcomers`, or else enough to fill the gaps.
+    """Plan a crowd's seats. Without a number of `seats`, each of the `newcomers` is replaced by a seat. If there are
+    none, there are enough seats to fill the gaps.
 
     A `per_stem` of None keeps the round's readers per stem, and 0 has everybody read every stem. Without a number of
     `spare` seats, there are as many again.
@@ -86,7 +87,7 @@ def plan_seats(
     aimed = study if per_stem is None else replace(study, per_stem=per_stem or None)
     wanted = len(replaced) + seats_for_gaps(aimed, log) if seats is None else seats
     if seats is None and not wanted:
-        raise Refused("No annotator is free to become a seat, and no stem lacks readers. Say how many seats you want.")
+        raise Refused("Every annotator already has work, and no stem lacks readers. Say how many seats you want.")
     spare = wanted if spare is None else spare
     if not 1 <= wanted <= MAX_SEATS or not 0 <= spare <= MAX_SEATS:
         raise Refused(f"A project has 1 to {MAX_SEATS:,} seats, and up to {MAX_SEATS:,} spare ones.")
@@ -122,7 +123,8 @@ def plan_seats(
     if closed.assignments != study.assignments:
         remarks.append(
             "This closes the unfinished seats of an earlier project, and frees their stems. "
-            "Import its last export first: only readers whom the study knows are turned away from the new one."
+            "Import its last export first, "
+            "so that the new project can turn away the people who have already taken part."
         )
     if any(ending.reference for stem in study.stems if stem.role is Role.PRACTICE for ending in stem.endings):
         remarks.append("After a practice stem, readers see your reference ratings, but not their own beside them.")
@@ -194,7 +196,8 @@ def write_crowd(
 
 
 def _with_orders_drawn(seating: Seating) -> Study:
-    """The spare seats are balanced among themselves, so that the others are balanced if no spare one is taken."""
+    """Draw the seats' orders of endings. The spare seats are balanced among themselves, so that the others are balanced
+    if no spare one is taken."""
     spare = frozenset(seating.spare)
     dealt = assign(seating.study, [pairing for pairing in seating.pairings if pairing[0] not in spare])
     beyond = assign(replace(dealt, assignments=()), [pairing for pairing in seating.pairings if pairing[0] in spare])
@@ -210,11 +213,12 @@ def _check_fits_a_browser(study: Study) -> None:
             f"Write this in place of that sentence: {WHERE_KEPT}"
         )
     if not any(can_be_rated(stem) and stem.role is Role.RATED and stem.id not in study.retired for stem in study.stems):
-        raise Refused("There is nothing to hand out: that needs a stem to rate, with two or more endings.")
+        raise Refused("There is nothing to hand out. You need a stem to rate, with two or more endings.")
 
 
 def newcomers(study: Study) -> list[str]:
-    """The annotators of whom the study knows only a name. Anybody else is a person, whose place no stranger takes."""
+    """The annotators of whom the study knows only a name. Anybody else is a real person, and is never replaced by a
+    seat."""
     known = {assignment.annotator for held in study.rounds for assignment in held.assignments}
     exempt = questionnaire_of(study).exempt
     return [
@@ -257,8 +261,8 @@ def _summary(study: Study, loads: list[int], spare: list[int]) -> str:
     practice = len(_practice_stems(study))
     if (ballots := max(sum(own) + practice * len(own) for own in (loads, spare))) > MAX_BALLOTS:
         raise Refused(
-            f"That makes {ballots:,} ballots, and the limit for one project is {MAX_BALLOTS:,}, with as many again on "
-            "spare seats. Ask for fewer seats, or for fewer readers per stem."
+            f"That makes {ballots:,} ballots, and the limit for one project is {MAX_BALLOTS:,}, "
+            "plus the same number on spare seats. Ask for fewer seats, or for fewer readers per stem."
         )
     stems = counted(max(loads), "stem") if min(loads) == max(loads) else f"{min(loads):,} to {max(loads):,} stems"
     summary = f"{counted(len(loads), 'seat')}, with {stems} each"

@@ -57,7 +57,7 @@ def write_packets(
         if not built and names:
             raise Refused(f"There is nothing for {listed(list(names))} to do: no stems to read, and no game to play.")
         if not built:
-            raise Refused("There is nothing to hand out: that needs an annotator, and a stem with two or more endings.")
+            raise Refused("There is nothing to hand out. You need an annotator, and a stem with two or more endings.")
         targets = [folder / packet_name(packet.annotator) for packet, _ in built]
         if taken := [target for target in targets if not _may_replace(target, study)]:
             raise Refused(
@@ -88,7 +88,7 @@ def preview_packet(study_path: Path, name: str) -> OpenPacket:
     study, _ = read_study(study_path)
     for parcel in build_packets(deal(study, names=[name]), names=[name]):
         return OpenPacket(_packet_file(Path(packet_name(name)), parcel, [], []))
-    raise Refused(f"There is nothing for {name} to do yet: that needs a stem with two or more endings.")
+    raise Refused(f"There is nothing for {name} to do yet. You need a stem with two or more endings.")
 
 
 def _packet_file(path: Path, parcel: Parcel, answers: list[Answer], received: list[str]) -> PacketFile:
@@ -108,7 +108,7 @@ def outgoing_stems(earlier: Study, study: Study, built: list[Parcel]) -> set[str
 
 def refuse_giveaways(found: list[Giveaway], consequence: str) -> None:
     if any(giveaway.blatant for giveaway in found):
-        raise BlatantGiveaways(f"{consequence}, as these texts could tell annotators a source.", found)
+        raise BlatantGiveaways(f"{consequence}, as these texts could tell annotators who wrote an ending.", found)
     if found:
         raise GiveawaysFound("The blind review found:", found)
 

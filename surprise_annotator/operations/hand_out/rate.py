@@ -62,7 +62,7 @@ def plan_ballots(study: Study, log: Log, rater: Rater) -> RequestPlan[Draw]:
     """A prompt for each rated stem that lacks the model's ballot. Its positions are balanced by themselves."""
     rater.check()
     _check_name(study, log, rater)
-    done = {given.stem_id for given in study.model_assignments if given.annotator == rater.name}
+    done = {assignment.stem_id for assignment in study.model_assignments if assignment.annotator == rater.name}
     stems = []
     passed_over: Counter[str] = Counter()
     for stem in study.stems:
@@ -70,10 +70,10 @@ def plan_ballots(study: Study, log: Log, rater: Rater) -> RequestPlan[Draw]:
             passed_over[reason] += 1
         else:
             stems.append(stem)
-    own = tuple(given for given in study.model_assignments if given.annotator == rater.name)
+    own = tuple(assignment for assignment in study.model_assignments if assignment.annotator == rater.name)
     alone = replace(study, annotators=(Annotator(rater.name),), assignments=own)
     drawn = assign(alone, [(rater.name, stem.id) for stem in stems]).assignments[len(own) :]
-    assignments = {given.stem_id: given for given in drawn}
+    assignments = {assignment.stem_id: assignment for assignment in drawn}
     requests = tuple(
         Request(stem, ballots.ballot_prompt(rater.template, study.codebook, stem, assignments[stem.id].order))
         for stem in stems
@@ -87,7 +87,7 @@ def prepare_rating(
     """Plan a run. A ballot fixes its stem's texts, so the blind review comes first. `as_is` passes it."""
     study, log = read_study(path)
     plan = plan_ballots(study, log, rater)
-    new_to_models = plan.recipe.assignments.keys() - {given.stem_id for given in study.model_assignments}
+    new_to_models = plan.recipe.assignments.keys() - {assignment.stem_id for assignment in study.model_assignments}
     found = review(study, log, progress, new_to_models) if new_to_models else []
     if not as_is:
         refuse_giveaways(found, "Nothing was sent")
@@ -117,7 +117,9 @@ def rate(
         try:
             return await ask(client, again)
         except NoBallot as fault:
-            raise NoReply(f"Neither of two replies was a valid ballot. The second: {fault}") from None
+            raise NoReply(
+                f"The model was asked twice, and neither reply was a valid ballot. The second had this fault: {fault}"
+            ) from None
 
     save = partial(_save, path, plan.recipe)
     return ask_all(plan, Errand("ballot", rater.settings, fetch, save), endpoint, at_once, progress)
@@ -152,7 +154,7 @@ def _check_name(study: Study, log: Log, rater: Rater) -> None:
         difference = "another template"
     else:
         return
-    raise Refused(f"The ballots of “{name}” were made with {difference}. Keep to that, or name a new annotator.")
+    raise Refused(f"The ballots of “{name}” were made with {difference}. Use the same again, or name a new annotator.")
 
 
 def _save(path: Path, draw: Draw, arrived: list[tuple[Request, tuple[Ballot, Generation]]]) -> list[Failure]:
@@ -162,7 +164,7 @@ def _save(path: Path, draw: Draw, arrived: list[tuple[Request, tuple[Ballot, Gen
         study = file.study
         if (study.id, study.number, study.codebook) != (draw.study.id, draw.study.number, draw.study.codebook):
             raise Refused("The codebook or the round changed while the model was rating. Run it again for the rest.")
-        done = {given.stem_id for given in study.model_assignments if given.annotator == name}
+        done = {assignment.stem_id for assignment in study.model_assignments if assignment.annotator == name}
         added = []
         for request, (ballot, how) in arrived:
             stem_id = request.stem.id

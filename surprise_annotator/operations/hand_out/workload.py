@@ -11,7 +11,7 @@ from surprise_annotator.tasks.ballot.answers import is_submitted
 
 @dataclass(frozen=True)
 class Workload:
-    """The counters go by annotator's name."""
+    """How much work each annotator has. The counters go by the annotator's name."""
 
     stems: Counter[str]
     words: Counter[str]
@@ -22,7 +22,11 @@ class Workload:
 
 def measure_workload(study: Study, log: Log) -> Workload:
     planned = plan(study)
-    held = [(person.name, each.stem_id) for person in study.annotators for each in study.assignments_of(person.name)]
+    held = [
+        (person.name, assignment.stem_id)
+        for person in study.annotators
+        for assignment in study.assignments_of(person.name)
+    ]
     pairings = held + planned
     length = {stem.id: stem.words_with_endings for stem in study.stems}
     words: Counter[str] = Counter()
@@ -32,6 +36,8 @@ def measure_workload(study: Study, log: Log) -> Workload:
         stems=Counter(name for name, _ in pairings),
         words=words,
         not_handed_out=Counter(name for name, _ in planned),
-        submitted=Counter(each.annotator for each in study.assignments if is_submitted(log, each.task)),
+        submitted=Counter(
+            assignment.annotator for assignment in study.assignments if is_submitted(log, assignment.task)
+        ),
         groups=groups_of_readers(study, pairings),
     )

@@ -45,7 +45,9 @@ _ABOUT = re.compile(r"\s*In this (?:short story|story|(?:twist )?ending)\b")
 _FEW_STEMS = 3  # from here on, a source that is always the longest is worth a word
 _MANY_STEMS = 8  # and from here on, one that is so three times in four
 _EDIT = "Edit or remove the ending."
-_FIXED = "But imported ballots, or a model's, rate this text, so it is fixed. To mend it, start a new round."
+_FIXED = (
+    "This text cannot change, because imported ballots or a model's ballots rate it. To correct it, start a new round."
+)
 
 
 _CLEANUPS: dict[GiveawayKind, Callable[[str, Stem, Typography], str]] = {
@@ -155,7 +157,7 @@ def _cleaned(stem: Stem, kinds: dict[str, dict[GiveawayKind, str]]) -> Stem:
 
 
 def _waiting(study: Study, log: Log) -> list[Stem]:
-    """The stems that are not known to have been in a packet. An import gives out tasks too, but shows no one a text."""
+    """The stems that are not known to have been in a packet. An import gives out tasks too, but shows nobody a text."""
     in_packets: set[str] = set()
     for assignment in study.assignments:
         if assignment.stem_id not in in_packets and not _only_imported(log, assignment.task):
@@ -175,7 +177,7 @@ def _only_imported(log: Log, task: str) -> bool:
 
 
 def _style(stem: Stem) -> Typography:
-    """How the stem sets its marks. Where it shows none, its endings decide, so that they match each other."""
+    """The typography of a stem. Where it shows none, its endings decide, so that they match each other."""
     style = typography_of(stem.text)
     for ending in stem.endings:
         if None in astuple(style):
@@ -204,7 +206,7 @@ def _garbled(stem: Stem) -> Iterator[Giveaway]:
         if is_garbled(text):
             mended = repaired(text) if source else _text_of(_with_stem_repaired(stem), "") or ""
             cleaned = "" if mended == text else mended
-            advice = "" if cleaned else "What it should be cannot be worked out. Edit the text."
+            advice = "" if cleaned else "The right characters cannot be worked out. Edit the text."
             detail = f"It has “{garbled_word(text)}”."
             yield Giveaway(GiveawayKind.GARBLED, stem.id, source, detail, advice, text, cleaned, blatant=True)
 
@@ -276,7 +278,7 @@ def _change(kind: GiveawayKind, text: str, cleaned: str) -> str:
     if not cleaned:
         return "Nothing else is in it."
     if kind in _TYPOGRAPHY:
-        return "They are set differently from the rest of the story."
+        return "They are in another style than in the rest of the story."
     start = next((i for i, (old, new) in enumerate(zip(text, cleaned, strict=False)) if old != new), len(cleaned))
     if start < len(cleaned):  # back to the start of the word
         start = max(text.rfind(" ", 0, start), text.rfind("\n", 0, start)) + 1

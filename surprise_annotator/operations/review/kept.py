@@ -15,7 +15,8 @@ HANDED_OUT = "It was handed out as it was."
 
 
 def keep(study: Study, found: Iterable[Giveaway]) -> Study:
-    """Put on record that these go out. Unfinished references and reasons that name a person are withheld."""
+    """Record that these findings are handed out as they are. Unfinished references and reasons that name a person are
+    withheld."""
     new = [
         KeptGiveaway(giveaway.kind.name, giveaway.stem_id, giveaway.source, giveaway.blatant)
         for giveaway in found
@@ -25,7 +26,8 @@ def keep(study: Study, found: Iterable[Giveaway]) -> Study:
 
 
 def kept_giveaways(study: Study) -> list[KeptGiveaway]:
-    """The findings that went out in this round, but for those on stems that have since been excluded or removed."""
+    """The findings that were handed out in this round, except those on stems that have since been excluded or
+    removed."""
     stems = study.stem_by_id.keys() - study.retired
     return [kept for kept in study.giveaways if not kept.stem_id or kept.stem_id in stems]
 

@@ -24,7 +24,8 @@ class Remark(NamedTuple):
 
 
 def practice_stems(study: Study, outgoing: Collection[str] | None) -> list[Stem]:
-    """Reasons can change after a hand-out and go out with each renewal, so a stem that is out is still among them."""
+    """The practice stems to review. A stem that has been handed out is included, because its reasons can still change
+    and go out with each renewal."""
     return [stem for stem in study.stems if stem.role is Role.PRACTICE and (outgoing is None or stem.id in outgoing)]
 
 

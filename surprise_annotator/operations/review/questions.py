@@ -47,5 +47,5 @@ def source_names(study: Study) -> dict[str, str]:
 
 
 def spelt_alike(text: str) -> str:
-    """Digits stand apart, so that `GPT-4` and `gpt4` read alike."""
+    """A form of the text for comparing names. Digits are set apart, so that `GPT-4` and `gpt4` read alike."""
     return bare_words(re.sub(r"\d+", r" \g<0> ", text).replace("_", " "))

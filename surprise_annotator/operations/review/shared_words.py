@@ -36,7 +36,8 @@ def echoes(stem: Stem) -> Iterator[Echo]:
 
 
 def _echo(stem: Stem, ending: Ending, other: Ending, scale: int) -> Echo | None:
-    """Two models may greet the user in the same words, so only their stories are compared."""
+    """The long run of words that two endings share, if any. Two models may greet the user in the same words, so only
+    their stories are compared."""
     words, others = (bare_words(story_in(part.text, stem.text)).split() for part in (ending, other))
     other_runs, stem_words = set(_runs(others, scale * RUN)), bare_words(stem.text)
     shared: set[int] = set()
@@ -54,7 +55,7 @@ def _echo(stem: Stem, ending: Ending, other: Ending, scale: int) -> Echo | None:
 
 
 def _runs(words: list[str], length: int) -> list[tuple[str, ...]]:
-    """Every run of so many words, in order. A shorter text is one run."""
+    """Every run of this many words, in order. A shorter text is one run."""
     if len(words) < length:
         return [tuple(words)]
     return list(zip(*(words[start:] for start in range(length)), strict=False))

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Progress = Callable[[int, int], None]
 
-CANCELLED = "Cancelled. What had arrived is saved, and a rerun asks for the rest."
+CANCELLED = "Cancelled. The replies so far are saved. Run it again to get the rest."
 _HEARTBEAT = 0.1  # seconds between calls of `progress`, which is how a cancel gets through during a slow reply
 _REST_PER_SAVE = 3  # times as long as a save took, so that a large study's saves do not hold up the requests
 
@@ -62,7 +62,8 @@ def require_client() -> None:
 def ask_all(
     plan: RequestPlan[Any], errand: Errand[T], endpoint: Endpoint, at_once: int, progress: Progress | None
 ) -> Outcome:
-    """What has been saved stays saved, and a cancelled run still returns its outcome."""
+    """Ask the model about every stem. What has been saved stays saved, and a cancelled run still returns its
+    outcome."""
     require_client()
     endpoint.check_takes(errand.settings)
     return asyncio.run(_Run(plan, errand).through(endpoint, at_once, progress or (lambda _done, _total: None)))

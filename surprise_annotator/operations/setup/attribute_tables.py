@@ -42,7 +42,8 @@ def returns_told(before: Study, after: Study) -> str:
 
 
 def _with_demographics(study: Study, demographics: "Demographics") -> Study:
-    """Prolific also lists those who never answered anything, and so an id that the study lacks is passed over."""
+    """Add the attributes in Prolific's demographic export. It also lists people who never answered anything, so an id
+    that the study lacks is skipped."""
     roster = roster_of(study)
     members = {id_: roster.bearer(id_) or roster.former_bearer(id_) for id_ in demographics.participants}
     names = {id_: member.name for id_, member in members.items() if member and member.is_annotator}

@@ -89,7 +89,8 @@ def set_levels(study: Study, name: str, merged: Mapping[str, str], cuts: Sequenc
 
 
 def remove_attribute(study: Study, name: str) -> Study:
-    """Readers' answers to a question stay, and so only what the lead set about them goes."""
+    """Remove an attribute. If it comes from a question, readers' answers stay, and only what the lead set about them
+    goes."""
     gone = attribute_named(study, name).name
     study = replace(study, attributes=tuple(attribute for attribute in study.attributes if attribute.name != gone))
     if gone in questions_about_readers(study):
@@ -101,7 +102,7 @@ def remove_attribute(study: Study, name: str) -> Study:
 
 
 def without_values_of(study: Study, *, readers: Collection[str] = (), stems: Collection[str] = ()) -> Study:
-    """The study less what its attributes say of these readers and stems. A value that only they had goes too."""
+    """The study without what its attributes say of these readers and stems. A value that only they had goes too."""
 
     def less(attribute: Attribute) -> Attribute:
         kept = tuple(one for one in attribute.entries if one.annotator not in readers and one.stem_id not in stems)
@@ -167,6 +168,6 @@ def _check_spelling(name: str, values: Iterable[str]) -> None:
     for value in values:
         if (twin := first.setdefault(plain_id(value), value)) != value:
             raise Refused(
-                f"“{name}” would have both “{twin}” and “{value}”, which differ only in letter case or width. Spell "
-                "them alike, or make them clearly different."
+                f"“{name}” would have both “{twin}” and “{value}”, which differ only in letter case or width. "
+                "Use the same spelling, or make them clearly different."
             )

@@ -19,9 +19,11 @@ def clue_rows(study: Study, log: Log) -> list[Sequence[object]]:
     """A row for each clue, and a blank one for an ending that was given none."""
     simulated = {annotator.name for annotator in study.annotators if annotator.simulated}
     rows: list[Sequence[object]] = []
-    for each in markings(study, log):
-        text = study.stem_by_id[each.stem_id].text
-        clues: list[Sequence[object]] = [(start, end, text[start:end]) for start, end in each.clues]
+    for marking in markings(study, log):
+        text = study.stem_by_id[marking.stem_id].text
+        clues: list[Sequence[object]] = [(start, end, text[start:end]) for start, end in marking.clues]
         for clue in clues or [(None, None, "")]:
-            rows.append((each.stem_id, each.source, each.annotator, *clue, int(each.annotator in simulated)))
+            rows.append(
+                (marking.stem_id, marking.source, marking.annotator, *clue, int(marking.annotator in simulated))
+            )
     return rows

@@ -65,9 +65,9 @@ def generated_sources(stem: Stem) -> list[str]:
 
 
 def why_fixed(study: Study, stem: Stem) -> str | None:
-    """Why the cut cannot be made or moved, if it cannot."""
+    """The reason why the cut cannot be made or moved, or None if it can."""
     if stem.id in study.handed_out:
-        return "It has been handed out, so its text and endings are fixed."
+        return "It has been handed out, so its text and endings can no longer change."
     if stem.endings and not stem.cut:
         return "It came with its endings, so there is nothing to cut."
     return None
@@ -83,7 +83,7 @@ def cut_story(study: Study, stem_id: str, position: int) -> Study:
         raise Refused(f"“{stem_id}” cannot be cut. {reason}")
     story = whole_story(stem)
     if position not in sentence_starts(story):
-        raise Refused("A story is cut between two sentences or paragraphs.")
+        raise Refused("A story can only be cut between two sentences or paragraphs.")
     if position == cut_position(stem):
         return study
     text = story[:position].rstrip()
@@ -120,7 +120,8 @@ def cut_in_speech(stem: Stem) -> bool:
 
 
 def cut_outside_speech(stem: Stem) -> int | None:
-    """The last place before the cut that lies outside a quotation or, failing that, the first after it."""
+    """The last place before the cut that lies outside a quotation. If there is none, it is the first such place after
+    the cut."""
     story, position = whole_story(stem), cut_position(stem) or 0
     outside = [start for start in sentence_starts(story) if not _ends_in_speech(story[:start])]
     return sentence_at(outside, position) or next(iter(outside), None)

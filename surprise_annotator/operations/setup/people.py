@@ -49,12 +49,13 @@ def drop_out(study: Study, name: str, log: Log) -> Study:
 
 
 def without_annotators(study: Study, names: Collection[str]) -> Study:
-    """The round less some people who have no stems in it. An exclusion of theirs would name nobody, so it goes too."""
+    """The round without some people who have no stems in it. An exclusion of theirs would name nobody, so it goes
+    too."""
     gone = set(names) - {person.name for held in study.earlier for person in held.annotators}
     left = replace(
         without_values_of(study, readers=gone),
         annotators=tuple(person for person in study.annotators if person.name not in names),
-        exclusions=tuple(each for each in study.exclusions if each.annotator not in names),
+        exclusions=tuple(exclusion for exclusion in study.exclusions if exclusion.annotator not in names),
     )
     return still_withholding(left, study)
 

@@ -65,7 +65,7 @@ def _repeated(names: Sequence[str]) -> list[str]:
 
 
 def set_consent(study: Study, text: str) -> Study:
-    """With an empty text, no consent is asked for."""
+    """Set the consent text. If it is empty, no consent is asked for."""
     return set_questionnaire(study, replace(questionnaire_of(study), consent=text.strip()))
 
 
@@ -78,13 +78,13 @@ def put_item(study: Study, item: Item | None, instead_of: Item | None = None) ->
         items[items.index(instead_of)] = item
     else:
         raise Refused("This question has changed since it was shown. Look at it again.")
-    return _with_items(study, [each for each in items if each])
+    return _with_items(study, [other for other in items if other])
 
 
 def move_item(study: Study, item: Item, by: int) -> Study:
     """Ask a question one place earlier or later among those of its moment."""
     items = list(questionnaire_of(study).items)
-    places = [at for at, each in enumerate(items) if each.moment is item.moment and not each.stem_id]
+    places = [at for at, other in enumerate(items) if other.moment is item.moment and not other.stem_id]
     if item not in items or item.stem_id:
         return study
     here = items.index(item)
@@ -94,7 +94,8 @@ def move_item(study: Study, item: Item, by: int) -> Study:
 
 
 def add_preset(study: Study, name: str) -> Study:
-    """A question of the same key stays as it is, unless it is for players and the preset's is for everybody."""
+    """Add a preset's questions. A question of the same key stays as it is, unless it is for players and the preset's is
+    for everybody."""
     items = {(item.stem_id, item.key): item for item in questionnaire_of(study).items}
     for item in PRESETS[name]:
         old = items.get(("", item.key))
@@ -127,23 +128,26 @@ def waiting_to_pass_on(study: Study, log: Log) -> list[str]:
     sentences = []
     if names := _holding_decliners(study, log):
         sentences.append(f"{listed(names)} declined consent.")
-    if known := [given for given in known_stories(study, log) if not given.passed_on]:
-        by = listed(sorted({given.annotator for given in known}))
+    if known := [assignment for assignment in known_stories(study, log) if not assignment.passed_on]:
+        by = listed(sorted({assignment.annotator for assignment in known}))
         sentences.append(f"{by} skipped {counted(len(known), 'stem')}, knowing the story.")
     return sentences
 
 
 def _holding_decliners(study: Study, log: Log) -> list[str]:
     active = {annotator.name for annotator in study.annotators if annotator.active}
-    return [each.name for each in decliners(study, log) if each.name in active and study.assignments_of(each.name)]
+    return [
+        person.name for person in decliners(study, log) if person.name in active and study.assignments_of(person.name)
+    ]
 
 
 def pass_on(study: Study, log: Log) -> Study:
     """Free the stems of those who declined, and those skipped as known, for the next hand-out to give to others."""
     for name in _holding_decliners(study, log):
         study = drop_out(study, name, log)
-    known = {given.task for given in known_stories(study, log)}
+    known = {assignment.task for assignment in known_stories(study, log)}
     assignments = [
-        replace(given, withdrawn=True, passed_on=True) if given.task in known else given for given in study.assignments
+        replace(assignment, withdrawn=True, passed_on=True) if assignment.task in known else assignment
+        for assignment in study.assignments
     ]
     return replace(study, assignments=tuple(assignments))

@@ -47,7 +47,7 @@ def add_stems(study: Study, stories: Iterable[Stem]) -> Study:
 def _lookalikes(names: Iterable[str], known: Collection[str]) -> list[str]:
     held = {plain_id(name): name for name in known}
     return [
-        f"The study has “{held[plain_id(name)]}”, not “{name}”. Spell it alike, or make it clearly different."
+        f"The study has “{held[plain_id(name)]}”, not “{name}”. Use the same spelling, or make it clearly different."
         for name in dict.fromkeys(names)
         if name not in known and plain_id(name) in held
     ]
@@ -90,7 +90,7 @@ def _clashing_details(old: Stem, new: Stem) -> list[str]:
 
 
 def with_text(stem: Stem, text: str) -> Stem:
-    """Breaks between passages are places in the text, so they do not outlast it."""
+    """The stem with a new text. Its breaks between passages were places in the old text, so they are dropped."""
     return stem if text == stem.text else replace(stem, text=text, breaks=None)
 
 

@@ -75,8 +75,10 @@ def round_ratings(study: Study, log: Log, name: str | None = None) -> Ratings:
 def study_ratings(study: Study, log: Log) -> Ratings:
     """The people's ballots that count in this round, in the study's order of stems, annotators and endings."""
     count = count_ballots(study, log)
-    answered = {each.assignment.annotator for each in (*count.ballots, *count.excluded)}
-    simulated = frozenset(each.name for each in study.annotators if each.simulated and each.name in answered)
+    answered = {counted_ballot.assignment.annotator for counted_ballot in (*count.ballots, *count.excluded)}
+    simulated = frozenset(
+        annotator.name for annotator in study.annotators if annotator.simulated and annotator.name in answered
+    )
     record = Record(
         exclusions=study.exclusions,
         excluded=_table(study, log, count.excluded) if count.excluded else None,
@@ -84,7 +86,7 @@ def study_ratings(study: Study, log: Log) -> Ratings:
         reference=study.reference,
         compare_by=study.compare_by,
         order=study.order,
-        revised=sum(each.revised for each in count.ballots),
+        revised=sum(counted_ballot.revised for counted_ballot in count.ballots),
         late=count_late(study, count.ballots),
         discussed_stems=len(shown_stems(study)),
         giveaways=study.giveaways,
@@ -129,12 +131,12 @@ def _stems_and_endings(study: Study) -> tuple[pd.DataFrame, pd.DataFrame]:
 def _guesses(study: Study, log: Log) -> pd.DataFrame | None:
     """A stem on which no guess can be right, or none wrong, tells nothing."""
     rows = []
-    for said in counted_on_stems(study, log):
-        if said.item.form is Form.ENDING and said.assignment:
-            stem = study.stem_by_id[said.assignment.stem_id]
+    for response in counted_on_stems(study, log):
+        if response.item.form is Form.ENDING and response.assignment:
+            stem = study.stem_by_id[response.assignment.stem_id]
             chance = len(sources_by_people(study, stem)) / len(stem.endings)
             if 0 < chance < 1:
-                rows.append((stem.id, said.person.name, int(bool(said.is_right(study))), chance))
+                rows.append((stem.id, response.person.name, int(bool(response.is_right(study))), chance))
     return pd.DataFrame(rows, columns=["stem_id", "annotator", "right", "chance"]) if rows else None
 
 
@@ -153,9 +155,9 @@ def _table(study: Study, log: Log, ballots: Sequence[CountedBallot]) -> pd.DataF
 def with_reading(table: pd.DataFrame, study: Study, log: Log) -> pd.DataFrame:
     """A round's ratings table, with how each ballot's stem was read. The cells are blank where that is not known."""
     known = [
-        (each.stem_id, each.annotator, 1, *(each.times or (None, None)))
-        for each in readings(study, log, with_excluded=True)
-        if each.read_first
+        (reading.stem_id, reading.annotator, 1, *(reading.times or (None, None)))
+        for reading in readings(study, log, with_excluded=True)
+        if reading.read_first
     ]
     ballot, added = ["stem_id", "annotator"], ["read_first", "reading_seconds", "rating_seconds"]
     reading = pd.DataFrame(known, columns=[*ballot, *added], dtype=object).astype(dict.fromkeys(added, float))

@@ -78,10 +78,10 @@ class Layout:
 
 
 def find_layout(
-    cells: Cells, wanted: Sequence[WantedColumn], spellings: Spellings, given: Sequence[str] = ()
+    cells: Cells, wanted: Sequence[WantedColumn], spellings: Spellings, supplied: Sequence[str] = ()
 ) -> Layout:
     """The layout, with whatever keeps it from being read. `given` names ids that are known without a column."""
-    return _Search(cells, wanted, spellings, given).layout()
+    return _Search(cells, wanted, spellings, supplied).layout()
 
 
 def unfit(cells: Cells, layout: Layout, advice: Sequence[Advice]) -> Refused:
@@ -112,9 +112,9 @@ def _are_questions(cells: Cells, repeated: Sequence[str]) -> bool:
 
 class _Search:
     def __init__(
-        self, cells: Cells, wanted: Sequence[WantedColumn], spellings: Spellings, given: Sequence[str]
+        self, cells: Cells, wanted: Sequence[WantedColumn], spellings: Spellings, supplied: Sequence[str]
     ) -> None:
-        self._cells, self._chosen, self._given = cells, spellings.chosen, given
+        self._cells, self._chosen, self._given = cells, spellings.chosen, supplied
         self._headings = Headings(cells.headings, spellings)
         self._criteria = [column.name for column in wanted if column.required and column.name not in IDS]
         self._problems: list[Problem] = []
@@ -167,9 +167,9 @@ class _Search:
             return {}
         joined = [self._unique(name, self._headings.of_heading(piece)) for piece in pieces(theirs, "+")]
         return {
-            label: tuple(place for each in joined for place in each.get(label) or each[PLAIN])
-            for label in dict.fromkeys(label for each in joined for label in each)
-            if all(label in each or PLAIN in each for each in joined)
+            label: tuple(place for places in joined for place in places.get(label) or places[PLAIN])
+            for label in dict.fromkeys(label for places in joined for label in places)
+            if all(label in places or PLAIN in places for places in joined)
         }
 
     def _marks_of_models(self) -> dict[str, Places]:

@@ -110,14 +110,14 @@ def _holds_votes(table: Unfolded, sample: Sequence[Sequence[int]], cells: Sequen
     """Whether one ending is singled out in most ballots, and not always the same source."""
     verdicts, winners = [], set()
     for rows, ballot in zip(sample, cells, strict=True):
-        said = set(ballot) - {""}
-        if not said or any(map(is_tie, said)) or len(rows) < 2:
+        distinct = set(ballot) - {""}
+        if not distinct or any(map(is_tie, distinct)) or len(rows) < 2:
             continue
         sources = [table.source_of(row) for row in rows]
-        if len(set(ballot)) > 1 and all(map(is_mark, said)):
+        if len(set(ballot)) > 1 and all(map(is_mark, distinct)):
             won = [source for source, text in zip(sources, ballot, strict=True) if text and signed_mark(text) == 1]
-        elif len(said) == 1:
-            (vote,) = said
+        elif len(distinct) == 1:
+            (vote,) = distinct
             won = [
                 source
                 for row, source in zip(rows, sources, strict=True)

@@ -173,10 +173,10 @@ def _ballots_vote(table: Unfolded, column: str, ballots: Ints, sound: Mask) -> T
     if column == "rank":
         spelt = {text: re.sub("[,;|]", ">", vote) for text, vote in spelt.items()}
     votes = texts.map(spelt).to_numpy()
-    said = np.flatnonzero((votes != "") & sound)
-    giver = first_among(ballots, said, first_rows(ballots))
+    with_vote = np.flatnonzero((votes != "") & sound)
+    giver = first_among(ballots, with_vote, first_rows(ballots))
     of_ballot: Texts = votes[giver][ballots]
-    for row in said[votes[said] != of_ballot[said]][:MAX_PROBLEMS]:
+    for row in with_vote[votes[with_vote] != of_ballot[with_vote]][:MAX_PROBLEMS]:
         table.complain([row], column, f"This ballot has another vote in {table.place(giver[ballots[row]])}. Keep one.")
     return of_ballot
 
@@ -184,8 +184,8 @@ def _ballots_vote(table: Unfolded, column: str, ballots: Ints, sound: Mask) -> T
 def _offered(table: Unfolded, ballots: Ints, row: int) -> str:
     start = max(row - 100, 0)  # a ballot's rows are near each other, or else some of them will do
     rows = start + np.flatnonzero(ballots[start : row + 100] == ballots[row])
-    sources = ", ".join(quoted(table.source_of(int(each))) for each in rows)
-    origins = [table.origin_of(int(each)) for each in rows]
+    sources = ", ".join(quoted(table.source_of(int(neighbour))) for neighbour in rows)
+    origins = [table.origin_of(int(neighbour)) for neighbour in rows]
     return (
         f"{', '.join(origin.part.label for origin in origins)} ({sources})"
         if origins[0].file.layout.has_slots

@@ -16,15 +16,17 @@ _DOCUMENTS = (".doc", ".docx", ".md", ".odt", ".pages", ".pdf", ".rtf")
 def read_story_folder(folder: Path) -> tuple[Stem, ...]:
     with explained_read_errors(folder):
         files = {entry: _entries(entry) for entry in _entries(folder) if entry.is_dir()}
-        check_bytes(folder, sum(file.stat().st_size for each in files.values() for file in each if _is_text(file)))
+        check_bytes(
+            folder, sum(file.stat().st_size for stem_files in files.values() for file in stem_files if _is_text(file))
+        )
     if not files:
         raise Refused(
             f"{folder} holds no stories. Each stem needs a folder with stem.txt, and a SOURCE.txt per ending."
         )
     stems: dict[str, Stem] = {}
     causes: list[str] = []
-    for entry, each in files.items():
-        stem = _stem(entry, each, causes)
+    for entry, stem_files in files.items():
+        stem = _stem(entry, stem_files, causes)
         if not stem.id or stem.id in stems:
             causes.append(f"{entry.name}: Less its spaces, this name is empty or is another folder's. Rename it.")
         stems[stem.id] = stem

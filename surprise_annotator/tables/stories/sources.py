@@ -100,7 +100,9 @@ def without_hard_wraps(stems: Sequence[Stem]) -> tuple[Stem, ...]:
         else replace(
             stem,
             text=unwrapped(stem.text),
-            endings=tuple(replace(each, text=unwrapped(each.text, widths.get(each.source))) for each in stem.endings),
+            endings=tuple(
+                replace(ending, text=unwrapped(ending.text, widths.get(ending.source))) for ending in stem.endings
+            ),
         )
         for stem in stems
     )

@@ -53,12 +53,20 @@ def read_stories(path: Path, columns: Mapping[str, str] | None = None) -> tuple[
     cells = {column: table.texts(column).to_dict() for column in shared}
     stems = []
     for stem_id, rows in rows_by_stem.items():
-        said = {column: _one_value(table, column, {row: cells[column][row] for row in rows}) for column in shared}
-        if not said["stem"]:
+        shared_values = {
+            column: _one_value(table, column, {row: cells[column][row] for row in rows}) for column in shared
+        }
+        if not shared_values["stem"]:
             table.complain(rows[:1], "stem", f"Stem {quoted(stem_id)} has no text.")
         own = _one_per_source(table, stem_id, rows, endings)
         stems.append(
-            Stem(stem_id, said["stem"], own, said["title"], **read_details(STEM_DETAILS, said, table, rows[0]))
+            Stem(
+                stem_id,
+                shared_values["stem"],
+                own,
+                shared_values["title"],
+                **read_details(STEM_DETAILS, shared_values, table, rows[0]),
+            )
         )
     sources = {row: [ending.source for ending in own] for row, own in endings.items()}
     further, too_long = further_columns(table, taken=() if is_long else {*chain(*sources.values())})
@@ -161,11 +169,11 @@ def _wide_endings(
 
 def _one_value(table: InputTable, column: str, by_row: Mapping[int, str]) -> str:
     """What a stem's rows say in `column`. It is enough that one of them says it."""
-    given = {row: text for row, text in by_row.items() if text}
-    first = next(iter(given), 0)
-    different = [row for row, text in given.items() if text != given[first] and as_id(text) != as_id(given[first])]
+    filled = {row: text for row, text in by_row.items() if text}
+    first = next(iter(filled), 0)
+    different = [row for row, text in filled.items() if text != filled[first] and as_id(text) != as_id(filled[first])]
     table.complain(different, column, f"It differs from row {first}, which has the same stem id. Make them the same.")
-    return given.get(first, "")
+    return filled.get(first, "")
 
 
 def _one_per_source(

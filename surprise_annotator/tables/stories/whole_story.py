@@ -79,7 +79,7 @@ def _check_length(name: str, text: str) -> None:
 
 def _story(name: str, stem_id: str, paragraphs: list[_Paragraph], title: str = "", author: str = "") -> Stem:
     """A title and a by-line are taken out of the text, where they would let an annotator look the story up."""
-    paragraphs = [each for each in paragraphs if each.text.strip()]
+    paragraphs = [paragraph for paragraph in paragraphs if paragraph.text.strip()]
     if len(paragraphs) > 1:
         first, _, below = paragraphs[0].text.partition("\n")
         rest = [_Paragraph(below), *paragraphs[1:]] if below else paragraphs[1:]
@@ -90,7 +90,7 @@ def _story(name: str, stem_id: str, paragraphs: list[_Paragraph], title: str = "
             title, paragraphs = title or first, rest
     if len(paragraphs) > 1 and (byline := _BYLINE.fullmatch(paragraphs[0].text)):
         author, paragraphs = byline[1], paragraphs[1:]
-    text = "\n\n".join(each.text for each in paragraphs)
+    text = "\n\n".join(paragraph.text for paragraph in paragraphs)
     if not text:
         raise Refused(f"{name} is empty.")
     _check_length(name, text)
@@ -143,6 +143,8 @@ def _word_paragraphs(path: Path, data: bytes) -> list[_Paragraph]:
     headings = {style.style_id for style in document.styles if (style.name or "").startswith(("Title", "Heading"))}
     # python-docx's own paragraphs leave out tracked insertions, tables and content controls.
     return [
-        _Paragraph("".join(run.text for run in each.xpath(f".//w:r{_OWN_TEXT}")).strip(), each.style in headings)
-        for each in document.element.body.xpath(f".//w:p{_OWN_TEXT}")
+        _Paragraph(
+            "".join(run.text for run in paragraph.xpath(f".//w:r{_OWN_TEXT}")).strip(), paragraph.style in headings
+        )
+        for paragraph in document.element.body.xpath(f".//w:p{_OWN_TEXT}")
     ]

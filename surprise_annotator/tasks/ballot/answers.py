@@ -122,7 +122,7 @@ class Status(Enum):
 
 
 def submissions(log: Log, task: str) -> list[Ballot]:
-    """The submitted forms that stand: none for a draft, one as a rule, and several in a conflict."""
+    """The submitted forms of a ballot that nothing has replaced. A draft has none, and a conflict has several."""
     ballots: list[Ballot] = []
     for answer in log.live(task, BALLOT):
         ballot = BALLOT.read(answer)
@@ -180,7 +180,8 @@ def submit(log: Log, task: str, ballot: Ballot | None, seconds: float = 0) -> An
 
 
 def could_be_given(answer: Answer, stem: str, endings: int, codebook: Codebook) -> bool:
-    """Whether the annotator's window could have written this answer on a stem with this text and so many endings."""
+    """Whether the annotator's window could have written this answer on a stem with this text and this number of
+    endings."""
     criteria = len(codebook.criteria)
     choices = _choices(endings, criteria, codebook.scale)
     if answer.field in choices:

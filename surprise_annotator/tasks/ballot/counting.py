@@ -33,17 +33,22 @@ class Count:
 
 
 def results_round(study: Study, log: Log, name: str | None = None) -> Study:
-    """The round of that name, or else the latest that has ballots on rated stems: people's, or failing that models'."""
+    """The round of that name. Without a name, it is the latest round in which people rated a stem, or else the latest
+    in which models did."""
     if name is not None:
         return study.round_named(name)
-    for each in reversed(study.rounds):
-        rated = (given for given in each.assignments if each.stem_by_id[given.stem_id].role is Role.RATED)
-        if any(given.pinned or is_submitted(log, given.task) for given in rated):
-            return each
+    for study_round in reversed(study.rounds):
+        rated = (
+            assignment
+            for assignment in study_round.assignments
+            if study_round.stem_by_id[assignment.stem_id].role is Role.RATED
+        )
+        if any(assignment.pinned or is_submitted(log, assignment.task) for assignment in rated):
+            return study_round
     for held in reversed(study.rounds):  # Passages can be rated long before a first ballot is in.
         if any(assignment.in_passages and log.started(assignment.task) for assignment in held.assignments):
             return held
-    return next((each for each in reversed(study.rounds) if each.model_assignments), study)
+    return next((study_round for study_round in reversed(study.rounds) if study_round.model_assignments), study)
 
 
 def count_ballots(study: Study, log: Log) -> Count:
@@ -82,17 +87,20 @@ def count_ballots(study: Study, log: Log) -> Count:
 
 def shown_stems(study: Study) -> set[str]:
     """The stems whose ratings have been opened for discussion."""
-    return {given.stem_id for given in (*study.assignments, *study.doubles) if given.pinned}
+    return {assignment.stem_id for assignment in (*study.assignments, *study.doubles) if assignment.pinned}
 
 
 def count_late(study: Study, ballots: list[CountedBallot]) -> int:
-    """How many came in after their stem's ratings were shown, so that their annotators may have seen the others'."""
+    """The number of ballots that came in after their stem's ratings were shown. Their annotators may have seen the
+    others' ratings."""
     shown = shown_stems(study)
-    return sum(given.late or (given.stem_id in shown and not given.pinned) for given, _, _ in ballots)
+    return sum(
+        assignment.late or (assignment.stem_id in shown and not assignment.pinned) for assignment, _, _ in ballots
+    )
 
 
 def _pinned_forms(log: Log, assignment: Assignment) -> list[Ballot]:
-    """What was pinned. If that was a conflict, the lead may still choose among its forms."""
+    """The forms of a ballot that were pinned. If they were in conflict, the lead may still choose among them."""
     if not assignment.pinned:
         return []
     history = [(answer.id, BALLOT.read(answer)) for answer in log.history(assignment.task) if answer.field == BALLOT]

@@ -12,19 +12,22 @@ from surprise_annotator.tasks.ballot.answers import BALLOT, Ballot, is_submitted
 
 
 def tasks_by_pairing(study: Study) -> dict[tuple[str, str], list[Assignment]]:
-    """The tasks of each annotator and stem that has several, the one that counts first."""
+    """The tasks of each annotator who got the same stem more than once. The task that counts comes first."""
     found: dict[tuple[str, str], list[Assignment]] = {}
     for double in study.doubles:
         found.setdefault((double.annotator, double.stem_id), []).append(double)
-    for given in study.assignments if found else ():
-        if tasks := found.get((given.annotator, given.stem_id)):
-            tasks.insert(0, given)
+    for assignment in study.assignments if found else ():
+        if tasks := found.get((assignment.annotator, assignment.stem_id)):
+            tasks.insert(0, assignment)
     return found
 
 
 def rated_twice(study: Study, log: Log) -> list[list[Assignment]]:
     """The groups of submitted tasks among which the lead has not yet chosen."""
-    groups = ([each for each in tasks if is_submitted(log, each.task)] for tasks in tasks_by_pairing(study).values())
+    groups = (
+        [assignment for assignment in tasks if is_submitted(log, assignment.task)]
+        for tasks in tasks_by_pairing(study).values()
+    )
     return [tasks for tasks in groups if len(tasks) > 1 and not tasks[0].chosen]
 
 
@@ -35,21 +38,25 @@ def with_first_counting(study: Study, log: Log) -> Study:
     come before that.
     """
 
-    def rank(given: Assignment) -> tuple[bool, bool, int, str]:
-        first_step = min(answer.step for answer in log.history(given.task) if answer.field == BALLOT)
-        return not given.chosen, not given.pinned, first_step, given.task
+    def rank(assignment: Assignment) -> tuple[bool, bool, int, str]:
+        first_step = min(answer.step for answer in log.history(assignment.task) if answer.field == BALLOT)
+        return not assignment.chosen, not assignment.pinned, first_step, assignment.task
 
     swaps: dict[Assignment, Assignment] = {}
     for tasks in tasks_by_pairing(study).values():
-        best = min((each for each in tasks if each.pinned or is_submitted(log, each.task)), key=rank, default=tasks[0])
+        best = min(
+            (assignment for assignment in tasks if assignment.pinned or is_submitted(log, assignment.task)),
+            key=rank,
+            default=tasks[0],
+        )
         if best != tasks[0]:
             swaps |= {tasks[0]: best, best: tasks[0]}
     if not swaps:
         return study
     return replace(
         study,
-        assignments=tuple(swaps.get(each, each) for each in study.assignments),
-        doubles=tuple(swaps.get(each, each) for each in study.doubles),
+        assignments=tuple(swaps.get(assignment, assignment) for assignment in study.assignments),
+        doubles=tuple(swaps.get(assignment, assignment) for assignment in study.doubles),
     )
 
 
@@ -71,9 +78,9 @@ def with_chosen(study: Study, log: Log, task: str) -> Study:
     """Count this task, and not the person's others on the same stem."""
     wanted = study.assignment_by_task[task]
 
-    def marked(given: Assignment) -> Assignment:
-        is_rival = (given.annotator, given.stem_id) == (wanted.annotator, wanted.stem_id)
-        return replace(given, chosen=given.task == task) if is_rival else given
+    def marked(assignment: Assignment) -> Assignment:
+        is_rival = (assignment.annotator, assignment.stem_id) == (wanted.annotator, wanted.stem_id)
+        return replace(assignment, chosen=assignment.task == task) if is_rival else assignment
 
     assignments, doubles = tuple(map(marked, study.assignments)), tuple(map(marked, study.doubles))
     return with_first_counting(replace(study, assignments=assignments, doubles=doubles), log)

@@ -12,7 +12,7 @@ from surprise_annotator.text.words import counted, listed
 
 
 def crowd_members(study: Study) -> set[str]:
-    """A round's seats and readers, but not those whom the lead has since added again by name, to send them packets."""
+    """A round's seats and readers, except those whom the lead has since added by name in order to send them packets."""
     return {person.name for person in study.annotators if person.seat and not person.active}
 
 
@@ -27,7 +27,8 @@ def crowd_coverage(study: Study, log: Log) -> Counter[str]:
 
 
 def short_stems(study: Study, log: Log) -> Counter[str]:
-    """How many readers each stem lacks. A ballot that is due in somebody's packet is taken as given."""
+    """How many readers each stem lacks. A ballot that is still due in somebody's packet is counted as if it had come
+    in."""
     crowd = crowd_members(study)
     if not crowd and not study.seats_aside:
         return Counter()
@@ -49,5 +50,5 @@ def short_stems_told(study: Study, log: Log) -> list[str]:
     stems = listed([f"{stem_id} (lacks {readers:,})" for stem_id, readers in lacking.most_common()])
     return [
         f"Short of readers: {counted(len(lacking), 'stem')}, {stems}. "
-        "Once no more readers are coming, a new project fills those gaps."
+        "When no more readers are coming, write a new project to fill those gaps."
     ]

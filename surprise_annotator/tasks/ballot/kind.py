@@ -43,17 +43,23 @@ class Ballots(Kind):
 
     def dealt(self, study: Study) -> Iterator[Dealt]:
         simulated = {annotator.name for annotator in study.annotators if annotator.simulated}
-        for given in (*study.assignments, *study.doubles):
-            yield Dealt(given.task, given.annotator, given.stem_id, given.annotator in simulated)
+        for assignment in (*study.assignments, *study.doubles):
+            yield Dealt(assignment.task, assignment.annotator, assignment.stem_id, assignment.annotator in simulated)
 
     def recipients(self, study: Study) -> list[str]:
         return [name for name in study.taking_part if study.assignments_of(name)]
 
     def pack(self, study: Study, parcel: Parcel) -> Parcel:
-        own = [(given, study.stem_by_id[given.stem_id]) for given in study.assignments_of(parcel.packet.annotator)]
+        own = [
+            (assignment, study.stem_by_id[assignment.stem_id])
+            for assignment in study.assignments_of(parcel.packet.annotator)
+        ]
         own.sort(key=lambda pair: pair[1].role is not Role.PRACTICE)
-        tasks = [Task(given.task, stem.title, len(given.order), stem.role is Role.PRACTICE) for given, stem in own]
-        texts = {given.task: _texts(given, stem, screen_of(study)) for given, stem in own}
+        tasks = [
+            Task(assignment.task, stem.title, len(assignment.order), stem.role is Role.PRACTICE)
+            for assignment, stem in own
+        ]
+        texts = {assignment.task: _texts(assignment, stem, screen_of(study)) for assignment, stem in own}
         return Parcel(replace(parcel.packet, tasks=tuple(tasks), clues_required=study.clues_required), texts)
 
     def tasks_in(self, packet: Packet) -> list[str]:
@@ -66,8 +72,8 @@ class Ballots(Kind):
         return answer.task in study.assignment_by_task and (answer.field == READ or shows_endings(answer.field))
 
     def allows(self, study: Study, answer: Answer) -> bool:
-        given = study.assignment_by_task[answer.task]
-        return could_be_given(answer, study.stem_by_id[given.stem_id].text, len(given.order), study.codebook)
+        assignment = study.assignment_by_task[answer.task]
+        return could_be_given(answer, study.stem_by_id[assignment.stem_id].text, len(assignment.order), study.codebook)
 
     def wording(self, study: Study, answer: Answer) -> Wording:
         order, keys = study.assignment_by_task[answer.task].order, study.codebook.keys

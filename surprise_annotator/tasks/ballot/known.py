@@ -8,5 +8,6 @@ KNOWN: Field[bool] = Field("known", bool)  # False takes it back
 
 
 def is_known(log: Log, task: str) -> bool:
-    """Skipping takes a submission back, so one that still stands was made on another computer, and is kept."""
+    """Whether the stem was skipped as a known story. Skipping takes a submission back, so one that still stands was
+    made on another computer, and is kept."""
     return bool(KNOWN.latest(log, task)) and not is_submitted(log, task)

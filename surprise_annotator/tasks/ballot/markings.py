@@ -23,10 +23,11 @@ def markings(study: Study, log: Log, *, with_excluded: bool = False) -> list[Mar
 
 
 def markings_in(study: Study, ballots: list[CountedBallot]) -> list[Marking]:
-    """A ballot with no answer on clues at all says nothing. In any other, an ending with no marks has no clues."""
+    """The clues that a ballot marks for each ending. A ballot with no answer on clues gives no markings. In any other
+    ballot, an ending with no marks has no clues."""
     return [
-        Marking(given.stem_id, source, given.annotator, ballot.clues_of(given.order.index(source)) or ())
-        for given, ballot, _ in ballots
+        Marking(assignment.stem_id, source, assignment.annotator, ballot.clues_of(assignment.order.index(source)) or ())
+        for assignment, ballot, _ in ballots
         if ballot.clues
-        for source in study.stem_by_id[given.stem_id].sources
+        for source in study.stem_by_id[assignment.stem_id].sources
     ]

@@ -26,12 +26,12 @@ def as_models(study: Study) -> Study:
 
 
 def how_asked(study: Study, log: Log) -> dict[str, list[Generation]]:
-    """For each model that was asked here, how each of its ballots was, oldest first."""
+    """For each model that was asked here, the record of how each of its ballots was asked for, oldest first."""
     asked: dict[str, list[Generation]] = {}
     for assignment in study.model_assignments:
         if how := ASKED.latest(log, assignment.task):
             asked.setdefault(assignment.annotator, []).append(how)
-    return {name: sorted(each, key=lambda how: how.date) for name, each in asked.items()}
+    return {name: sorted(generations, key=lambda how: how.date) for name, generations in asked.items()}
 
 
 def written_by(study: Study, log: Log) -> dict[str, frozenset[str]]:

@@ -15,12 +15,14 @@ class PracticeRating(NamedTuple):
 
     @property
     def is_miss(self) -> bool:
-        """A step apart is usual between any two readers."""
+        """Whether the rating is far from the lead's. One point apart is usual between any two readers, and is not a
+        miss."""
         return abs(self.own - self.leads) > 1
 
 
 def comparisons(ballot: Ballot, references: Sequence[Reference]) -> list[PracticeRating]:
-    """Each rating that both gave. The lead need not have rated every ending."""
+    """Pair each of the annotator's ratings with the lead's, where both gave one. The lead need not have rated every
+    ending."""
     return [
         PracticeRating(ending, criterion, own, leads)
         for ending, reference in enumerate(references)

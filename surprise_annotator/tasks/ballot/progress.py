@@ -35,12 +35,14 @@ def ballot_work(study: Study, log: Log, role: Role = Role.RATED) -> list[Work]:
     if not places:
         return []
     work = [Work(annotator, stem_id, Status.UNSTARTED) for annotator, stem_id in plan(study) if stem_id in places]
-    for given in study.assignments:
-        if not is_known(log, given.task) and given.stem_id in places:
-            each = Work(given.annotator, given.stem_id, status(log, given.task), log.seconds(given.task))
-            if not (given.withdrawn and each.is_due):
-                work.append(each)
-    return sorted(work, key=lambda each: places[each.stem_id])
+    for assignment in study.assignments:
+        if not is_known(log, assignment.task) and assignment.stem_id in places:
+            stem_work = Work(
+                assignment.annotator, assignment.stem_id, status(log, assignment.task), log.seconds(assignment.task)
+            )
+            if not (assignment.withdrawn and stem_work.is_due):
+                work.append(stem_work)
+    return sorted(work, key=lambda stem_work: places[stem_work.stem_id])
 
 
 def progress_sentences(study: Study, log: Log) -> list[str]:
@@ -48,15 +50,15 @@ def progress_sentences(study: Study, log: Log) -> list[str]:
     if not study.assignments:
         return []
     work, practice = ballot_work(study, log), ballot_work(study, log, Role.PRACTICE)
-    done = sum(each.status is Status.SUBMITTED for each in work)
+    done = sum(stem_work.status is Status.SUBMITTED for stem_work in work)
     sentences = [f"{done:,} of {counted(len(work), 'ballot')} have come in."]
-    due = Counter(each.annotator for each in work if each.is_due)
+    due = Counter(stem_work.annotator for stem_work in work if stem_work.is_due)
     if len(due) > NAMED:
         sentences.append(f"The rest are due from {counted(len(due), 'annotator')}.")
     elif due:
         owing = listed([f"{name} ({ballots:,})" for name, ballots in due.most_common()])
         sentences.append(f"The rest are due from {owing}.")
     if practice:
-        practised = sum(not each.is_due for each in practice)
-        sentences.append(f"Practice is counted apart: {practised:,} of {len(practice):,} done.")
+        practised = sum(not stem_work.is_due for stem_work in practice)
+        sentences.append(f"Practice is counted separately: {practised:,} of {len(practice):,} done.")
     return sentences

@@ -33,27 +33,35 @@ class Reading(NamedTuple):
 
 
 def readings(study: Study, log: Log, *, with_excluded: bool = False) -> list[Reading]:
-    """One for each ballot that counts. Format 1 logged no reveal, but showed no ending before the last passage."""
+    """How the stem was read, for each ballot that counts. Format 1 logged no reveal, but showed no ending before the
+    last passage."""
     count, found = count_ballots(study, log), []
     seen = {
-        (given.annotator, given.stem_id)
-        for each in study.rounds[:-1]
-        for given in (*each.assignments, *each.doubles)
-        if has_seen_endings(log, given.task)
+        (assignment.annotator, assignment.stem_id)
+        for earlier_round in study.rounds[:-1]
+        for assignment in (*earlier_round.assignments, *earlier_round.doubles)
+        if has_seen_endings(log, assignment.task)
     }
-    for given, ballot, _ in count.ballots + count.excluded if with_excluded else count.ballots:
-        if (given.annotator, given.stem_id) in seen:
-            found.append(Reading(given.stem_id, given.annotator, False, False, None, seen_before=True))
+    for assignment, ballot, _ in count.ballots + count.excluded if with_excluded else count.ballots:
+        if (assignment.annotator, assignment.stem_id) in seen:
+            found.append(Reading(assignment.stem_id, assignment.annotator, False, False, None, seen_before=True))
             continue
-        if (confirmed := IN_BROWSER.latest(log, given.task)) is not None:
+        if (confirmed := IN_BROWSER.latest(log, assignment.task)) is not None:
             found.append(
-                Reading(given.stem_id, given.annotator, False, confirmed, times(log, given.task), in_browser=True)
+                Reading(
+                    assignment.stem_id,
+                    assignment.annotator,
+                    False,
+                    confirmed,
+                    times(log, assignment.task),
+                    in_browser=True,
+                )
             )
             continue
         imported = ballot.positions is not None
-        timed = None if imported else times(log, given.task)
-        read_first = timed is not None or (given.in_passages and not imported)
-        found.append(Reading(given.stem_id, given.annotator, imported, read_first, timed))
+        timed = None if imported else times(log, assignment.task)
+        read_first = timed is not None or (assignment.in_passages and not imported)
+        found.append(Reading(assignment.stem_id, assignment.annotator, imported, read_first, timed))
     return found
 
 

@@ -163,7 +163,7 @@ class BallotSitting:
         self.log.record(self.task.id, READ, True, self.stopwatch.take())
 
     def reveal(self) -> bool:
-        """Record that the endings come into view, unless they have before. True if this is new."""
+        """Record that the endings have come into view. Return True if this is the first time."""
         log, task = self.log, self.task.id
         if has_seen_endings(log, task):
             return False
@@ -177,7 +177,7 @@ class BallotSitting:
         self.note_place()
 
     def move_row(self, by: int) -> None:
-        """Up or down a row, and on into the neighbouring step."""
+        """Move up or down a row, and on into the neighbouring step."""
         places = list(self._fields())
         index = places.index(self.place) + by
         self.go_to(*places[max(0, min(index, len(places) - 1))])
@@ -202,7 +202,8 @@ class BallotSitting:
         self.place = self._after(field)
 
     def vote(self, ending: int) -> bool:
-        """Pick the most surprising ending, then the least. False for a least vote on the most surprising one."""
+        """Pick the most surprising ending, then the least. Return False if the least vote falls on the most surprising
+        ending."""
         field, other = (LEAST, MOST) if self.place.row == LEAST_ROW else (MOST, LEAST)
         clash = self.ballot.fields[other] == ending
         if clash and field == LEAST:
@@ -215,13 +216,13 @@ class BallotSitting:
         return True
 
     def toggle(self, index: int) -> None:
-        """Give or take back one of the ending's tags or, after the vote, say or unsay that an ending was foreseen."""
+        """Tick or untick one of the ending's tags. After the vote, tick or untick that an ending was foreseen."""
         ticks = self.ticks()
         ticks[index] = not ticks[index]
         self._tick(ticks)
 
     def finish_ticking(self) -> None:
-        """Go on. Where nothing was ticked, the answer is that none fits."""
+        """Go on from the ticks. If nothing was ticked, record that none fits."""
         if self.place in self.gaps():
             self._tick(self.ticks())
         if self.voting:
@@ -259,12 +260,13 @@ class BallotSitting:
         self.open_step(step if any(gap.step == step for gap in self.gaps()) else step + 1)
 
     def lacks_clues(self, ending: int) -> bool:
-        """A ballot that was submitted before the lead required clues is not asked for them."""
+        """Whether the ending still needs clues. A ballot that was submitted before the lead required clues is not asked
+        for them."""
         excused = self.submitted is not None and self.submitted.clues_of(ending) is None
         return self.packet.clues_required and self.ballot.clues_of(ending) is None and not excused
 
     def lacks_tags(self, ending: int) -> bool:
-        """A ballot that was imported without tags is not asked for them."""
+        """Whether the ending still needs its tags. A ballot that was imported without tags is not asked for them."""
         excused = self.submitted is not None and self.submitted.tags_of(ending) is None
         return bool(self.packet.codebook.tags) and self.ballot.tags_of(ending) is None and not excused
 
@@ -308,7 +310,7 @@ class BallotSitting:
             self.skipped.discard(self.task.id)
 
     def advance(self) -> bool:
-        """Go to the next unfinished stem. False when there is none."""
+        """Go to the next unfinished stem. Return False if there is none."""
         self.stopwatch.take()  # time spent looking at a finished stem is not the next one's
         index = self.next_unfinished()
         if index is not None:
@@ -335,7 +337,7 @@ class BallotSitting:
         if self.submitted is None:
             return []
         old, new = self.submitted.fields, self.ballot.fields
-        others = {each.at(e): Bookmark(e, 0) for e in range(self.task.endings) for each in (COMMENT, CLUES)}
+        others = {numbered.at(e): Bookmark(e, 0) for e in range(self.task.endings) for numbered in (COMMENT, CLUES)}
         places = {field: place for place, field in self._fields().items() if field} | others
         return sorted({place for field, place in places.items() if old[field] != new[field]})
 
@@ -351,7 +353,8 @@ class BallotSitting:
                 self._set(field, value)
 
     def note_place(self) -> None:
-        """Record where the annotator is, with the time since the last answer. Looking back at finished work is free."""
+        """Record where the annotator is, with the time since the last answer. Looking back at finished work is not
+        recorded."""
         seconds = self.stopwatch.take()
         if self.in_progress:
             self.log.record(self.task.id, PLACE, (*self.place, self.line), seconds)

@@ -11,22 +11,23 @@ from surprise_annotator.tasks.ballot.practice import PracticeRating, comparisons
 
 
 def practice_comparisons(study: Study, log: Log) -> dict[str, list[PracticeRating]]:
-    """By annotator, for those who have practised. A first submission counts, as the reference shows after it."""
+    """How each annotator's practice ratings compare with the lead's. The first submission counts, because the reference
+    is shown after it."""
     found: dict[str, list[PracticeRating]] = defaultdict(list)
-    for given in study.assignments:
-        stem = study.stem_by_id[given.stem_id]
+    for assignment in study.assignments:
+        stem = study.stem_by_id[assignment.stem_id]
         if stem.role is not Role.PRACTICE:
             continue
-        forms = (BALLOT.read(answer) for answer in log.history(given.task) if answer.field == BALLOT)
+        forms = (BALLOT.read(answer) for answer in log.history(assignment.task) if answer.field == BALLOT)
         if first := next(filter(None, forms), None):
-            references = [Reference(stem.ending(source).reference, "") for source in given.order]
-            found[given.annotator] += comparisons(first, references)
+            references = [Reference(stem.ending(source).reference, "") for source in assignment.order]
+            found[assignment.annotator] += comparisons(first, references)
     return dict(found)
 
 
 def unsubmitted_revisions(study: Study, log: Log) -> list[Assignment]:
     """The ballots that were changed after they were submitted, and so count in their earlier form."""
-    return [given for given in study.assignments if _is_being_revised(log, given.task)]
+    return [assignment for assignment in study.assignments if _is_being_revised(log, assignment.task)]
 
 
 def _is_being_revised(log: Log, task: str) -> bool:

@@ -64,7 +64,8 @@ class CardGames(SoloKind):
         return [f"{finished:,} of {counted(len(players), 'player')} have finished the card game."]
 
     def without(self, study: Study, names: Collection[str]) -> Study:
-        """A player keeps their place, which holds only a number and cards, so that the conditions stay as dealt."""
+        """The study once these players are erased. Each keeps their place, which holds only a number and cards, so that
+        the conditions stay as dealt."""
         players = tuple(replace(player, withdrawn=player.withdrawn or player.name in names) for player in study.players)
         return replace(study, card_game=study.card_game and replace(study.card_game, players=players))
 

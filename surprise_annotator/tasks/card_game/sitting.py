@@ -92,9 +92,9 @@ class CardSitting:
     def winnings(self) -> float:
         """The bonus for the games that are over."""
         return sum(
-            self.stake(each)
-            for index, each in enumerate(self.session.rounds)
-            if each.game.won and self.value(SPUN.at(index, len(each.game.pairs)))
+            self.stake(game_round)
+            for index, game_round in enumerate(self.session.rounds)
+            if game_round.game.won and self.value(SPUN.at(index, len(game_round.game.pairs)))
         )
 
     def stake(self, round_: PlannedGame) -> float:
@@ -115,7 +115,7 @@ class CardSitting:
         return wrong
 
     def rate(self, suspense: int) -> None:
-        """It can be changed until the wheel is spun."""
+        """Record the player's suspense. The rating can be changed until the wheel is spun."""
         self._record(SUSPENSE_RATING.at(self.index, self.draw), suspense)
 
     def spin(self) -> None:
@@ -132,20 +132,20 @@ class CardSitting:
         self._locate()
 
     def _locate(self) -> None:
-        given = {answer.field: json.loads(answer.value) for answer in self._log.live(self.session.task)}
-        self.stage, self.index, self.draw = self._place(given)
+        answered = {answer.field: json.loads(answer.value) for answer in self._log.live(self.session.task)}
+        self.stage, self.index, self.draw = self._place(answered)
 
-    def _place(self, given: dict[str, Any]) -> tuple[Stage, int, int]:
-        if PASSED not in given:
+    def _place(self, answered: dict[str, Any]) -> tuple[Stage, int, int]:
+        if PASSED not in answered:
             return Stage.RULES, 0, 1
-        for index, each in enumerate(self.session.rounds):
-            if each.part is GamePart.EXTRA and AGAIN not in given:
+        for index, game_round in enumerate(self.session.rounds):
+            if game_round.part is GamePart.EXTRA and AGAIN not in answered:
                 return Stage.OFFER, index, 1
-            if each.part is GamePart.EXTRA and not given[AGAIN]:
+            if game_round.part is GamePart.EXTRA and not answered[AGAIN]:
                 break
-            for draw in range(1, len(each.game.pairs) + 1):
-                if SPUN.at(index, draw) not in given:
+            for draw in range(1, len(game_round.game.pairs) + 1):
+                if SPUN.at(index, draw) not in answered:
                     return Stage.DRAW, index, draw
-            if RESULT_SEEN.at(index) not in given:
-                return Stage.RESULT, index, len(each.game.pairs)
+            if RESULT_SEEN.at(index) not in answered:
+                return Stage.RESULT, index, len(game_round.game.pairs)
         return Stage.DEBRIEF, 0, 1

@@ -19,7 +19,8 @@ PASSAGE: NumberedField[Reaction] = NumberedField("passage", 1, Reaction)  # pass
 
 
 def reactions(log: Log, task: str) -> dict[int, list[Reaction]]:
-    """The different answers that stand for each passage, oldest first: several only from two computers."""
+    """The different answers that stand for each passage, oldest first. There are several only if it was answered on two
+    computers."""
     found: dict[int, list[Reaction]] = {}
     for answer in log.live(task):
         if answer.field in PASSAGE:

@@ -18,14 +18,14 @@ class PassagesSitting:
         self._stopwatch = stopwatch or Stopwatch()
         self._passages = passages(text, plan.breaks)
         self._settled: list[int] = []  # the options given points on this passage, the latest last
-        given = reactions(log, task)
+        answered = reactions(log, task)
         # Whoever has answered on the endings has seen them, and cannot read in suspense any more.
         self._spoilt = has_seen_endings(log, task)
         self.passage = 1
         self.reaction = Reaction(None, spread_points([0] * len(self.question.options)) if self.question else ())
-        while final := [form for form in given.get(self.passage, []) if form.final]:
+        while final := [form for form in answered.get(self.passage, []) if form.final]:
             self.passage, self.reaction = self.passage + 1, Reaction(None, final[-1].beliefs)
-        self.reaction = given.get(self.passage, [self.reaction])[-1]
+        self.reaction = answered.get(self.passage, [self.reaction])[-1]
         self._before = self.reaction.beliefs
 
     @property
@@ -38,7 +38,7 @@ class PassagesSitting:
 
     @property
     def visible(self) -> tuple[str, ...]:
-        """The passages so far. A view is given no others."""
+        """The passages that the reader has reached. A view is never given the later ones."""
         return self._passages[: self.passage]
 
     def rate(self, suspense: int) -> None:
@@ -59,7 +59,7 @@ class PassagesSitting:
         self._record(replace(self.reaction, beliefs=tuple(beliefs.values())))
 
     def go_on(self) -> bool:
-        """Make the answer final and uncover the next passage. False while suspense is not rated."""
+        """Make the answer final and uncover the next passage. Return False if suspense has not been rated."""
         if self.reaction.suspense is None:
             return False
         self._record(replace(self.reaction, final=True))

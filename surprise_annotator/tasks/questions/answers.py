@@ -54,9 +54,9 @@ def asked(log: Log, task: str, moment: Moment) -> set[str]:
 
 
 def last_consent(log: Log, owner: str) -> Answer | None:
-    """The person's latest word on any consent text."""
-    given = [answer for answer in log.live(owner) if is_consent(answer.field)]
-    return given[-1] if given else None
+    """The person's latest answer to any consent text."""
+    consents = [answer for answer in log.live(owner) if is_consent(answer.field)]
+    return consents[-1] if consents else None
 
 
 def has_declined(log: Log, owner: str) -> bool:
@@ -65,7 +65,8 @@ def has_declined(log: Log, owner: str) -> bool:
 
 
 def who_declined(study: Study, log: Log) -> set[str]:
-    """The round's annotators and the players whose latest word is no. Nothing of theirs enters a result or export.
+    """The round's annotators and the players whose latest answer on consent is no. Nothing of theirs enters a result or
+    export.
 
     To return a study on Prolific is to take back one's consent, so those readers are among them.
     """
@@ -75,7 +76,7 @@ def who_declined(study: Study, log: Log) -> set[str]:
 
 
 def fits(item: Item, field: Field[Any], answer: Answer, endings: int = 0) -> bool:
-    """Whether the form could have written this answer. It may raise ValueError for no."""
+    """Whether the form could have written this answer. Raising ValueError also means no."""
     if is_cleared(answer):
         return True
     reply = field.read(answer)

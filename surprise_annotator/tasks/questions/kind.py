@@ -47,9 +47,11 @@ class Questions(Kind):
         own = [item for item in questionnaire.items if is_asked(item, packet.card_game)]
         checks = {item.stem_id: item for item in own if item.stem_id}
         texts = dict(parcel.texts)
-        for given in study.assignments_of(packet.annotator):
-            if given.stem_id in checks:
-                texts[given.task] = replace(texts[given.task], check=checks[given.stem_id].blind(given.task))
+        for assignment in study.assignments_of(packet.annotator):
+            if assignment.stem_id in checks:
+                texts[assignment.task] = replace(
+                    texts[assignment.task], check=checks[assignment.stem_id].blind(assignment.task)
+                )
         items = tuple(item.blind(packet.owner) for item in own if not item.stem_id)
         guess_field = next((str(reply_field(item)) for item in own if asks_for_a_guess(item)), "")
         asked = Questionnaire(questionnaire.consent, items)
@@ -78,11 +80,11 @@ class Questions(Kind):
         if name in _MOMENT_OF:
             ASKED[_MOMENT_OF[name]].read(answer)
             return True
-        item, given = _item_of(study, answer), study.assignment_by_task.get(answer.task)
+        item, assignment = _item_of(study, answer), study.assignment_by_task.get(answer.task)
         if item is None:  # Another copy of the study asked it. It is kept, and counts once this one has it too.
             json.loads(answer.value)
             return len(answer.value) <= 2 * MAX_TEXT
-        return fits(item, reply_field(item), answer, len(given.order) if given else 0)
+        return fits(item, reply_field(item), answer, len(assignment.order) if assignment else 0)
 
     def wording(self, study: Study, answer: Answer) -> Wording:
         if answer.field == KNOWN:
@@ -101,10 +103,10 @@ class Questions(Kind):
         sentences = []
         if declined := [person.name for person in decliners(study, log)]:
             sentences.append(f"Declined consent: {listed(declined)}.")
-        if known := [given for given in known_stories(study, log) if not given.passed_on]:
+        if known := [assignment for assignment in known_stories(study, log) if not assignment.passed_on]:
             sentences.append(f"Skipped as a known story: {counted(len(known), 'stem')}.")
             sentences.append("Pass them on under Codebook › Consent and questions.")
-        if failed := {said.person.name for said in failed_checks(study, log)}:
+        if failed := {response.person.name for response in failed_checks(study, log)}:
             sentences.append(f"Failed an attention check: {listed(sorted(failed))}.")
         return sentences
 
@@ -124,6 +126,6 @@ QUESTIONS = Questions()
 def _item_of(study: Study, answer: Answer) -> Item | None:
     if answer.field in format_1.CLOSING:
         return format_1.CLOSING[answer.field]
-    given, item_id = study.assignment_by_task.get(answer.task), item_id_in(answer.field)
-    item = find_item(study, item_id, given.stem_id if given else "") if item_id else None
-    return item if item and item.moment.on_each_stem == (given is not None) else None
+    assignment, item_id = study.assignment_by_task.get(answer.task), item_id_in(answer.field)
+    item = find_item(study, item_id, assignment.stem_id if assignment else "") if item_id else None
+    return item if item and item.moment.on_each_stem == (assignment is not None) else None

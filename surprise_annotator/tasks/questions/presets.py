@@ -35,7 +35,7 @@ CONSENT_TEMPLATE = _CONSENT.format(subject="stories", work=_READ)
 
 
 def consent_template(study: Study) -> str:
-    """It speaks of a game only where the study has one."""
+    """A consent text for the lead to fill in. It mentions a game only if the study has one."""
     if not study.card_game:
         return CONSENT_TEMPLATE
     if not study.stems:
@@ -115,5 +115,5 @@ def is_preset(item: Item) -> bool:
 
 
 def questionnaire_of(study: Study) -> Questionnaire:
-    """Until the lead sets questions of their own, a study has none but the card game's."""
+    """The study's consent text and questions. Until the lead sets their own, it has only the card game's questions."""
     return study.questionnaire or (_FOR_A_GAME if study.card_game else _NONE)

@@ -26,7 +26,7 @@ class Person:
 
 
 @dataclass(frozen=True)
-class Said:
+class Response:
     """One person's answer to one question."""
 
     person: Person
@@ -39,7 +39,8 @@ class Said:
         return "; ".join(self.reply) if isinstance(self.reply, tuple) else str(self.reply)
 
     def is_right(self, study: Study) -> bool | None:
-        """For an attention check, or a guess at the ending that a person wrote. Other answers are neither."""
+        """Whether an attention check, or a guess at which ending a person wrote, was answered rightly. It is None for
+        any other question."""
         if self.item.form is Form.ENDING and self.assignment:
             return self.reply in sources_by_people(study, study.stem_by_id[self.assignment.stem_id])
         return self.reply == self.item.right if self.item.right else None
@@ -47,10 +48,12 @@ class Said:
 
 def people(study: Study) -> list[Person]:
     """The round's annotators, and the players."""
-    annotators = [Person(each.name, study.owner(each.name), each.simulated) for each in study.annotators]
+    annotators = [
+        Person(annotator.name, study.owner(annotator.name), annotator.simulated) for annotator in study.annotators
+    ]
     players = [
-        Person(each.name, study.owner(each.name), each.simulated, each.withdrawn, each.session.task)
-        for each in study.players
+        Person(player.name, study.owner(player.name), player.simulated, player.withdrawn, player.session.task)
+        for player in study.players
     ]
     return annotators + players
 
@@ -60,38 +63,38 @@ def find_item(study: Study, item_id: str, stem_id: str = "") -> Item | None:
     return known.get((stem_id, item_id)) or known.get(("", item_id)) or _IN_OLD_PACKETS.get(item_id)
 
 
-def about_themselves(study: Study, log: Log, person: Person) -> list[Said]:
+def about_themselves(study: Study, log: Log, person: Person) -> list[Response]:
     """The answers that a person gave before and after the study."""
     replies: dict[Item, Reply | None] = {}
     for answer in log.live(person.game_task):
         if old := format_1.CLOSING.get(answer.field):
             replies[find_item(study, old.id) or old] = reply_field(old).read(answer)
     replies |= _replies(study, log, person.owner)
-    return [Said(person, item, reply) for item, reply in replies.items() if reply is not None]
+    return [Response(person, item, reply) for item, reply in replies.items() if reply is not None]
 
 
-def about_stems(study: Study, log: Log) -> Iterator[Said]:
+def about_stems(study: Study, log: Log) -> Iterator[Response]:
     """The round's answers on stems, once the person has gone on from them."""
     if not any(item.moment.on_each_stem for item in questionnaire_of(study).item_by_id.values()):
         return
     person_named = {person.name: person for person in people(study)}
-    for given in study.assignments:
-        for item, reply in _replies(study, log, given.task, given).items():
-            if reply is not None and item.id in asked(log, given.task, item.moment):
-                named = given.order[reply] if item.form is Form.ENDING and isinstance(reply, int) else reply
-                yield Said(person_named[given.annotator], item, named, given)
+    for assignment in study.assignments:
+        for item, reply in _replies(study, log, assignment.task, assignment).items():
+            if reply is not None and item.id in asked(log, assignment.task, item.moment):
+                named = assignment.order[reply] if item.form is Form.ENDING and isinstance(reply, int) else reply
+                yield Response(person_named[assignment.annotator], item, named, assignment)
 
 
-def _replies(study: Study, log: Log, task: str, given: Assignment | None = None) -> dict[Item, Reply | None]:
+def _replies(study: Study, log: Log, task: str, assignment: Assignment | None = None) -> dict[Item, Reply | None]:
     """The latest answer to each question that the study knows."""
     replies = {}
     for answer in log.live(task):
         item_id = item_id_in(answer.field)
-        item = find_item(study, item_id, given.stem_id if given else "") if item_id else None
-        if item is None or item.moment.on_each_stem != (given is not None):
+        item = find_item(study, item_id, assignment.stem_id if assignment else "") if item_id else None
+        if item is None or item.moment.on_each_stem != (assignment is not None):
             continue
         try:  # It may have been merged before the study knew its question, and so unchecked.
-            if fits(item, reply_field(item), answer, len(given.order) if given else 0):
+            if fits(item, reply_field(item), answer, len(assignment.order) if assignment else 0):
                 replies[item] = reply_field(item).read(answer)
         except ValueError:
             continue
@@ -104,7 +107,7 @@ def decliners(study: Study, log: Log) -> list[Person]:
 
 def known_stories(study: Study, log: Log) -> list[Assignment]:
     known = known_tasks(log)
-    return [given for given in study.assignments if given.task in known]
+    return [assignment for assignment in study.assignments if assignment.task in known]
 
 
 def known_tasks(log: Log) -> set[str]:

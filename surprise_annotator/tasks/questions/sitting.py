@@ -27,7 +27,8 @@ def questionnaire_in(packet: Packet) -> Questionnaire:
 
 
 class QuestionsSitting:
-    """Going on makes the page's answers final. Time spent here is not counted as time on the stem."""
+    """A person at work on a page of questions. Going on makes the page's answers final. Time spent here is not counted
+    as time on the stem."""
 
     def __init__(self, log: Log, task: str, moment: Moment, items: Sequence[Item], game: Session | None = None) -> None:
         self._log, self._task, self.moment, self._game = log, task, moment, game
@@ -55,7 +56,7 @@ class QuestionsSitting:
         return [item for item in self.items if item.required and self.reply(item) is None]
 
     def go_on(self) -> bool:
-        """Leave the page for good. False while a required answer is missing."""
+        """Leave the page for good. Return False if a required answer is missing."""
         if self.gaps():
             return False
         self._asked |= {item.id for item in self.items}

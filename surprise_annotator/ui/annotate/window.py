@@ -334,7 +334,7 @@ class AnnotatorWindow(PacketWindow):
         self._stack(page.beside_stem).addWidget(self._page_widget)
         self._bring_forward(self._page_widget, page.beside_stem)
         self._page_widget.setFocus()
-        announce(self, " ".join(each.text() for each in self._page_widget.findChildren(QLabel)))
+        announce(self, " ".join(child.text() for child in self._page_widget.findChildren(QLabel)))
 
     def _drop_page(self) -> None:
         self._body.setFocus()  # or Qt hands the focus to some button on the way, and a screen reader speaks it

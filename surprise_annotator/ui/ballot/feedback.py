@@ -21,7 +21,7 @@ def feedback_page(codebook: Codebook, texts: Texts, ballot: Ballot, size: int, g
     rows = []
     for index, (text, reference) in enumerate(zip(texts.endings, texts.references, strict=True)):
         ending = "".join(f'<p style="{serif}; line-height: 115%">{escaped(part)}</p>' for part in paragraphs(text))
-        verdict = _verdict(codebook, [each for each in compared if each.ending == index])
+        verdict = _verdict(codebook, [comparison for comparison in compared if comparison.ending == index])
         if reference.reason:
             verdict += f"<p><b>The lead's reason</b></p>{paragraphs_html(reference.reason)}"
         rows.append(
@@ -40,29 +40,32 @@ def feedback_page(codebook: Codebook, texts: Texts, ballot: Ballot, size: int, g
 def _score(compared: Sequence[PracticeRating]) -> str:
     if not compared:
         return "Practice: what the lead says of these endings"
-    close = sum(not each.is_miss for each in compared)
-    same = sum(each.own == each.leads for each in compared)
+    close = sum(not comparison.is_miss for comparison in compared)
+    same = sum(comparison.own == comparison.leads for comparison in compared)
     return f"Practice: {close} of your {len(compared)} ratings are within a step of the lead's, and {same} the same."
 
 
 def _verdict(codebook: Codebook, compared: Sequence[PracticeRating]) -> str:
     """The misses in full, and then the rest in a small table."""
     parts, lines = [], []
-    for each in compared:
-        criterion = codebook.criteria[each.criterion]
+    for comparison in compared:
+        criterion = codebook.criteria[comparison.criterion]
         name = escaped(criterion.name)
-        if not each.is_miss:
-            lines.append(f"<tr><td>✓ {name}</td><td align='center'>{each.own}</td><td align='center'>{each.leads}</td>")
+        if not comparison.is_miss:
+            lines.append(
+                f"<tr><td>✓ {name}</td><td align='center'>{comparison.own}</td><td "
+                f"align='center'>{comparison.leads}</td>"
+            )
             continue
-        said = "".join(
+        rows = "".join(
             f"<tr><td width='20%'><b>{who}&nbsp;{point}</b></td>"
             f"<td width='80%'>{escaped(criterion.points[codebook.scale.index(point)])}</td></tr>"
-            for who, point in (("You", each.own), ("Lead", each.leads))
+            for who, point in (("You", comparison.own), ("Lead", comparison.leads))
         )
         parts.append(
             f"<table width='100%' cellspacing='0' cellpadding='3' bgcolor='{theme.colours().alarm_tint}' "
             f"style='margin-bottom: 6px'><tr><td colspan='2'><b>≠ {name}.</b> {escaped(criterion.question)}</td></tr>"
-            f"{said}</table>"
+            f"{rows}</table>"
         )
     if lines:
         heading = "<tr><th></th><th width='44'>You</th><th width='44'>Lead</th></tr>"

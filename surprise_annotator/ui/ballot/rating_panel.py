@@ -48,9 +48,9 @@ class _Row(QFrame):  # a screen reader takes a bare widget for filler
         self.current = self.missing = False
 
     def _fill(self, name: QWidget, buttons: list[QPushButton], height: int) -> None:
-        for each in buttons:
-            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            each.setFixedHeight(height - 4)
+        for point_button in buttons:
+            point_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            point_button.setFixedHeight(height - 4)
         layout = row(name, *buttons, spacing=2, grow=name)
         layout.setContentsMargins(MARGIN, 2, 3, 2)
         self.setLayout(layout)
@@ -88,9 +88,9 @@ class CriterionRow(_Row):
         self.points: dict[int, QPushButton] = {}
         spoken = [criterion.question]
         for point, meaning in zip(scale, criterion.points, strict=True):
-            each = self.points[point] = choice(str(point), partial(self.rated.emit, point), "point", meaning)
-            each.setFixedWidth(28 if len(scale) <= 6 else 23)
-            each.setAccessibleName(f"{criterion.name}: {point}")
+            point_button = self.points[point] = choice(str(point), partial(self.rated.emit, point), "point", meaning)
+            point_button.setFixedWidth(28 if len(scale) <= 6 else 23)
+            point_button.setAccessibleName(f"{criterion.name}: {point}")
             spoken.append(f"{point}: {meaning}.")
         self.setAccessibleDescription(" ".join(spoken))
         name = ElidedLabel(criterion.name)
@@ -98,8 +98,8 @@ class CriterionRow(_Row):
         self._fill(name, list(self.points.values()), height)
 
     def show_state(self, ending: str, rating: int | None, current: bool, missing: bool) -> None:
-        for point, each in self.points.items():
-            each.setChecked(point == rating)
+        for point, point_button in self.points.items():
+            point_button.setChecked(point == rating)
         self.setAccessibleName(f"Ending {ending}, {self.criterion.name}, {'not rated' if rating is None else rating}")
         self._show_marks(current, missing)
 

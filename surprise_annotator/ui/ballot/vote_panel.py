@@ -28,10 +28,10 @@ class _Card(QFrame):
         self.prose = EndingView(f"Ending {letter}")
         self.votes = {}
         for vote, name in ((MOST_ROW, "Most"), (LEAST_ROW, "Least")):
-            each = self.votes[vote] = choice(name, partial(self.voted.emit, vote, index), "step")
-            each.setFixedWidth(66)
-            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            each.setAccessibleName(f"Ending {letter} is the {name.lower()} surprising")
+            vote_button = self.votes[vote] = choice(name, partial(self.voted.emit, vote, index), "step")
+            vote_button.setFixedWidth(66)
+            vote_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            vote_button.setAccessibleName(f"Ending {letter} is the {name.lower()} surprising")
         key = _key_for(index + 1)
         other_key = label(f"or {key}" if key else "", "muted")
         top = row(label(letter, "heading"), other_key, STRETCH, *self.votes.values(), spacing=5)

@@ -49,8 +49,8 @@ class Board(QWidget):
         self.action.setFixedSize(230, self.scale.sizeHint().height())
         self.action.pressed.connect(self._press)
         self.action.released.connect(self._release)
-        for each in (self.action, *self.scale.buttons):
-            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        for control in (self.action, *self.scale.buttons):
+            control.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Card game")
         controls = row(STRETCH, self.scale, self.action, STRETCH, spacing=20)
@@ -77,7 +77,7 @@ class Board(QWidget):
     def _title(self) -> str:
         sitting, part = self.sitting, self.sitting.round.part
         title = PART_NAMES[part]
-        same_part = [index for index, each in enumerate(sitting.session.rounds) if each.part is part]
+        same_part = [index for index, game_round in enumerate(sitting.session.rounds) if game_round.part is part]
         if len(same_part) > 1:
             title += f" {same_part.index(sitting.index) + 1} of {len(same_part)}"
         if stake := sitting.stake(sitting.round):

@@ -20,7 +20,7 @@ def amount(bonus: float, session: Session) -> str:
 
 def rules(session: Session) -> list[str]:
     game = session.rounds[0].game
-    parts = [each.part for each in session.rounds]
+    parts = [game_round.part for game_round in session.rounds]
     practice, main = parts.count(GamePart.PRACTICE), parts.count(GamePart.MAIN)
     losing = (
         f"If it reaches {game.bound} or more at any point, you lose at once."

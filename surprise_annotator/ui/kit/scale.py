@@ -20,12 +20,12 @@ class Scale(QWidget):
         super().__init__()
         self.buttons = []
         for point, meaning in enumerate(meanings, start=1):
-            each = choice(f"{point}\n{meaning}", partial(self.chosen.emit, point), "step")
-            each.setAccessibleName(f"{name}: {point} {meaning}")
-            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            self.buttons.append(each)
+            point_button = choice(f"{point}\n{meaning}", partial(self.chosen.emit, point), "step")
+            point_button.setAccessibleName(f"{name}: {point} {meaning}")
+            point_button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            self.buttons.append(point_button)
         self.setLayout(row(*self.buttons, spacing=6))
 
     def show_point(self, chosen: int | None) -> None:
-        for point, each in enumerate(self.buttons, start=1):
-            each.setChecked(point == chosen)
+        for point, point_button in enumerate(self.buttons, start=1):
+            point_button.setChecked(point == chosen)

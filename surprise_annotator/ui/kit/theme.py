@@ -196,11 +196,11 @@ def apply(dark: bool) -> None:
         (c.accent, (role.Highlight, role.Link, role.Accent)),
         (c.on_accent, (role.HighlightedText,)),
     ):
-        for each in roles:
-            palette.setColor(each, QColor(colour))
+        for colour_role in roles:
+            palette.setColor(colour_role, QColor(colour))
     palette.setColor(role.AlternateBase, QColor(c.paper).lighter(114) if dark else QColor(c.paper).darker(103))
-    for each in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(c.muted))
+    for colour_role in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, colour_role, QColor(c.muted))
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     app.setPalette(palette)

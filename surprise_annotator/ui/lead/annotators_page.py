@@ -136,8 +136,8 @@ def _summary(study: Study, load: Counter[str], groups: int) -> str:
         return f"A crowd has {counted(len(seats), 'seat')}, and answers have come from {taken:,}."
     if not loads:
         return "Add the people who will rate. Agreement needs two or more readers of each stem."
-    each = counted(loads[0], "stem") if loads[0] == loads[-1] else f"{loads[0]} to {loads[-1]} stems"
-    text = f"{counted(len(loads), 'annotator')}, with {each} each."
+    per_person = counted(loads[0], "stem") if loads[0] == loads[-1] else f"{loads[0]} to {loads[-1]} stems"
+    text = f"{counted(len(loads), 'annotator')}, with {per_person} each."
     if groups > 1:
         return (
             f"{text} They fall into {groups} groups that share no stem, so raise the readers per stem to compare them."

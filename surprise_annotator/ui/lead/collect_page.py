@@ -50,10 +50,10 @@ Disputed = list[tuple[Study, Assignment]]  # the ballots in conflict, each with 
 
 def _standing(study: Study, log: Log) -> tuple[str, Disputed]:
     disputed = [
-        (each, given)
-        for each in study.rounds
-        for given in each.assignments
-        if status(log, given.task) is Status.CONFLICT
+        (study_round, assignment)
+        for study_round in study.rounds
+        for assignment in study_round.assignments
+        if status(log, assignment.task) is Status.CONFLICT
     ]
     progress = [sentence for kind in KINDS for sentence in kind.progress(study, log)]
     which = f"Round “{study.round}”: " if study.earlier else ""
@@ -149,7 +149,7 @@ class CollectPage(StudyPage):
 
     def _in_a_round(self, question: str, act: Callable[[str | None], object]) -> None:
         """Ask which round to act on, if there are several."""
-        names = [each.round for each in self.workspace.study.rounds]
+        names = [study_round.round for study_round in self.workspace.study.rounds]
         if len(names) == 1:
             act(None)
         elif name := dialogs.ask(self, question, *names):
@@ -181,7 +181,9 @@ class CollectPage(StudyPage):
                 return import_crowd(path, export, replacing)
             return import_ratings(path, table, options, replacing, progress, round_name=round_name)
 
-        self.workspace.run(take_in, lambda done: self.inbox.tell(*(each.text for each in done.notices), done), refused)
+        self.workspace.run(
+            take_in, lambda done: self.inbox.tell(*(notice.text for notice in done.notices), done), refused
+        )
 
     def _export(self, what: "Contents") -> None:
         from surprise_annotator.operations.exchange.export import export_study

@@ -22,7 +22,7 @@ class RatedTwice(Banner):
 
     def refresh(self) -> None:
         study, log = self._workspace.study, self._workspace.log
-        groups = [(each, tasks) for each in study.rounds for tasks in rated_twice(each, log)]
+        groups = [(study_round, tasks) for study_round in study.rounds for tasks in rated_twice(study_round, log)]
         self.hide()
         if groups:
             self.say(
@@ -34,22 +34,22 @@ class RatedTwice(Banner):
     def _choose(self, groups: list[tuple[Study, list[Assignment]]], log: Log) -> None:
         for its_round, tasks in groups:
             first = tasks[0]
-            ballots = [(given, last_submission(log, given.task)) for given in tasks]
-            forms = [in_order_of(ballot, given, first) for given, ballot in ballots if ballot]
-            days = [f"form {at} on {_day_submitted(log, given)}" for at, given in enumerate(tasks, start=1)]
+            ballots = [(assignment, last_submission(log, assignment.task)) for assignment in tasks]
+            forms = [in_order_of(ballot, assignment, first) for assignment, ballot in ballots if ballot]
+            days = [f"form {at} on {_day_submitted(log, assignment)}" for at, assignment in enumerate(tasks, start=1)]
             note = f"Form 1 counts now. By the annotator's clock, they submitted {' and '.join(days)} (UTC)."
             dialog = ConflictDialog(self._page, its_round, first, forms, note)
             chosen = dialog.chosen if dialog.exec() else None
             dialog.deleteLater()
             if chosen is None:
                 return
-            self._count(next(given for given, form in zip(tasks, forms, strict=True) if form is chosen))
+            self._count(next(assignment for assignment, form in zip(tasks, forms, strict=True) if form is chosen))
 
-    def _count(self, given: Assignment) -> None:
+    def _count(self, assignment: Assignment) -> None:
         path = self._workspace.path
-        self._workspace.run(lambda _: choose_between(path, given.task))
+        self._workspace.run(lambda _: choose_between(path, assignment.task))
 
 
-def _day_submitted(log: Log, given: Assignment) -> str:
-    first = next(answer for answer in log.history(given.task) if answer.field == BALLOT)
+def _day_submitted(log: Log, assignment: Assignment) -> str:
+    first = next(answer for answer in log.history(assignment.task) if answer.field == BALLOT)
     return first.at[:16].replace("T", " ")

@@ -106,7 +106,7 @@ class AnnotateHere(QObject):
 
         def bring_in() -> None:
             self.held.hide()
-            self._workspace.run(lambda _: merge(path, [each.path for each in held]), self._report)
+            self._workspace.run(lambda _: merge(path, [unmerged.path for unmerged in held]), self._report)
 
         def set_aside() -> None:
             self.held.hide()

@@ -75,7 +75,11 @@ class Inbox(QObject):
             self._settled.update(taken.settled)
             # Another study may share the folder. Its packets are named once, and not each time that they are renewed.
             told = {text for _, text in self.news}
-            fresh = [each for each in taken.refusals if not (isinstance(each, OfAnotherStudy) and str(each) in told)]
+            fresh = [
+                refusal
+                for refusal in taken.refusals
+                if not (isinstance(refusal, OfAnotherStudy) and str(refusal) in told)
+            ]
             self.tell(*taken.merged, *fresh)
 
         def failed(refusal: Refused) -> None:  # the study's fault, so the files are tried again

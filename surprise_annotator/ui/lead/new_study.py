@@ -203,7 +203,7 @@ class NewStudyDialog(StoriesDialog):
     def __init__(self, parent: QWidget, start: Start) -> None:
         super().__init__(parent, "A new study", "Create the study…")
         self._starts = {
-            each: choice(each.text, partial(self._start_from, each), tip=each.explanation) for each in Start
+            start: choice(start.text, partial(self._start_from, start), tip=start.explanation) for start in Start
         }
         for option in self._starts.values():
             option.setMinimumWidth(170)
@@ -214,8 +214,8 @@ class NewStudyDialog(StoriesDialog):
 
     def _start_from(self, start: Start) -> None:
         self.start = start
-        for each, option in self._starts.items():
-            option.setChecked(each is start)
+        for way, option in self._starts.items():
+            option.setChecked(way is start)
         self._about.setText(WHAT_TO_CHOOSE[start])
         self._by_file.setVisible(start is not Start.STORIES)
         self._by_folder.setVisible(start is not Start.RATINGS)

@@ -43,7 +43,7 @@ class RatePage(AskingPage):
     def refresh(self) -> None:
         study = self.workspace.study
         offer_names(self.annotator, sorted(model.name for model in study.models))
-        ballots = Counter(given.annotator for given in study.model_assignments)
+        ballots = Counter(assignment.annotator for assignment in study.model_assignments)
         so_far = listed([f"{counted(count, 'ballot')} from {name}" for name, count in ballots.items()])
         self.note.setText(f"{ABOUT}\n\nSo far: {so_far}." if ballots else ABOUT)
 

@@ -70,7 +70,11 @@ class RoundDialog(FormDialog):
         self.stems.itemSelectionChanged.connect(self._show_count)
         offered = stems_to_choose_from(coming)
         used = {stem_id: f"used in {name}" for stem_id, name in used_stems(coming.earlier).items()}
-        used |= {stem_id: f"excluded in {each.round}" for each in coming.earlier for stem_id in each.retired}
+        used |= {
+            stem_id: f"excluded in {earlier_round.round}"
+            for earlier_round in coming.earlier
+            for stem_id in earlier_round.retired
+        }
         self.stems.offer([stem.id for stem in offered], [stem.id for stem in offered if stem.role is Role.RATED], used)
         self.how_many = named(QSpinBox(minimum=1, maximum=max(len(self._unused), 1)), "How many stems to draw")
         self.how_many.setValue(PILOT_STEMS)
@@ -81,7 +85,7 @@ class RoundDialog(FormDialog):
         self._show_count()
 
         self.people = Checklist("Annotators")
-        everybody = (person for each in study.rounds for person in each.annotators)
+        everybody = (person for study_round in study.rounds for person in study_round.annotators)
         known = list(dict.fromkeys(person.name for person in everybody if person.active or not person.seat))
         excluded = {name: "excluded" for name in known if self._is_new and study.exclusion_of(name, "")}
         self.people.offer(known, [person.name for person in coming.annotators if person.active], excluded)

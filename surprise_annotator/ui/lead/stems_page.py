@@ -94,9 +94,9 @@ class StemsPage(StudyPage):
         return "Excluded" if stem.id in self.workspace.study.retired else USES[stem.role]
 
     def _state(self, stem: Stem) -> str:
-        for each in reversed(self.workspace.study.rounds):
-            if stem.id in each.handed_out:
-                return "Yes" if each is self.workspace.study else f"In {each.round}"
+        for study_round in reversed(self.workspace.study.rounds):
+            if stem.id in study_round.handed_out:
+                return "Yes" if study_round is self.workspace.study else f"In {study_round.round}"
         return "Not yet"
 
     def _show_stem(self, index: int) -> None:

@@ -45,7 +45,7 @@ class CurvesPage(ResultsPage):
         self.view.drawn.connect(self._list_passages)
 
     def wanted(self) -> bool:
-        return any(each.read_in_passages for each in self.workspace.study.rounds)
+        return any(study_round.read_in_passages for study_round in self.workspace.study.rounds)
 
     def refresh(self) -> None:
         super().refresh()
@@ -90,8 +90,8 @@ class CurvesPage(ResultsPage):
             self.passages.clear()
             self.stems.clear()
             if curves and curve:
-                for each in curves.stems:
-                    self.stems.addItem(each.title, each.stem_id)
+                for stem_curve in curves.stems:
+                    self.stems.addItem(stem_curve.title, stem_curve.stem_id)
                 self.stems.setCurrentIndex(curves.stems.index(curve))
                 for passage in curve.passages.to_dict("records"):
                     heading = f"PASSAGE {passage['passage']} · suspense {rounded(passage['mean'], '.2f')}"

@@ -72,8 +72,8 @@ class PassagesView(QWidget):
         asked.setWidget(
             boxed(column(self._suspense, self.question, self._spread, self._option_rows, STRETCH, spacing=10))
         )
-        for each in (asked, self.next, *self.scale.buttons):
-            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        for control in (asked, self.next, *self.scale.buttons):
+            control.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         side = boxed(column(self.heading, asked, self.keys, self.next, spacing=10, grow=asked))
         side.setFixedWidth(560)
         text = boxed(column(self.prose, margin=4), "card")

@@ -151,7 +151,7 @@ def edit_check(page: StudyPage, old: Item | None = None) -> None:
     chosen.setCurrentIndex(next((at for at, stem in enumerate(stems) if old and stem.id == old.stem_id), 0))
     text = line_edit(old.text if old else "", "Something that any attentive reader knows")
     right = line_edit(old.right if old else "", "No packet says that this is the right one")
-    wrong = TextBox("Wrong answers", "\n".join(each for each in old.options if each != old.right) if old else "")
+    wrong = TextBox("Wrong answers", "\n".join(option for option in old.options if option != old.right) if old else "")
     wrong.setPlaceholderText("One on each line. Each annotator gets all the answers in an order of their own.")
     wrong.setFixedHeight(80)
     fields: dict[str, QWidget] = {"Stem": chosen, "Question": text, "Right answer": right, "Wrong answers": wrong}

@@ -59,7 +59,7 @@ class ReplyField(QFrame):
 class Choice(ReplyField):
     """Options, the points of a scale or a stem's endings. Choosing one again takes it back."""
 
-    def __init__(self, item: Item, given: Reply | None, options: Sequence[tuple[str, str | int]]) -> None:
+    def __init__(self, item: Item, reply: Reply | None, options: Sequence[tuple[str, str | int]]) -> None:
         several = item.form is Form.SEVERAL
         super().__init__(item, "Choose all that apply." if several else "")
         self._values = [value for _, value in options]
@@ -73,7 +73,7 @@ class Choice(ReplyField):
             box.setText(text.replace("&", "&&"))
             box.setAutoExclusive(False)
             box.setAccessibleDescription(item.text)
-            box.setChecked(value in given if isinstance(given, tuple) else value == given)
+            box.setChecked(value in reply if isinstance(reply, tuple) else value == reply)
             box.toggled.connect(partial(self._clicked, at))  # a screen reader's Toggle is no click
             self.boxes.append(box)
             key = [label(str(at + 1), "muted")] if item.options and not item.scale and at < KEYED_OPTIONS else []
@@ -109,14 +109,14 @@ class Choice(ReplyField):
 
 
 class NumberField(ReplyField):
-    def __init__(self, item: Item, given: Reply | None) -> None:
+    def __init__(self, item: Item, reply: Reply | None) -> None:
         self._wanted = "A number"
         if item.low is not None:
             self._wanted += f" from {item.low}"
         if item.high is not None:
             self._wanted += f" up to {item.high}"
         super().__init__(item, f"{self._wanted}.")
-        self.editor = named(QLineEdit("" if given is None else str(given), maxLength=20), item.text)
+        self.editor = named(QLineEdit("" if reply is None else str(reply), maxLength=20), item.text)
         self.editor.setFixedWidth(140)
         self.editor.textEdited.connect(self.typed)
         self.body.addLayout(row(self.editor, STRETCH))
@@ -148,9 +148,9 @@ class _TextBox(QPlainTextEdit):
 
 
 class TextField(ReplyField):
-    def __init__(self, item: Item, given: Reply | None) -> None:
+    def __init__(self, item: Item, reply: Reply | None) -> None:
         super().__init__(item)
-        self.editor = named(_TextBox(str(given or "")), item.text)
+        self.editor = named(_TextBox(str(reply or "")), item.text)
         self.editor.setTabChangesFocus(True)
         self.editor.setFixedHeight(76)
         self.editor.textChanged.connect(self.typed)
@@ -162,14 +162,14 @@ class TextField(ReplyField):
         return self.editor.toPlainText().strip()[:MAX_TEXT] or None
 
 
-def reply_field_for(item: Item, given: Reply | None, endings: int) -> ReplyField:
+def reply_field_for(item: Item, reply: Reply | None, endings: int) -> ReplyField:
     if item.form is Form.TEXT:
-        return TextField(item, given)
+        return TextField(item, reply)
     if item.form is Form.ENDING:
-        return Choice(item, given, [(f"Ending {ascii_uppercase[at]}", at) for at in range(endings)])
+        return Choice(item, reply, [(f"Ending {ascii_uppercase[at]}", at) for at in range(endings)])
     if item.scale:
         meanings = {item.scale[0]: item.options[0], item.scale[-1]: item.options[1]}
-        return Choice(item, given, [(f"{point}  {meanings.get(point, '')}".strip(), point) for point in item.scale])
+        return Choice(item, reply, [(f"{point}  {meanings.get(point, '')}".strip(), point) for point in item.scale])
     if item.form is Form.NUMBER:
-        return NumberField(item, given)
-    return Choice(item, given, [(option, option) for option in item.options])
+        return NumberField(item, reply)
+    return Choice(item, reply, [(option, option) for option in item.options])

@@ -100,7 +100,7 @@ class QuestionsForm(QWidget):
         if event.isAutoRepeat() or is_shortcut(event):
             return
         focused = self.focusWidget()
-        field = next((each for each in self.fields if focused and each.isAncestorOf(focused)), None)
+        field = next((field for field in self.fields if focused and field.isAncestorOf(focused)), None)
         if event.key() in ENTER:
             if isinstance(focused, QPushButton) or field is None or not self._focus_after(field):
                 self._go_on()

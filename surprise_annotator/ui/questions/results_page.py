@@ -21,7 +21,9 @@ class AnswersPage(ResultsPage):
 
     def wanted(self) -> bool:
         rounds, log = self.workspace.study.rounds, self.workspace.log
-        return any(QUESTIONS.is_used(each) or each.questionnaire for each in rounds) or bool(known_tasks(log))
+        return any(QUESTIONS.is_used(study_round) or study_round.questionnaire for study_round in rounds) or bool(
+            known_tasks(log)
+        )
 
     def _export_answers(self) -> None:
         path, shown = self.workspace.path, self.analysis.dataset

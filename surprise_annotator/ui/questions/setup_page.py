@@ -98,7 +98,7 @@ class QuestionsPage(StudyPage):
         self._edit_consent.setText("Change the text…" if questionnaire.consent else "Start from a template…")
         self._try.setEnabled(bool(questionnaire.consent or questionnaire.items))
         self._items = [
-            item for moment in Moment for item in sorted(questionnaire.at(moment), key=lambda each: not each.stem_id)
+            item for moment in Moment for item in sorted(questionnaire.at(moment), key=lambda item: not item.stem_id)
         ]
         headings = ("When", "Question", "Answer", "Who", "Required", "Key")
         self.table.show_rows(headings, [_row(study, item) for item in self._items])
@@ -150,7 +150,11 @@ class QuestionsPage(StudyPage):
 
     def _exempt_names(self) -> list[str]:
         study = self.workspace.study
-        return [each.name for each in study.annotators if study.owner(each.name) in questionnaire_of(study).exempt]
+        return [
+            annotator.name
+            for annotator in study.annotators
+            if study.owner(annotator.name) in questionnaire_of(study).exempt
+        ]
 
     def _choose_exempt(self) -> None:
         editors.choose_exempt(self, self._exempt_names())

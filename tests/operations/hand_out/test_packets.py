@@ -42,7 +42,7 @@ def test_a_hand_out_that_writes_no_packet_fixes_nothing(tmp_path, monkeypatch, o
     create_study(tmp_path / "s.study", make_study())
     if obstacle == "data folder":
         monkeypatch.setenv("SURPRISE_ANNOTATOR_HOME", str(tmp_path / "s.study" / "home"))
-    with pytest.raises(Refused, match=r"no backup can be kept|Stopped"):
+    with pytest.raises(Refused, match=r"a backup cannot be saved|Stopped"):
         write_packets(tmp_path / "s.study", tmp_path / "out", progress=progress)
     assert read_study(tmp_path / "s.study")[0].assignments == ()
     assert list((tmp_path / "out").iterdir()) == []

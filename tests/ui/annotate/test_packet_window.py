@@ -112,7 +112,7 @@ def test_a_read_only_folder_is_said_and_another_place_offered(packet, tmp_path):
     [
         (lambda path: path.unlink(), "moved or deleted"),
         (lambda path: path.parent.rename(path.parent.with_name("moved")), "moved or deleted"),
-        (lambda path: shutil.copy(path.with_name("bo.packet"), path), "somebody else's packet"),
+        (lambda path: shutil.copy(path.with_name("bo.packet"), path), "packet of another person"),
         (lambda path: path.write_text("a shopping list"), "damaged or replaced"),
     ],
     ids=["deleted", "moved", "another's", "other file"],

@@ -34,6 +34,6 @@ def test_collect_and_progress_count_the_same_ballots(tmp_path):
     lead = open_file(path)
     collect = seen(turn_to(lead, "Collect"))
     assert "1 of 4 ballots" in collect
-    assert "Practice is counted apart: 1 of 2 done." in collect
+    assert "Practice is counted separately: 1 of 2 done." in collect
     progress = turn_to(lead, "Progress")
     wait_for(lambda: "1 of 4 ballots" in seen(progress))

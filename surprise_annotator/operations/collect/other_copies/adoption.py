@@ -26,14 +26,15 @@ from surprise_annotator.tasks.kinds import SOLO_KINDS
 
 @dataclass
 class MergeInput:
-    """All that one merge has been given. Any of it may explain the answers in any of its files."""
+    """All the files that one merge has been given, and what they show. Any of it may explain the answers in any of its
+    files."""
 
     study_id: str
     origins: list[tuple[Path, Mapping[str, bytes]]] = field(default_factory=list)
     copies: list[Study] = field(default_factory=list)
 
     def packets_of(self, owner: str) -> Iterator[tuple[Packet, Path, Mapping[str, bytes]]]:
-        return (each for each in self._packets if each[0].owner == owner)
+        return (packet for packet in self._packets if packet[0].owner == owner)
 
     @cached_property
     def _packets(self) -> list[tuple[Packet, Path, Mapping[str, bytes]]]:

@@ -6,7 +6,7 @@ from surprise_annotator.study.roster import roster_of
 
 
 def exclusions_only_in(copy: Study, study: Study) -> list[str]:
-    """Each one's subject, under this study's names, and its reason."""
+    """The exclusions that only the copy has. Each comes with its subject, under this study's names, and its reason."""
     names = roster_of(study).name_by_owner
     lacking = []
     for theirs in copy.rounds:

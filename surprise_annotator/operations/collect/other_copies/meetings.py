@@ -10,7 +10,8 @@ from surprise_annotator.tasks.ballot.doubles import with_first_counting
 
 
 def with_meetings_of(copy: Study, study: Study, log: Log) -> Study:
-    """The study, which already has the copy's answers. Its own pins and discussions stand."""
+    """Add the copy's pins and discussions to the study, which already has the copy's answers. The study's own are never
+    replaced."""
     for theirs in copy.rounds:
         for number in range(study.number):
             own = study.rounds[number]
@@ -24,25 +25,26 @@ def with_meetings_of(copy: Study, study: Study, log: Log) -> Study:
 
 
 def _with_pins(own: Study, theirs: Study, log: Log) -> Study:
-    def pinned(given: Assignment) -> Assignment:
-        other = theirs.assignment_by_task.get(given.task)
-        if given.pinned or other is None or not other.pinned:
-            return given
-        if not {answer.id for answer in log.history(given.task)}.issuperset(other.pinned):
-            return given
-        return replace(given, pinned=other.pinned, late=other.late)
+    def pinned(assignment: Assignment) -> Assignment:
+        other = theirs.assignment_by_task.get(assignment.task)
+        if assignment.pinned or other is None or not other.pinned:
+            return assignment
+        if not {answer.id for answer in log.history(assignment.task)}.issuperset(other.pinned):
+            return assignment
+        return replace(assignment, pinned=other.pinned, late=other.late)
 
     assignments, doubles = tuple(map(pinned, own.assignments)), tuple(map(pinned, own.doubles))
     return with_first_counting(replace(own, assignments=assignments, doubles=doubles), log)
 
 
 def _own_names(own: Study, theirs: Study) -> dict[tuple[str, str], tuple[str, str]]:
-    """A task shows the same endings in both copies, whatever either now calls its stem and its sources."""
+    """This study's names for the copy's stems and sources. A task shows the same endings in both copies, whatever
+    either now calls them."""
     endings: dict[tuple[str, str], tuple[str, str]] = {}
     for other in theirs.assignment_by_task.values():
-        if given := own.assignment_by_task.get(other.task):
-            for their_source, source in zip(other.order, given.order, strict=True):
-                endings[other.stem_id, their_source] = given.stem_id, source
+        if assignment := own.assignment_by_task.get(other.task):
+            for their_source, source in zip(other.order, assignment.order, strict=True):
+                endings[other.stem_id, their_source] = assignment.stem_id, source
     return endings
 
 
@@ -60,8 +62,8 @@ def _with_giveaways(own: Study, theirs: Study) -> Study:
 
 def _with_discussions(own: Study, theirs: Study) -> Study:
     endings = _own_names(own, theirs)
-    by_ending = {each.ending: each for each in own.discussions}
-    for each in theirs.discussions:
-        if ending := endings.get(each.ending):
-            by_ending.setdefault(ending, Discussion(*ending, each.consensus, each.note))
+    by_ending = {discussion.ending: discussion for discussion in own.discussions}
+    for discussion in theirs.discussions:
+        if ending := endings.get(discussion.ending):
+            by_ending.setdefault(ending, Discussion(*ending, discussion.consensus, discussion.note))
     return replace(own, discussions=tuple(by_ending.values()))

@@ -44,17 +44,17 @@ class Recogniser:
 
     def __init__(self, study: Study) -> None:
         self._by_text: dict[str, list[tuple[Stem, Codebook]]] = {}
-        for each in reversed(study.rounds):
-            for stem in each.stems:
-                self._by_text.setdefault(stem.text, []).append((stem, each.codebook))
+        for study_round in reversed(study.rounds):
+            for stem in study_round.stems:
+                self._by_text.setdefault(stem.text, []).append((stem, study_round.codebook))
 
     def recognise(self, task: Task, texts: Texts, codebook: Codebook) -> Seen | None:
-        """None unless the texts leave no doubt about any ending's source."""
+        """Find the stem that the texts show. Return None if there is any doubt about an ending's source."""
         known = self._by_text.get(texts.stem, [])
         found = [(shown, own) for stem, own in known if (shown := _as_shown(stem, texts.endings))]
         if len({shown.sources for shown, _ in found}) != 1:
             return None
-        shown, own = next((each for each in found if each[0].title == task.title), found[0])
+        shown, own = next((candidate for candidate in found if candidate[0].title == task.title), found[0])
         role = Role.PRACTICE if task.practice else Role.RATED
         return Seen(task.id, replace(refitted(shown, own, codebook), title=task.title, role=role), texts)
 
@@ -82,16 +82,17 @@ def arrivals_from(copy: Study, tasks: Container[str], recogniser: Recogniser) ->
                 yield PacketOrigin(copy.owner(person.name), person, theirs.number, theirs.codebook), seen[person.name]
 
 
-def seen_in(theirs: Study, given: Assignment, recogniser: Recogniser | None = None) -> Seen:
-    """A task of a round. Where the study of `recogniser` has the same texts, its own names of sources stand."""
-    stem = theirs.stem_by_id[given.stem_id]
-    shown = replace(stem, endings=tuple(map(stem.ending, given.order)))
-    task = Task(given.task, stem.title, len(given.order), stem.role is Role.PRACTICE)
+def seen_in(theirs: Study, assignment: Assignment, recogniser: Recogniser | None = None) -> Seen:
+    """A task of a round, as its annotator saw it. Where the study of `recogniser` has the same texts, its own names of
+    sources are used."""
+    stem = theirs.stem_by_id[assignment.stem_id]
+    shown = replace(stem, endings=tuple(map(stem.ending, assignment.order)))
+    task = Task(assignment.task, stem.title, len(assignment.order), stem.role is Role.PRACTICE)
     texts = Texts(stem.text, tuple(ending.text for ending in shown.endings))
     for kind in STEM_KINDS:
-        texts = kind.texts_for(stem, given, texts)
+        texts = kind.texts_for(stem, assignment, texts)
     recognised = recogniser.recognise(task, texts, theirs.codebook) if recogniser else None
-    return recognised or Seen(given.task, shown, texts)
+    return recognised or Seen(assignment.task, shown, texts)
 
 
 def adopt_stems(study: Study, arrivals: Iterable[Arrival]) -> tuple[Study, Remarks]:
@@ -111,7 +112,8 @@ def _adopt_in_round(study: Study, arrivals: Sequence[Arrival], remarks: Remarks)
     if target is None:
         study, target = _with_round_for(study, first)
         remarks[first.owner].append(
-            f"Its round or its codebook is not this file's, so it is in a round of its own, “{target.round}”."
+            "That work has another round or codebook than this file, so it was put in a round of its own, "
+            f"“{target.round}”."
         )
     # Of two arrivals of one person, the first says who they are.
     people: dict[str, Annotator] = {}
@@ -130,7 +132,7 @@ def _adopt_in_round(study: Study, arrivals: Sequence[Arrival], remarks: Remarks)
             stem, assignment = _home_for(seen, name, stems, fixed, readings)
             if stem.id != seen.stem.id and stem.id not in stems:
                 remarks[origin.owner].append(
-                    f"“{seen.stem.id}” went out in another form, which is added as “{stem.id}”."
+                    f"“{seen.stem.id}” was handed out in another version, which has been added as “{stem.id}”."
                 )
             stems[stem.id] = stem
             (doubles if (name, stem.id) in paired else assignments).append(assignment)
@@ -175,27 +177,31 @@ def _grew_into(own: Stem, later: Stem) -> bool:
     """Whether `later` is `own` with endings added or cleaned up, so that taking it loses nothing."""
     if own.text != later.text or _texts(own) == _texts(later) or not set(own.sources) <= set(later.sources):
         return False
-    return all(each.text in (later.ending(each.source).text, later.ending(each.source).raw) for each in own.endings)
+    return all(
+        ending.text in (later.ending(ending.source).text, later.ending(ending.source).raw) for ending in own.endings
+    )
 
 
 def _round_for(study: Study, origin: PacketOrigin) -> Study | None:
-    for each in study.rounds:
-        is_its_round = each.number == origin.round or each.round.startswith(_ROUND.format(origin.round))
-        if is_its_round and each.codebook == origin.codebook:
-            return each
+    for study_round in study.rounds:
+        is_its_round = study_round.number == origin.round or study_round.round.startswith(_ROUND.format(origin.round))
+        if is_its_round and study_round.codebook == origin.codebook:
+            return study_round
     return None
 
 
 def _with_round_for(study: Study, origin: PacketOrigin) -> tuple[Study, Study]:
     """The study with one more round, and that round. It is the latest only if the other copy had gone further."""
     name = _ROUND.format(origin.round)
-    if namesakes := sum(each.round.startswith(name) for each in study.rounds):
+    if namesakes := sum(study_round.round.startswith(name) for study_round in study.rounds):
         name += f", {namesakes + 1}"
     added = replace(study.afresh(name), codebook=origin.codebook, stems=(), annotators=())
     if origin.round <= study.number:
         erased = tuple(  # the latest round's number goes up by one
-            replace(each, rounds=tuple(number + 1 if number == study.number else number for number in each.rounds))
-            for each in study.erased
+            replace(
+                erasure, rounds=tuple(number + 1 if number == study.number else number for number in erasure.rounds)
+            )
+            for erasure in study.erased
         )
         study = replace(study, earlier=(*study.earlier, added.alone()), erased=erased)
         return study, study.rounds[-2]

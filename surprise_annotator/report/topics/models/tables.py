@@ -82,10 +82,10 @@ def _tests_table(name: str, caption: str, tests: list[tuple[str, str, StandIn]],
 
 def leniency_table(models: Models, names: Names) -> Table | None:
     rows = [
-        (name, names[key], *_cells(each))
+        (name, names[key], *_cells(difference))
         for name, model in models.items()
-        for key, each in model.leniency.items()
-        if each.stems
+        for key, difference in model.leniency.items()
+        if difference.stems
     ]
     heads = columns("Model", "Criterion", "Stems", "Difference", CI, "p")
     caption = "Leniency: each model’s rating less the people’s mean, in scale points."
@@ -93,7 +93,9 @@ def leniency_table(models: Models, names: Names) -> Table | None:
 
 
 def leniency_chart(models: Models, names: Names) -> Chart | None:
-    shown = {name: model for name, model in models.items() if any(each.stems for each in model.leniency.values())}
+    shown = {
+        name: model for name, model in models.items() if any(difference.stems for difference in model.leniency.values())
+    }
     if not 0 < len(shown) <= _MAX_PANELS:
         return None
     across = min(len(shown), _PANELS_ACROSS)
@@ -102,7 +104,9 @@ def leniency_chart(models: Models, names: Names) -> Chart | None:
     def draw(figure: Figure, palette: Palette) -> None:
         panels = list(figure.subplots(down, across, sharex=True, sharey=True, squeeze=False).flat)
         for axes, (name, model) in zip(panels, shown.items(), strict=False):
-            estimates = [marks.PlottedEstimate(each.difference, each.ci) for each in model.leniency.values()]
+            estimates = [
+                marks.PlottedEstimate(difference.difference, difference.ci) for difference in model.leniency.values()
+            ]
             marks.dots(axes, {name: estimates}, palette)
             marks.reference_line(axes, 0, palette)
             marks.name_rows(axes, list(names.values()))
@@ -124,7 +128,11 @@ def favour_table(models: Models, names: Names) -> Table | None:
                 continue
             if isinstance(favour.vote, VoteShare):
                 rows.append((name, endings, "Share of most votes", *_cells(favour.vote)))
-            rows += [(name, endings, names[key], *_cells(each)) for key, each in favour.criteria.items() if each.stems]
+            rows += [
+                (name, endings, names[key], *_cells(difference))
+                for key, difference in favour.criteria.items()
+                if difference.stems
+            ]
     heads = columns("Model", "Endings", "Measure", "Stems", "Difference", CI, "p")
     caption = "How much more than the people each model favours the longest ending, and its own."
     note = (
@@ -178,5 +186,5 @@ def regression_table(models: Models, names: Names) -> Table | None:
     return tabulate("Model regressions", caption, heads, rows, note) if rows else None
 
 
-def _cells(each: Difference) -> tuple[Entry, ...]:
-    return count(each.stems), number(each.difference), interval(each.ci), p_value(each.p)
+def _cells(difference: Difference) -> tuple[Entry, ...]:
+    return count(difference.stems), number(difference.difference), interval(difference.ci), p_value(difference.p)

@@ -32,7 +32,7 @@ class ModelsPage(Dashboard):
 
     def wanted(self) -> bool:
         if self._workspace:
-            return any(each.models for each in self._workspace.study.rounds)
+            return any(study_round.models for study_round in self._workspace.study.rounds)
         dataset = self.analysis.dataset
         return self.isVisible() if dataset is None else bool(dataset.model_names)
 

@@ -68,7 +68,7 @@ class TableWindow(PagesWindow):
 
     def _state(self) -> object:
         path = self.columns.path
-        return [signature(each) for each in (path, *sorted(path.glob("*")))] if path.is_dir() else signature(path)
+        return [signature(file) for file in (path, *sorted(path.glob("*")))] if path.is_dir() else signature(path)
 
     def _look(self) -> None:
         """Read the table again if it has changed, as it may be open in a spreadsheet too."""

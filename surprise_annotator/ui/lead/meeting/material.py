@@ -65,15 +65,22 @@ def gather(dataset: Dataset, latest: Study | None, exclude: Collection[str], ste
         return material
 
     log = dataset.log
-    own = replace(latest, assignments=tuple(given for given in latest.assignments if given.stem_id == stem_id))
+    own = replace(
+        latest, assignments=tuple(assignment for assignment in latest.assignments if assignment.stem_id == stem_id)
+    )
     clues: dict[str, list[Clues]] = {}
     for marking in markings(own, log):
         if marking.annotator not in exclude:
             clues.setdefault(marking.source, []).append(marking.clues)
     due = tuple(
-        given.annotator
-        for given in own.assignments_that_count
-        if not (given.withdrawn or given.pinned or is_submitted(log, given.task) or is_known(log, given.task))
+        assignment.annotator
+        for assignment in own.assignments_that_count
+        if not (
+            assignment.withdrawn
+            or assignment.pinned
+            or is_submitted(log, assignment.task)
+            or is_known(log, assignment.task)
+        )
     )
     return replace(
         material, round=own, clues=clues, still_to_rate=due, needs_pin=has_unpinned_ballots(own, stem_id, log)

@@ -260,8 +260,8 @@ class MeetingView(QWidget):
         self.scale.show_consensus(discussion.consensus.get(self.criterion))
         for criterion in material.codebook.criteria:
             key, tab = criterion.key, self._criterion_buttons[criterion.key]
-            given = sorted({voice.ratings[key] for voice in material.voices[self.source] if key in voice.ratings})
-            spread = f"{given[0]}–{given[-1]}" if len(given) > 1 else "".join(map(str, given))
+            points = sorted({voice.ratings[key] for voice in material.voices[self.source] if key in voice.ratings})
+            spread = f"{points[0]}–{points[-1]}" if len(points) > 1 else "".join(map(str, points))
             standing = f"✓{discussion.consensus[key]}" if key in discussion.consensus else spread
             tab.setText(f"{criterion.name}  {standing}".replace("&", "&&"))
             tab.setAccessibleName(criterion.name)

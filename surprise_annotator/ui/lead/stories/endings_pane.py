@@ -38,8 +38,8 @@ class EndingsPane(QWidget):
         self._stem, self._open = stem, not fixed
         rows = [(ending.source, word_count(ending.text), _provenance(stem, ending)) for ending in stem.endings]
         self.table.show_rows(("Source", "Words", "Where it came from"), rows)
-        for each in (self._edit, self._remove):
-            each.setEnabled(False)
+        for control in (self._edit, self._remove):
+            control.setEnabled(False)
         self._add.setEnabled(self._open)
         self.version.clear()
         self.version.hide()

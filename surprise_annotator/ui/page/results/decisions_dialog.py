@@ -37,7 +37,7 @@ class DecisionsDialog(OptionsDialog):
         self._study = study
         sources = sorted({source for stem in study.stems if stem.role is Role.RATED for source in stem.sources})
         stored = replace(options, groups=study.groups, reference=study.reference)
-        super().__init__(parent, stored, [each.name for each in (*study.annotators, *study.models)], sources)
+        super().__init__(parent, stored, [rater.name for rater in (*study.annotators, *study.models)], sources)
         self.setWindowTitle("Decisions, kept in the study")
         sizing.fit(self, 940, 540)
 
@@ -72,8 +72,8 @@ class DecisionsDialog(OptionsDialog):
         """An exclusion that is filled in counts, even if its own button was not pressed."""
         if self._typed() != Exclusion():
             self._take_typed()
-        people = {each.name for each in self._study.annotators}
-        if people and people <= {each.annotator for each in self.exclusions if not each.stem_id}:
+        people = {annotator.name for annotator in self._study.annotators}
+        if people and people <= {exclusion.annotator for exclusion in self.exclusions if not exclusion.stem_id}:
             raise Refused("That leaves out everybody. Keep at least one annotator.")
         return ()
 
@@ -98,12 +98,15 @@ class DecisionsDialog(OptionsDialog):
 
     def _remove(self) -> None:
         selected = self.listed.selected()
-        kept = tuple(each for at, each in enumerate(self.exclusions) if at not in selected)
+        kept = tuple(exclusion for at, exclusion in enumerate(self.exclusions) if at not in selected)
         self._study = replace(self._study, exclusions=kept)
         self._list()
 
     def _list(self) -> None:
-        rows = [(each.annotator or "Everybody", each.stem_id or "Every stem", each.reason) for each in self.exclusions]
+        rows = [
+            (exclusion.annotator or "Everybody", exclusion.stem_id or "Every stem", exclusion.reason)
+            for exclusion in self.exclusions
+        ]
         self.listed.show_rows(("Ballots of", "On", "Reason"), rows)
         self._offer_taking_back()
 

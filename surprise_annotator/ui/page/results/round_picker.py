@@ -21,7 +21,7 @@ class RoundPicker(QComboBox):
     def _refresh(self) -> None:
         study = self._analysis.workspace.study
         self.setVisible(bool(study.earlier))
-        names = [each.round for each in study.rounds]
+        names = [study_round.round for study_round in study.rounds]
         if names != [self.itemData(at) for at in range(self.count())]:
             self.clear()
             for name in names:
