@@ -18,6 +18,9 @@ from surprise_annotator.tables.ratings.unfold import Ints
 from surprise_annotator.tables.ratings.votes import is_mark
 from surprise_annotator.tables.reader import Cells, Texts
 
+FEW_ROWS = 20  # In no more than these, ratings can look like anything by chance.
+
+_MOMENT = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}[ T]\d{1,2}:\d\d")
 _SAMPLE_CELLS = 200_000
 _SAMPLE_ROWS = 6_000
 _LONGEST_NAME = 60
@@ -53,6 +56,15 @@ class Field:
     @cached_property
     def is_prose(self) -> bool:
         return 2 * sum(len(text) > _LONGEST_NAME or text.count(" ") > 4 for text in self.counts) > len(self.counts)
+
+    @cached_property
+    def counts_rows(self) -> bool:
+        """Whether the field only numbers the rows, or says when each was written."""
+        if all(_MOMENT.match(text) for text in self.counts):
+            return True
+        numbers = [int(text) for text in self.counts if text.isdecimal() and len(text) < 10]
+        is_rising = len(numbers) == len(self.counts) > FEW_ROWS and numbers == sorted(numbers)
+        return is_rising and max(self.counts.values()) == 1
 
     @cached_property
     def names_two_positions(self) -> bool:
@@ -132,7 +144,8 @@ def _named_slots(plain: Sequence[Field], headings: Sequence[str], spellings: Spe
         is_words = all(map(_may_be_sources, columns))
         is_headed = heading_suggests(shared, "source") and not any(column.is_prose for column in columns)
         is_alike = all(_are_rivals(columns[0], other) for other in columns[1:] if other.counts)
-        sounds_so = any(len(column.counts) == 1 and column.is_filled_as("source") for column in columns)
+        fixed = [column for column in columns if len(column.counts) == 1]  # Each of these always had the same source.
+        sounds_so = len({*(column.texts[0] for column in fixed)}) > 1 or any(c.is_filled_as("source") for c in fixed)
         is_source = is_headed and (is_words or is_alike)
         return (
             spellings.column_of(shared) == "source",

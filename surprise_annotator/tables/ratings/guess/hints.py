@@ -18,7 +18,8 @@ _IN_HEADINGS = {
     "rank": "rank(ed|ing)?|place(ment)?",
     "position": "position|pos|slot|order|shown",
     "key": "key|side|truth|real|is",
-    "no rating": "id|idx|index|row|trial|time|timestamp|second|sec|ms|rt|duration|word|length|age|year|date|count"
+    "no rating": "u?id|elapsed|spent|created|updated|when|"
+    "idx|index|row|trial|time|timestamp|second|sec|ms|rt|duration|word|length|age|year|date|count"
     "|number|no|batch|round|session|block|page|progress|status|finished|order|position|slot|mean|avg|total|sum|seed",
 }
 _HEADINGS = {role: re.compile(rf"(?<![a-z])({words})s?(id)?(?![a-z])") for role, words in _IN_HEADINGS.items()}

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from surprise_annotator.ratings import ENDING_ID, IDS
-from surprise_annotator.tables.ratings.guess.fields import Field, Sample
+from surprise_annotator.tables.ratings.guess.fields import FEW_ROWS, Field, Sample
 from surprise_annotator.tables.ratings.guess.hints import cell_suggests
 from surprise_annotator.tables.ratings.unfold import Ints, codes_of
 
@@ -16,7 +16,6 @@ Ids = dict[str, Field]  # by our column. One that the table has no field for is 
 
 ALSO_SOURCE = "also source"  # a field that is joined to the source's
 
-FEW_ROWS = 20  # In no more than these, ratings can look like anything by chance.
 _TRIED = 5  # fields for each id
 _ODD_REPEATS = 0.1
 _SEPARATORS = ("__", "::", "|", "/", "_", "-", ":", ".", " ")
@@ -102,6 +101,7 @@ def _fit(field: Field, role: str) -> float:
         fit -= 2 * any(field.is_headed_as(other) for other in (*IDS, "criterion", "most", "least", "rank", "key"))
         fit -= 2.5 * (field.is_headed_as("no rating") and not field.name.lower().endswith("id"))
     fit -= 3 * field.is_filled_as("criterion") + 4 * (len(field.counts) == 1)
+    fit -= 3 * (field.counts_rows and not field.is_headed_as(role))
     fit -= 4 * (field.counts.total() < len(field.texts) / 3)
     if role == "source" and (split := split_of(field)) and len(field.counts) > 4:
         fit -= 3 * any(cell_suggests(piece, "stem_id") for piece in next(iter(field.counts)).split(_between(split)))
@@ -120,6 +120,8 @@ def _merit(ids: Ids, sample: Sample) -> float:
     # A field with a name for each row, or for each ending, would pass for any id.
     lines = sample.line.max() + 1
     merit -= sum(5 for field in ids.values() if len(field.counts) >= lines > 2 and len(ids) > 1 + bool(sample.slots))
+    if source and not sample.slots:  # Most stems then have several rows, which a number such as a time does not.
+        merit -= 4 * (2 * len(stem.counts) > lines > FEW_ROWS)
     if source and len(source.counts) > 1 and len(stem.counts) > 1:
         merit -= 5 * (determines(stem.codes, source.codes) or determines(source.codes, stem.codes))
     if annotator and len(annotator.counts) > 1:

@@ -12,11 +12,10 @@ from surprise_annotator.study.codebook import MAX_TABLE_CRITERIA, Codebook
 from surprise_annotator.tables.columns import chosen_headings, folded
 from surprise_annotator.tables.input_table import NO_SUCH_COLUMN
 from surprise_annotator.tables.ratings.files import RatingsFiles
-from surprise_annotator.tables.ratings.guess.fields import Field, as_list, families, sample_of
+from surprise_annotator.tables.ratings.guess.fields import FEW_ROWS, Field, as_list, families, sample_of
 from surprise_annotator.tables.ratings.guess.hints import cell_suggests, heading_suggests
 from surprise_annotator.tables.ratings.guess.ids import (
     ALSO_SOURCE,
-    FEW_ROWS,
     determines,
     likeliest_ids,
     may_be_id,
@@ -138,7 +137,12 @@ class _Guesser:
         return [field for field in rated if field in ours or (field.scale and _are_alike(usual, field.scale.ends[1]))]
 
     def _may_be_ratings(self, field: Field, ids: dict[str, Field]) -> bool:
-        if not field.scale or field.known not in (None, "rating") or field.name.startswith("Input."):
+        if (
+            not field.scale
+            or field.counts_rows
+            or field.known not in (None, "rating")
+            or field.name.startswith("Input.")
+        ):
             return False
         if (
             field.is_headed_as("no rating")
