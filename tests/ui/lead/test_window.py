@@ -63,6 +63,26 @@ def write_packets(window, folder):
     return page
 
 
+def test_a_stem_is_joined_from_several_columns_in_the_window(tmp_path):
+    def tick(dialog):
+        for row in (1, 2, 3):
+            click_row(dialog.headings, row)
+        click(dialog, "Use these")
+
+    def read_the_stories(dialog):
+        click(dialog, "Choose a file…")
+        wait_for(lambda: dialog.matches)
+        QTest.keyClick(dialog.matches["stem"], Qt.Key.Key_End)
+        wait_for(lambda: "2 stems and 4 endings, from: end1 and end2" in seen(dialog))
+        click(dialog, "Create the study…")
+
+    stories = Path(__file__).parents[2] / "inputs" / "field" / "stories_sentences.csv"
+    with answering(read_the_stories, stories, tick, tmp_path / "Trial"):
+        click(welcome(), "A table of endings…")
+    assert shown_window(StudyWindow)
+    assert read_study(tmp_path / "Trial.study")[0].stems[0].text.count(". ") == 2
+
+
 def test_a_study_runs_from_the_welcome_window_to_the_report_by_clicks_and_keys(tmp_path):
     stories = write_stories(tmp_path, 2, headings="stem_id,stem,who made it,ending")
 
