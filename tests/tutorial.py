@@ -6,8 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from surprise_annotator.ui.annotate.window import AnnotatorWindow
 from surprise_annotator.ui.lead.window import StudyWindow
-from surprise_annotator.ui.opening import open_file, welcome
+from surprise_annotator.ui.opening import welcome
 from tests.hands import (
     answering,
     click,
@@ -35,7 +36,7 @@ def follow_tutorial(folder, look=lambda window, picture: None):
     _add_endings(lead, folder)
     _review(lead, look)
     _hand_out(lead, folder)
-    _rate(folder / "Ann.packet", look)
+    _rate(lead, folder / "Ann.packet", look)
     _collect(lead, folder)
     _report(lead, folder, look)
     return lead
@@ -92,8 +93,10 @@ def _hand_out(lead, folder):
     wait_for(lambda: "Wrote 1 packet" in seen(lead))
 
 
-def _rate(packet, look):
-    window = open_file(packet)
+def _rate(lead, packet, look):
+    with answering(packet):
+        next(action for action in lead.file_menu.actions() if action.text() == "&Open…").trigger()
+    window = shown_window(AnnotatorWindow)
     type_keys(window, "\n")
     read_to_the_end(window)
     type_keys(window, "412")
