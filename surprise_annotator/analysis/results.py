@@ -9,8 +9,9 @@ Each subject defines its types beside its computation, in its own `results.py`. 
 place to import them from.
 """
 
+import copy
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from surprise_annotator.analysis.agreement.results import (
     Agreement,
@@ -230,7 +231,7 @@ class WithExcluded:
     flags: dict[str, tuple[Flag, ...]]  # of those whom an exclusion names, if they have any
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Results:
     options: Options  # `options.exclude` names those left out
     fingerprint: str  # SHA-256 of the ids, ratings and votes before any exclusion, whatever the order of the rows
@@ -244,34 +245,36 @@ class Results:
     agreement: dict[str, Agreement] | Missing  # per criterion
     kendall_w: KendallW | Missing
     votes: dict[str, Votes] | Missing  # per source
-    source_choice_model: SourceChoiceModel | Missing
-    length_model: LengthModel | Missing
-    position_model: PositionModel | Missing
-    closing_gap: ClosingGap | Missing
-    source_model: SourceModel | Missing
-    spearman: dict[str, dict[str, Number]] | Missing  # per source but the reference: "overall", then each criterion
-    spearman_ci: dict[str, dict[str, Interval | Missing]] | Missing  # under the same keys
-    source_ratings: dict[str, dict[str, SourceRatings]] | Missing  # per source, then criterion
-    contrasts: tuple[RatingContrast, ...] | Missing
-    blanks: dict[str, dict[str, Difference]] | Missing  # per source but the reference, then criterion with any
-    stem_model: ConditionalModel | Missing
-    ballot_model: ChoiceModel | Missing
-    adjusted_model: Refit | Missing
-    shapes: dict[str, Shape] | Missing  # per criterion
-    others_model: Refit | Missing
-    best_worst_model: ChoiceModel | Missing
-    mixed_model: MixedModel | Missing
-    bootstrap: Bootstrap | Missing
-    collinearity: Collinearity | Missing
-    position_bias: PositionBias | Missing
+    source_choice_model: OnDemand[SourceChoiceModel | Missing] = OnDemand()
+    length_model: OnDemand[LengthModel | Missing] = OnDemand()
+    position_model: OnDemand[PositionModel | Missing] = OnDemand()
+    closing_gap: OnDemand[ClosingGap | Missing] = OnDemand()
+    source_model: OnDemand[SourceModel | Missing] = OnDemand()
+    # Per source but the reference: "overall", then each criterion.
+    spearman: OnDemand[dict[str, dict[str, Number]] | Missing] = OnDemand()
+    spearman_ci: OnDemand[dict[str, dict[str, Interval | Missing]] | Missing] = OnDemand()  # under the same keys
+    source_ratings: OnDemand[dict[str, dict[str, SourceRatings]] | Missing] = OnDemand()  # per source, then criterion
+    contrasts: OnDemand[tuple[RatingContrast, ...] | Missing] = OnDemand()
+    # Per source but the reference, then criterion with any.
+    blanks: OnDemand[dict[str, dict[str, Difference]] | Missing] = OnDemand()
+    stem_model: OnDemand[ConditionalModel | Missing] = OnDemand()
+    ballot_model: OnDemand[ChoiceModel | Missing] = OnDemand()
+    adjusted_model: OnDemand[Refit | Missing] = OnDemand()
+    shapes: OnDemand[dict[str, Shape] | Missing] = OnDemand()  # per criterion
+    others_model: OnDemand[Refit | Missing] = OnDemand()
+    best_worst_model: OnDemand[ChoiceModel | Missing] = OnDemand()
+    mixed_model: OnDemand[MixedModel | Missing] = OnDemand()
+    bootstrap: OnDemand[Bootstrap | Missing] = OnDemand()
+    collinearity: OnDemand[Collinearity | Missing] = OnDemand()
+    position_bias: OnDemand[PositionBias | Missing] = OnDemand()
     annotators: dict[str, AnnotatorCheck] | Missing
-    pairs: tuple[Pair, ...] | Missing
-    disputes: tuple[Dispute, ...] | Missing  # the most disputed first
+    pairs: OnDemand[tuple[Pair, ...] | Missing] = OnDemand()
+    disputes: OnDemand[tuple[Dispute, ...] | Missing] = OnDemand()  # the most disputed first
     models: dict[str, ModelAnnotator] | Missing  # per language model; their answers are in no other field
     blind: Guesses | Missing  # how often annotators could tell which ending a person wrote
     decisions: Decisions
     by: dict[str, ByAttribute | Missing]  # per attribute that is compared
-    with_excluded: WithExcluded | Missing
+    with_excluded: OnDemand[WithExcluded | Missing] = OnDemand()
     earlier_agreement: dict[str, dict[str, Agreement]] | Missing  # per earlier round, then criterion
     tags: OnDemand[dict[str, TagResult] | Missing] = OnDemand()  # per tag, with "foreseen" last
     foresight: OnDemand[Foresight | Missing] = OnDemand()
@@ -300,11 +303,47 @@ class Results:
     examples: OnDemand["tuple[Example, ...]"] = OnDemand()
     own_tags: OnDemand["OwnTags | Missing"] = OnDemand()
 
+    def changed(self, **values: object) -> Self:
+        """A copy with these fields changed. `dataclasses.replace` would work out every field that is on demand."""
+        changed = copy.copy(self)
+        vars(changed).update(values)
+        return changed
+
     def place_of(self, source: str) -> int:
         """Where a source or group stands in tables and figures. A pooled source stands where its group does."""
         name = next((group for group, members in self.options.groups.items() if source in members), source)
         return self.sources.index(name) if name in self.sources else len(self.sources)
 
 
+# These fields are on demand only so that a window need not wait for what it does not show. Each level of a comparison
+# has them too. The other fields that are on demand describe the study as a whole.
+MODELS_AND_TESTS = (
+    "source_choice_model",
+    "length_model",
+    "position_model",
+    "closing_gap",
+    "source_model",
+    "spearman",
+    "spearman_ci",
+    "source_ratings",
+    "contrasts",
+    "blanks",
+    "stem_model",
+    "ballot_model",
+    "adjusted_model",
+    "shapes",
+    "others_model",
+    "best_worst_model",
+    "mixed_model",
+    "bootstrap",
+    "collinearity",
+    "position_bias",
+    "pairs",
+    "disputes",
+    "with_excluded",
+)
+OF_THE_WHOLE_STUDY = tuple(
+    name for name, field in vars(Results).items() if isinstance(field, OnDemand) and name not in MODELS_AND_TESTS
+)
 # These fields list single answers and are no statistics, so they have no place in the JSON and no frame.
 LISTINGS = ("ballot_states", "own_words", "endings", "examples")

@@ -1,10 +1,10 @@
 """The whole analysis."""
 
-import copy
 import hashlib
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from surprise_annotator.analysis.plumbing.resampling import Resampler
 from surprise_annotator.analysis.plumbing.values import Missing
 from surprise_annotator.analysis.regression import ballots, conditional, mixed, shapes
 from surprise_annotator.analysis.regression.bootstrap import bootstrap
-from surprise_annotator.analysis.results import Decisions, LeftOut, Results
+from surprise_annotator.analysis.results import MODELS_AND_TESTS, Decisions, LeftOut, Results
 from surprise_annotator.analysis.sources import profiles, votes
 from surprise_annotator.analysis.tags.run import foresight, tag_results
 from surprise_annotator.analysis.winners import checks, choice
@@ -33,18 +33,39 @@ from surprise_annotator.ratings import Ratings, known_values
 
 DEFAULTS = Options()
 # Shares of the progress bar: about what each part costs.
-AGREEMENT_SHARE, BOOTSTRAP_SHARE, STEPS = 300, 600, 1000
+AGREEMENT_SHARE, BOOTSTRAP_SHARE, STEPS = 600, 250, 1000
+RESAMPLING_STEPS = AGREEMENT_SHARE + BOOTSTRAP_SHARE
+Progress = Callable[[int, int], None]
+
+
+def _unwatched(_done: int, _total: int) -> None:
+    pass
 
 
 def analyze_ratings(
     ratings: Ratings,
     options: Options = DEFAULTS,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
     codes: Mapping[str, str] | None = None,
 ) -> Results:
     """Safe to call from any thread. The same ratings and options give the same results, whatever the rows' order.
 
     With `codes` for the names, the numbers are the same, and the results hold nobody's name or own words.
+    """
+    report = progress or _unwatched
+    results = analyze_on_demand(ratings, options, lambda done, _: report(done, STEPS), codes)
+    for number, name in enumerate(MODELS_AND_TESTS, start=1):
+        getattr(results, name)
+        report(RESAMPLING_STEPS + (STEPS - RESAMPLING_STEPS) * number // len(MODELS_AND_TESTS), STEPS)
+    return results
+
+
+def analyze_on_demand(
+    ratings: Ratings, options: Options, progress: Progress = _unwatched, codes: Mapping[str, str] | None = None
+) -> Results:
+    """The same results, in which each model and test is worked out only when it is first read.
+
+    All resampling for them is done at once, because nothing that is on demand shows progress or can be cancelled.
     """
     fingerprint = _fingerprint(arrange(ratings.with_excluded(), Options()))
     ratings, options = as_decided(ratings, options)
@@ -60,8 +81,7 @@ def analyze_ratings(
     def reached(step: int) -> None:
         nonlocal done
         done = max(done, step)
-        if progress:
-            progress(done, STEPS)
+        progress(done, RESAMPLING_STEPS)
 
     def resampler(task: int, start: int, share: int, passes: int) -> Resampler:
         reached(start)
@@ -74,22 +94,21 @@ def analyze_ratings(
         key: criteria.agreement(design, j, resampler(2 + j, (j + 1) * each, each, passes=2))
         for j, key in enumerate(keys)
     }
-    stem_model = conditional.stem_model(selection)
-    refits = bootstrap(selection.rated, stem_model, resampler(0, AGREEMENT_SHARE, BOOTSTRAP_SHARE, 1))
-    reached(AGREEMENT_SHARE + BOOTSTRAP_SHARE)
-    mixed_model = mixed.mixed_model(selection)
-    reached(done + 30)
-    spearman, spearman_ci = profiles.spearman(first_ratings)
-    by_annotator = annotators.annotators(first_ratings, known_values(ratings.stems["words_to_read"]))
-    reached(done + 30)
-    connected = choice.sets_of_rivals(selection)
-    source_choice_model = choice.source_choice_model(selection, connected)
-    adjusted_model = ballots.adjusted_model(selection)
-    ballot_model = ballots.ballot_model(selection, adjusted_model)
+    stem_model = cache(lambda: conditional.stem_model(selection))
+    draws_of_stems = resampler(0, AGREEMENT_SHARE, BOOTSTRAP_SHARE, passes=1)
+    refits = cache(lambda: bootstrap(selection.rated, stem_model(), draws_of_stems))
+    if options.bootstrap:
+        refits()
+    reached(RESAMPLING_STEPS)
+    spearman = cache(lambda: profiles.spearman(first_ratings))
+    connected = cache(lambda: choice.sets_of_rivals(selection))
+    source_choice_model = cache(lambda: choice.source_choice_model(selection, connected()))
+    adjusted_model = cache(lambda: ballots.adjusted_model(selection))
+    ballot_model = cache(lambda: ballots.ballot_model(selection, adjusted_model()))
     models = judge_models(ratings, options, selection, source_choice_model, ballot_model, lambda: reached(done))
 
     no_agreement = NOT_SHARED if keys else NO_CRITERIA
-    results = Results(
+    return Results(
         options=options,
         fingerprint=fingerprint,
         codebook=ratings.codebook,
@@ -111,35 +130,35 @@ def analyze_ratings(
         kendall_w=kendall_w,
         votes=votes.source_votes(selection),
         source_choice_model=source_choice_model,
-        length_model=checks.length_model(connected, source_choice_model),
-        position_model=checks.position_model(connected, source_choice_model),
-        closing_gap=closing_gap(connected, source_choice_model, options.order),
-        source_model=votes.source_model(selection),
-        spearman=spearman,
-        spearman_ci=spearman_ci,
-        source_ratings=profiles.source_ratings(first_ratings),
-        contrasts=profiles.contrasts(first_ratings),
-        blanks=profiles.blanks(design),
+        length_model=lambda: checks.length_model(connected(), source_choice_model()),
+        position_model=lambda: checks.position_model(connected(), source_choice_model()),
+        closing_gap=lambda: closing_gap(connected(), source_choice_model(), options.order),
+        source_model=lambda: votes.source_model(selection),
+        spearman=lambda: spearman()[0],
+        spearman_ci=lambda: spearman()[1],
+        source_ratings=lambda: profiles.source_ratings(first_ratings),
+        contrasts=lambda: profiles.contrasts(first_ratings),
+        blanks=lambda: profiles.blanks(design),
         stem_model=stem_model,
         ballot_model=ballot_model,
         adjusted_model=adjusted_model,
-        shapes=shapes.shapes(selection, ballot_model),
-        others_model=ballots.others_model(design),
-        best_worst_model=ballots.best_worst_model(selection),
-        mixed_model=mixed_model,
+        shapes=lambda: shapes.shapes(selection, ballot_model()),
+        others_model=lambda: ballots.others_model(design),
+        best_worst_model=lambda: ballots.best_worst_model(selection),
+        mixed_model=lambda: mixed.mixed_model(selection),
         bootstrap=refits,
-        collinearity=conditional.collinearity(selection),
-        position_bias=votes.position_bias(selection),
-        annotators=by_annotator,
-        pairs=annotators.pairs(first_ratings),
-        disputes=disputes.disputes(first_ratings),
+        collinearity=lambda: conditional.collinearity(selection),
+        position_bias=lambda: votes.position_bias(selection),
+        annotators=annotators.annotators(first_ratings, known_values(ratings.stems["words_to_read"])),
+        pairs=lambda: annotators.pairs(first_ratings),
+        disputes=lambda: disputes.disputes(first_ratings),
         models=models,
         blind=check_of_the_blind(record.guesses),
         decisions=Decisions(
             record.round, record.exclusions, record.revised, record.late, record.erased, record.discussed_stems
         ),
-        by={name: by_attribute(ratings, options, name, analyze_ratings, codes is not None) for name in options.by},
-        with_excluded=with_excluded(ratings, options, design.sources[0] if design.sources else None),
+        by={name: by_attribute(ratings, options, name, analyze_on_demand, codes is not None) for name in options.by},
+        with_excluded=lambda: with_excluded(ratings, options, design.sources[0] if design.sources else None),
         earlier_agreement=earlier_agreement(ratings, options),
         tags=lambda: tag_results(ratings, options),
         foresight=lambda: foresight(ratings, options),
@@ -167,17 +186,19 @@ def analyze_ratings(
         own_tags=lambda: own_tags(ratings, options),
         own_words=lambda: questions.own_words(ratings),
     )
-    reached(STEPS)
-    return results
 
 
 def compared_anew(results: Results, ratings: Ratings, options: Options) -> Results:
     """The results, with names, once nothing has changed but the attributes that they are compared by."""
     ratings, options = as_decided(ratings, options)
-    by = {name: by_attribute(ratings, options, name, analyze_ratings) for name in options.by}
-    changed = copy.copy(results)  # `replace` would work out every field that is on demand.
-    vars(changed).update(options=replace(results.options, by=options.by), by=by)
-    return changed
+    by = {name: by_attribute(ratings, options, name, analyze_on_demand) for name in options.by}
+    return results.changed(options=replace(results.options, by=options.by), by=by)
+
+
+def with_resampling(results: Results, ratings: Ratings, options: Options, progress: Progress) -> Results:
+    """The results, with names, once nothing has changed but the resampling. What does not rest on that is kept."""
+    kept = {name: vars(results)[name] for name in MODELS_AND_TESTS if name != "bootstrap"}
+    return analyze_on_demand(ratings, options, progress).changed(**kept)
 
 
 def _fingerprint(design: Design) -> str:

@@ -4,9 +4,8 @@ from dataclasses import fields
 from typing import Any
 
 from surprise_annotator import __version__
-from surprise_annotator.analysis.plumbing.on_demand import OnDemand
 from surprise_annotator.analysis.plumbing.plain import record
-from surprise_annotator.analysis.results import LISTINGS, ByAttribute, Missing, Results
+from surprise_annotator.analysis.results import LISTINGS, OF_THE_WHOLE_STUDY, ByAttribute, Missing, Results
 from surprise_annotator.report import outline
 
 
@@ -21,13 +20,12 @@ def as_dict(results: Results) -> dict[str, Any]:
 
 
 def _with_levels(found: ByAttribute | Missing) -> dict[str, Any] | Missing:
-    """A level has every statistic of its ballots. The fields that are on demand describe the study as a whole."""
+    """A level has every statistic of its ballots."""
     if isinstance(found, Missing):
         return found
-    on_demand = {name for name, field in vars(Results).items() if isinstance(field, OnDemand)}
-    of_the_whole = {"fingerprint", "codebook", "by", *on_demand}
+    of_the_whole = {"fingerprint", "codebook", "by", *OF_THE_WHOLE_STUDY}
     levels = {
-        level: {name: value for name, value in vars(results).items() if name not in of_the_whole}
+        level: {name: getattr(results, name) for name in vars(results) if name not in of_the_whole}
         for level, results in found.levels.items()
     }
     return vars(found) | {"levels": levels}

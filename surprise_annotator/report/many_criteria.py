@@ -21,7 +21,7 @@ def charts_in_turn(results: Results, chart: Callable[[Results], Chart | Missing]
     size = math.ceil(len(criteria) / count)
     for number, start in enumerate(range(0, len(criteria), size), start=1):
         some = criteria[start : start + size]
-        part = chart(replace(results, codebook=replace(results.codebook, criteria=some)))
+        part = chart(results.changed(codebook=replace(results.codebook, criteria=some)))
         if isinstance(part, Missing):
             yield part
             return

@@ -5,8 +5,10 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from surprise_annotator.analysis.options import Options
+from surprise_annotator.analysis.plumbing import resampling
+from surprise_annotator.analysis.regression import mixed
 from surprise_annotator.analysis.results import LeftOut
-from surprise_annotator.analysis.run import analyze_ratings
+from surprise_annotator.analysis.run import analyze_on_demand, analyze_ratings, with_resampling
 from surprise_annotator.errors import Cancelled
 from surprise_annotator.report import outline
 from surprise_annotator.report.as_json import as_dict
@@ -103,7 +105,8 @@ def test_renaming_leaves_no_old_name(table):
     assert [(pair.first, pair.second) for pair in coded.pairs] == [("A", "B"), ("A", "D"), ("B", "D")]
 
 
-def test_progress_only_rises_and_reaches_its_total(table):
+def test_progress_only_rises_and_reaches_its_total(table, monkeypatch):
+    monkeypatch.setattr(resampling, "BATCH_CELLS", 1)  # As in a large study, a batch holds one resample.
     seen = []
     analyze_ratings(as_ratings(table("paper_shape")), Options(bootstrap=100), lambda *step: seen.append(step))
     assert seen == sorted(seen)
@@ -119,3 +122,15 @@ def test_the_progress_callback_cancels(table):
 
     with pytest.raises(Cancelled):
         analyze_ratings(as_ratings(table("paper_shape")), Options(bootstrap=100), progress)
+
+
+def test_a_model_is_fitted_only_when_it_is_read_and_is_kept_through_the_resampling(table, monkeypatch):
+    ratings, fit, fitted = as_ratings(table("paper_shape")), mixed.mixed_model, []
+    monkeypatch.setattr(mixed, "mixed_model", lambda selection: fitted.append(selection) or fit(selection))
+    quick = analyze_on_demand(ratings, Options(bootstrap=0))
+    assert not fitted
+    first = quick.mixed_model
+    final = with_resampling(quick, ratings, Options(bootstrap=100), lambda *_: None)
+    assert final.mixed_model is first
+    assert len(fitted) == 1
+    assert as_dict(final) == as_dict(analyze_ratings(ratings, Options(bootstrap=100)))

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from surprise_annotator.analysis.frames import frames
 from surprise_annotator.analysis.options import Options
-from surprise_annotator.analysis.plumbing.on_demand import OnDemand
-from surprise_annotator.analysis.results import Missing, Results
+from surprise_annotator.analysis.results import OF_THE_WHOLE_STUDY, Missing
 from surprise_annotator.analysis.run import analyze_ratings
 from surprise_annotator.report import outline
 from surprise_annotator.report.as_json import as_dict
@@ -83,8 +82,7 @@ def test_one_ballot_gives_counts_and_votes_only(case):
     about = {"options", "fingerprint", "codebook", "sources", "reference", "simulated", "left_out", "decisions"}
     results = case("one_ballot", 100)
     present = {name for name in vars(results) if not isinstance(getattr(results, name), Missing)}
-    about_the_work = {name for name, field in vars(Results).items() if isinstance(field, OnDemand)}
-    assert present - about - about_the_work - {"only_models"} == {"counts", "votes"}
+    assert present - about - set(OF_THE_WHOLE_STUDY) - {"only_models", "by"} == {"counts", "votes"}
 
 
 def test_an_empty_study_says_what_is_needed(table, run):

@@ -4,8 +4,6 @@ Checked against R's `multilevel::ad.m` and the `krippendorff` package. ADI and a
 gave each ending each point, so a batch of shuffles goes through the same code as the data.
 """
 
-from itertools import groupby
-
 import numpy as np
 
 from surprise_annotator.analysis.agreement.intraclass import NO_VARIATION, of_the_mean, one_way, two_way
@@ -204,14 +202,11 @@ def _shuffled(ending: Ints, annotator: Ints, values: Ints, points: int, resample
     answer = ending * points + values
     readers = [rows[np.argsort(answer[rows])] for rows in split_by(annotator, distinct(annotator))]
     readers.sort(key=lambda rows: answer[rows].tolist())
-    # Neighbours with as many ratings as each other are shuffled in one call.
-    own = [values[np.array(list(alike))] for _, alike in groupby(readers, len)]
-    ending = ending[np.concatenate(readers)]
+    own, ending = [values[rows] for rows in readers], ending[np.concatenate(readers)]
     adis, alphas = [np.empty(0)], [np.empty(0)]
     for size in resampler.batches(len(values)):
-        copies = [ratings[:, None].repeat(size, axis=1) for ratings in own]
-        shuffles = [resampler.random.permuted(copy, axis=2, out=copy).swapaxes(0, 1) for copy in copies]
-        counts = tally(ending, np.hstack([shuffle.reshape(size, -1) for shuffle in shuffles]), points)
+        shuffles = np.hstack([resampler.random.permuted(given[None].repeat(size, axis=0), axis=1) for given in own])
+        counts = tally(ending, shuffles, points)
         adis.append(deviations(counts).mean(axis=1))
         alphas.append(alpha(coincidences(counts)))
     return np.concatenate(adis), np.concatenate(alphas)

@@ -28,8 +28,8 @@ def judge_models(
     ratings: Ratings,
     options: Options,
     peoples_ballots: Selection,
-    peoples_choice: SourceChoiceModel | Missing,
-    peoples_regression: ChoiceModel | Missing,
+    peoples_choice: Callable[[], SourceChoiceModel | Missing],
+    peoples_regression: Callable[[], ChoiceModel | Missing],
     heartbeat: Callable[[], None],
 ) -> dict[str, ModelAnnotator] | Missing:
     if ratings.only_models:
@@ -64,9 +64,9 @@ def judge_models(
             own_sources=own_sources,
             own=biases.favour(own, gaps, peoples_votes, votes) if own else NO_OWN,
             winner=conclusions.winner(
-                choice.source_choice_model(selection, choice.sets_of_rivals(selection)), peoples_choice
+                choice.source_choice_model(selection, choice.sets_of_rivals(selection)), peoples_choice()
             ),
-            regression=conclusions.regression(selection, peoples_regression, peoples_estimates),
+            regression=conclusions.regression(selection, peoples_regression(), peoples_estimates),
         )
     return found or NO_MODELS
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -76,7 +75,7 @@ class DisagreementsPage(Dashboard):
         from surprise_annotator.analysis.agreement.disputes import disputes_on
 
         if self._ranked_by:
-            results = replace(results, disputes=disputes_on(dataset.ratings, results.options, self._ranked_by))
+            results = results.changed(disputes=disputes_on(dataset.ratings, results.options, self._ranked_by))
         self.ranking = Ranking(results)
         return super().sections(dataset, results)
 

@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 class LiveAnalysis(QObject):
     """Works only when a page asks: first without resampling, which is quick, and then with it.
 
-    `dataset` and `results` are None from the moment that they stop being true.
+    `dataset` and `results` are None from the moment that they stop being true. Most results are worked out when they
+    are first read, so a page reads them on a worker's thread.
     """
 
     changed = Signal()
@@ -97,7 +98,8 @@ class LiveAnalysis(QObject):
 
     def resample(self) -> None:
         if self.dataset and self.results and not self.complete and not self.worker.busy:
-            self.worker.start(partial(_analyse, self.options, self.dataset), self._analysed, self._withdraw)
+            job = partial(_resample, self.results, self.options, self.dataset)
+            self.worker.start(job, self._analysed, self._withdraw)
 
     def typed_texts(self) -> list[Typed]:
         """What the lead typed, of all that a report would print."""
@@ -130,9 +132,15 @@ def _with_libraries(load: Callable[[], Dataset]) -> Dataset:
 
 
 def _analyse(options: Options, dataset: Dataset, progress: Progress) -> Results:
-    from surprise_annotator.analysis.run import analyze_ratings
+    from surprise_annotator.analysis.run import analyze_on_demand
 
-    return analyze_ratings(dataset.ratings, options, progress)
+    return analyze_on_demand(dataset.ratings, options, progress)
+
+
+def _resample(results: Results, options: Options, dataset: Dataset, progress: Progress) -> Results:
+    from surprise_annotator.analysis.run import with_resampling
+
+    return with_resampling(results, dataset.ratings, options, progress)
 
 
 def _compare_anew(results: Results, options: Options, dataset: Dataset, _progress: Progress) -> Results:
