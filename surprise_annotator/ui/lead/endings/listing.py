@@ -28,7 +28,7 @@ EXPLAINED = {
     LOWEST: f"The lowest {ON_A_CRITERION}.",
 }
 HINT = "Click an ending to see it beside the others of its stem."
-HEADING_SIZE, STAR_WIDTH, NARROWEST_NUMBER, WIDEST_WORDS, NARROWEST_TEXT = 11, 26, 50, 220, 150  # pixels
+HEADING_SIZE, STAR_WIDTH, WIDEST_WORDS, NARROWEST_TEXT = 11, 26, 220, 130  # pixels
 NARROWEST_BOX = 90
 
 
@@ -189,13 +189,10 @@ class Listing(QWidget):
             return
         table.setColumnHidden(header.count() - 1, not self._own_tags)
         table.setColumnWidth(rows.STAR, STAR_WIDTH)
-        numbers = rows.numbers(self._catalogue)
         for at in range(rows.STEM, header.count()):
-            if at in numbers:
-                lines = table.model().headerData(at, Qt.Orientation.Horizontal, Qt.ItemDataRole.DisplayRole)
-                table.setColumnWidth(at, max(NARROWEST_NUMBER, header.fontMetrics().size(0, lines).width() + 12))
-            else:
-                table.setColumnWidth(at, min(table.columnWidth(at), WIDEST_WORDS))
+            heading = table.model().headerData(at, Qt.Orientation.Horizontal, Qt.ItemDataRole.DisplayRole)
+            contents = min(table.sizeHintForColumn(at), WIDEST_WORDS)
+            table.setColumnWidth(at, max(contents, header.fontMetrics().size(0, heading).width() + 12))
         others = header.length() - table.columnWidth(rows.TEXT) + table.verticalScrollBar().sizeHint().width() + 4
         table.setColumnWidth(rows.TEXT, max(NARROWEST_TEXT, self.width() - others))
 

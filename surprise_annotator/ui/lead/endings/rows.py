@@ -42,11 +42,6 @@ def headings(catalogue: Catalogue) -> list[object]:
     return [Heading("★", "Starred"), "Stem", "Source", "Ending", *votes, *criteria, *tags, *catalogue.levels, own]
 
 
-def numbers(catalogue: Catalogue) -> range:
-    """The columns of the votes and the mean ratings."""
-    return range(TEXT + 1, TEXT + 3 + len(catalogue.codebook.criteria))
-
-
 def _in_two_lines(name: str) -> str:
     """The name, broken at the space or hyphen that is nearest its middle, so that its column can be narrow."""
     breaks = [at + 1 for at, character in enumerate(name) if character in " -"]
