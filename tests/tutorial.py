@@ -14,6 +14,7 @@ from tests.hands import (
     click,
     click_row,
     find_button,
+    pick,
     read_to_the_end,
     seen,
     shown_window,
@@ -125,7 +126,7 @@ def _news(lead):
 
 def _report(lead, folder, look):
     def save_as_pdf(dialog):
-        find_button(dialog, "PDF").click()
+        pick(dialog.kind, "PDF")
         click(dialog, "Save…")
 
     page = turn_to(lead, "Sources")

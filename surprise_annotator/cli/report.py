@@ -1,5 +1,6 @@
 """`report` and `handout`."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -7,6 +8,7 @@ import click
 from surprise_annotator.analysis.libraries import FOR_ANALYSIS, load_for_good
 from surprise_annotator.cli.progress import progress_bar
 from surprise_annotator.cli.ratings_options import AnalysisRequest, ratings_options
+from surprise_annotator.text.words import listed
 
 _out = click.option(
     "--out",
@@ -20,24 +22,32 @@ _out = click.option(
 @click.command()
 @ratings_options
 @_out
+@click.option("--title", metavar="TEXT", help="The title of this report. Default: the stored one, or else the name.")
 @click.option("--full", is_flag=True, help="Add the supplement, with every check. A workbook always has it.")
 @click.option("--names", is_flag=True, help="Show annotators' names and comments. Default: codes, and no comments.")
 @click.option("--bundle", is_flag=True, help="Add the folder NAME-bundle, with the data, for a repository.")
-def report(request: AnalysisRequest, out: Path, full: bool, names: bool, bundle: bool) -> None:
-    """Write a report on a study or a ratings table."""
+def report(request: AnalysisRequest, out: Path, title: str | None, full: bool, names: bool, bundle: bool) -> None:
+    """Write a report on a study or a ratings table. It has the title and sections last chosen under Export report."""
     from surprise_annotator.operations.exchange.dataset import Dataset
-    from surprise_annotator.operations.exchange.typed_texts import withheld
+    from surprise_annotator.operations.exchange.typed_texts import with_title, withheld
     from surprise_annotator.report.export import export_report
     from surprise_annotator.report.formats import check_format
 
     check_format(out)  # before the analysis, which can take a while
     dataset = Dataset.of_file(request.file, request.load())
+    choices = dataset.report_choices
+    if title is not None:
+        choices = replace(choices, title=" ".join(title.split()))
     load_for_good(FOR_ANALYSIS)
     with progress_bar("Writing the report (Ctrl+C cancels)") as progress:
-        written = export_report(dataset, request.options, out, full=full, names=names, bundle=bundle, progress=progress)
+        written = export_report(
+            dataset, request.options, out, choices, full=full, names=names, bundle=bundle, progress=progress
+        )
     for path in written:
         click.echo(f"Wrote {path}", err=True)
-    for sentence in () if names else withheld(dataset.typed_texts()):
+    if choices.left_out and out.suffix.lower() != ".xlsx":
+        click.echo(f"Left out, as chosen under Export report: {listed(choices.left_out)}.", err=True)
+    for sentence in () if names else withheld(with_title(dataset.typed_texts(), choices.title, dataset.screen)):
         click.echo(sentence, err=True)
 
 

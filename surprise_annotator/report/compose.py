@@ -1,43 +1,57 @@
 """A report: the outline's sections, set among a summary, the methods and the references."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import date
 
 from surprise_annotator.analysis.results import Results
 from surprise_annotator.report import outline
 from surprise_annotator.report.description import Block, Bullets, Report, Section
-from surprise_annotator.report.topic import Evidence, Finding, Output, Weight
+from surprise_annotator.report.topic import Evidence, Finding, Output, Topic, Weight
+from surprise_annotator.text.words import listed
 
 SUMMARY, METHODS, REFERENCES = "Summary", "Methods", "References"
 SUMMARY_WORDS = 200
 MORE_BELOW = "The sections below have further clear results."
 
 
-def compose(evidence: Evidence, supplement: Output | None = None) -> Report:
-    """Without a ballot there is nothing to sum up, so the report has only the sections that need none, if any."""
+def compose(evidence: Evidence, supplement: Output | None = None, left_out: Collection[str] = ()) -> Report:
+    """Without a ballot there is nothing to sum up, so the report has only the sections that need none, if any.
+
+    A section whose title is in `left_out` takes along its lines in the summary, its methods and its supplement.
+    """
     results = evidence.results
     main = outline.sections(evidence, Output.REPORT)
-    methods, references = outline.methods(evidence)
+    untold = outline.untold(evidence, left_out)
+    methods, references = outline.methods(evidence, untold)
+    if unreported := [f"“{section.title}”" for section in main if section.title in left_out]:
+        methods.append(f"Of the results that were worked out, this report leaves out {listed(unreported)}.")
     sections = []
     if results.counts.rows:
-        sections.append(Section(SUMMARY, short_summary(results)))
+        sections.append(Section(SUMMARY, short_summary(results, untold)))
     if methods:
         sections.append(Section(METHODS, tuple(methods)))
     sections += main
     if references:
         sections.append(Section(REFERENCES, tuple(references)))
+    sections = [section for section in sections if section.title not in left_out]
     if supplement:
-        sections += _supplement(evidence, supplement, main_titles={section.title for section in main})
+        details = [
+            section for section in outline.sections(evidence, supplement, untold) if section.title not in left_out
+        ]
+        sections += _supplement(details, main_titles={section.title for section in main})
+    if SUMMARY in left_out and sections and (caveats := outline.caveats(results)):
+        sections.insert(0, Section("Notes", tuple(caveats)))  # No result may go out without them.
     kind = "Report on simulated ratings" if results.simulated else "Report"
     if results.only_models:
         kind = "Report on model-labelled ratings"
     return Report(evidence.name, f"{kind}, {date.today().isoformat()}", tuple(sections))
 
 
-def short_summary(results: Results) -> tuple[Block, ...]:
+def short_summary(results: Results, untold: Collection[Topic] = ()) -> tuple[Block, ...]:
     """The caveats, what was studied, and as many of the findings as there is room for."""
     opening = [*outline.caveats(results), outline.opening(results)]
-    findings = outline.findings(results)
+    findings = outline.findings(results, untold)
     closing: list[str] = []
     while findings[1:] and _words(opening + closing, findings) > SUMMARY_WORDS:
         least = max(reversed(findings), key=lambda finding: finding.weight)
@@ -52,9 +66,9 @@ def _words(paragraphs: list[str], findings: list[Finding]) -> int:
     return sum(len(text.split()) for text in [*paragraphs, *(finding.text for finding in findings)])
 
 
-def _supplement(evidence: Evidence, output: Output, main_titles: set[str]) -> list[Section]:
+def _supplement(details: list[Section], main_titles: set[str]) -> list[Section]:
     sections = []
-    for section in outline.sections(evidence, output):
+    for section in details:
         if section.is_only_text:  # It could only say what is missing, as the main part has done.
             continue
         title = f"{section.title}, in detail" if section.title in main_titles else section.title

@@ -1,22 +1,22 @@
 """Writing a report, for the command and the window alike."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
 from surprise_annotator import __version__
 from surprise_annotator.analysis.options import Options
-from surprise_annotator.analysis.run import analyze_ratings
 from surprise_annotator.errors import Refused
 from surprise_annotator.files import delete, is_read_only
 from surprise_annotator.operations.decide.decisions import keep_codes
 from surprise_annotator.operations.exchange.dataset import Dataset
 from surprise_annotator.operations.study import change_study
 from surprise_annotator.report.bundle import CLUES, bundle_files
-from surprise_annotator.report.compose import compose
 from surprise_annotator.report.description import Report, Section
+from surprise_annotator.report.draft import Draft
 from surprise_annotator.report.formats import latex, report_files, write_files
-from surprise_annotator.report.topic import Evidence, Output
+from surprise_annotator.study.report_choices import ReportChoices
 from surprise_annotator.tables.ratings.files import tables_in
 
 
@@ -24,20 +24,23 @@ def export_report(
     dataset: Dataset,
     options: Options,
     target: Path,
+    choices: ReportChoices | None = None,
     *,
     full: bool = False,
     names: bool = False,
     bundle: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> list[Path]:
-    """Analyse, and write the format that the name's ending asks for. Returns its path, then any folders beside it."""
-    if names:
-        evidence = Evidence.with_names(dataset, analyze_ratings(dataset.ratings, options, progress))
-    else:
-        dataset = dataset.for_publishing()
-        evidence = Evidence.with_codes(dataset, options, progress)
-    supplement = Output.SUPPLEMENT if full else None
-    report = compose(evidence, Output.WORKBOOK if target.suffix.lower() == ".xlsx" else supplement)
+    """Analyse, and write the format that the name's ending asks for. Returns its path, then any folders beside it.
+
+    Without `choices`, the report follows those that the study has stored. `full` adds the supplement to either.
+    """
+    choices = choices or dataset.report_choices
+    draft = Draft.of(dataset, options, names, progress)
+    dataset, evidence = draft.dataset, draft.evidence
+    report = draft.report(replace(choices, full=full or choices.full), as_workbook=target.suffix.lower() == ".xlsx")
+    if not report.sections and draft.section_titles():
+        raise Refused("Every section of the report is left out. Choose at least one under Export report.")
     if not report.sections or (bundle and not evidence.results.counts.rows):
         raise Refused(f"{dataset.path.name} has no submitted ratings to report on yet.")
     files = report_files(report, target, progress)

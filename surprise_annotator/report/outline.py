@@ -1,6 +1,6 @@
 """The one outline of the results. The terminal, the dashboards and a report each show their share of it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
@@ -47,7 +47,6 @@ from surprise_annotator.report.topics.questions import topic as questions
 TOPICS = (
     *glance.TOPICS,
     *comparing.ON_PAGES,
-    closing.ON_PAGE,
     materials.TOPIC,
     materials.TABLES,
     design.TOPIC,
@@ -89,6 +88,13 @@ TOPICS = (
 MATERIALS = (materials.TOPIC, generation.TOPIC, giveaways.TOPIC, materials.TABLES)
 PROCEDURE = (design.TOPIC, rounds.HISTORY, meetings.TOPIC, reading.TOPIC, questions.TOPIC, decisions.TOPIC)
 MAIN_PAGES = ("Agreement", "Sources", "Regression")
+# These have no section of their own in the main part of a report. The section with this title tells of them.
+TOLD_IN = {
+    vote_agreement.TOPIC: agreement.TOPIC.title,
+    pairs.TOPIC: agreement.TOPIC.title,
+    correlation.TOPIC: source_ratings.TOPIC.title,
+    checks.TOPIC: regression.TOPIC.title,
+}
 
 
 def caveats(results: Results) -> list[str]:
@@ -103,9 +109,9 @@ def opening(results: Results) -> str:
     return f"{design.opening(results)} {agreement.in_short(results)}".strip()
 
 
-def findings(results: Results) -> list[Finding]:
+def findings(results: Results, untold: Collection[Topic] = ()) -> list[Finding]:
     """The main findings, each once, with the clear ones first. One that is only a reason may be quoted in another."""
-    found = list(dict.fromkeys(finding for topic in _topics(results) for finding in topic.summary(results)))
+    found = list(dict.fromkeys(finding for topic in _topics(results, untold) for finding in topic.summary(results)))
     texts = [opening(results), *(finding.text for finding in found)]
     new = [finding for finding in found if not any(finding.text != text and finding.text in text for text in texts)]
     return sorted(new, key=lambda finding: finding.weight is Weight.UNCLEAR)
@@ -125,9 +131,20 @@ def findings_by_page(results: Results) -> dict[str, list[str]]:
     return {page: list(dict.fromkeys(own)) for page, own in by_page.items() if own}
 
 
-def sections(evidence: Evidence, output: Output) -> list[Section]:
+def untold(evidence: Evidence, left_out: Collection[str]) -> list[Topic]:
+    """The analyses of which a report says nothing without the sections of these titles."""
+    found = []
+    for topic in _topics(evidence.results) if left_out else ():
+        titles = {section.title for section in _sections([topic], evidence, Output.REPORT)}
+        titles = titles or {TOLD_IN.get(topic, topic.title)}
+        if titles.issubset(left_out) and topic not in MATERIALS + PROCEDURE:
+            found.append(topic)
+    return found
+
+
+def sections(evidence: Evidence, output: Output, untold: Collection[Topic] = ()) -> list[Section]:
     """The main part of a report, or its supplement."""
-    return list(_sections(_topics(evidence.results), evidence, output))
+    return list(_sections(_topics(evidence.results, untold), evidence, output))
 
 
 def dashboard(evidence: Evidence, page: str) -> list[Section]:
@@ -141,12 +158,15 @@ def dashboard(evidence: Evidence, page: str) -> list[Section]:
         if not section.is_only_text:  # It could only say what is missing, as the open part has done.
             title = f"{section.title}, in detail" if section.title in titles else section.title
             shown.append(replace(section, title=title, folded=True))
+    stated = [part for topic in topics for part in topic.methods(evidence)] if page in MAIN_PAGES else []
+    if paragraphs := _as_paragraphs(part for part in stated if not isinstance(part, Citation)):
+        shown.append(Section("Methods", tuple(paragraphs), folded=True))
     return shown
 
 
-def methods(evidence: Evidence) -> tuple[list[Block], list[str]]:
+def methods(evidence: Evidence, untold: Collection[Topic] = ()) -> tuple[list[Block], list[str]]:
     """A report's methods and its references. The analyses that share a dashboard share a paragraph."""
-    shown = _topics(evidence.results)
+    shown = _topics(evidence.results, untold)
     analyses = [topic for topic in shown if topic not in MATERIALS + PROCEDURE]
     paragraphs = [[topic for topic in topics if topic in shown] for topics in (MATERIALS, PROCEDURE)]
     for _, topics in groupby(analyses, key=lambda topic: topic.page if topic.page in MAIN_PAGES else ""):
@@ -160,8 +180,8 @@ def methods(evidence: Evidence) -> tuple[list[Block], list[str]]:
     return blocks, sorted(references)
 
 
-def _topics(results: Results) -> list[Topic]:
-    return [topic for topic in TOPICS if results.counts.rows or not topic.needs_ballots]
+def _topics(results: Results, untold: Collection[Topic] = ()) -> list[Topic]:
+    return [topic for topic in TOPICS if (results.counts.rows or not topic.needs_ballots) and topic not in untold]
 
 
 def _sections(topics: Iterable[Topic], evidence: Evidence, output: Output) -> Iterator[Section]:

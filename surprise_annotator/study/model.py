@@ -22,6 +22,7 @@ from surprise_annotator.study.mentions import PersonName, SourceName, TypedText
 from surprise_annotator.study.packet import owner_id
 from surprise_annotator.study.questions import Questionnaire
 from surprise_annotator.study.remarks import OwnTag, Star
+from surprise_annotator.study.report_choices import ReportChoices
 from surprise_annotator.study.stems import Role, Stem
 from surprise_annotator.text.words import listed
 
@@ -110,6 +111,7 @@ class Study:
     compare_by: Carried[tuple[str, ...]] = ()  # the names of the attributes by which the results are compared
     # The order in which sources and groups are shown. One name alone is that of a numeric attribute which gives it.
     order: Carried[tuple[SourceName, ...]] = ()
+    report: StudyWide[ReportChoices] = field(default_factory=ReportChoices)
     codes: StudyWide[dict[PersonName, str]] = field(default_factory=dict)  # once a report has used them
     owners: StudyWide[dict[PersonName, str]] = field(default_factory=dict)  # of those who were renamed; see `owner`
     former_names: StudyWide[dict[PersonName, tuple[str, ...]]] = field(default_factory=dict)  # oldest first

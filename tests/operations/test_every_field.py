@@ -21,6 +21,7 @@ from surprise_annotator.study.giveaways import KeptGiveaway
 from surprise_annotator.study.model import Annotator, Assignment, Scope, Seat, Study, fields_in
 from surprise_annotator.study.questions import Questionnaire
 from surprise_annotator.study.remarks import OwnTag, Star
+from surprise_annotator.study.report_choices import ReportChoices
 from surprise_annotator.study.stems import Cut
 from surprise_annotator.tasks.kinds import deal
 from tests.rated import answered
@@ -37,7 +38,7 @@ ADOPTED |= {"card_game"}
 STAYS_IN_ITS_COPY = {"per_stem", "in_passages", "clues_required", "questionnaire", "models", "model_assignments"}
 STAYS_IN_ITS_COPY |= {"exclusions", "groups", "reference", "codes", "for_practice", "former_names"}
 STAYS_IN_ITS_COPY |= {"withheld_words"}  # A merge takes only those of the words that are in the texts that it brings.
-STAYS_IN_ITS_COPY |= {"stars", "own_tags", "compare_by", "order", "seats_aside", "crowd_size"}
+STAYS_IN_ITS_COPY |= {"stars", "own_tags", "compare_by", "order", "seats_aside", "crowd_size", "report"}
 
 
 def full_study():
@@ -78,6 +79,7 @@ def full_study():
         for_practice=(STEM,),
         seats_aside=(Seat(1, (Assignment("", STEM, order),)),),
         crowd_size=20,
+        report=ReportChoices("Who surprises?", ("Methods",), full=True),
     )
     pilot = replace(study, round="pilot", assignments=(Assignment(GONE, STEM, order),), model_assignments=())
     return replace(study, earlier=(replace(pilot, doubles=(Assignment(GONE, STEM, order),)).alone(),))

@@ -1,14 +1,14 @@
 import pytest
 
-from surprise_annotator.report import export
+from surprise_annotator.report import draft
 from tests.report.test_anonymous import without_figures
 
 
 @pytest.fixture
 def reports(cli, monkeypatch):
     """It writes every format and the bundle, and returns what the lead is told. Figures are slow, and hold no note."""
-    compose = export.compose
-    monkeypatch.setattr(export, "compose", lambda evidence: without_figures(compose(evidence)))
+    compose = draft.compose
+    monkeypatch.setattr(draft, "compose", lambda *asked: without_figures(compose(*asked)))
 
     def write(path, out, suffixes=("html", "tex", "pdf", "docx", "xlsx")):
         for suffix in suffixes:

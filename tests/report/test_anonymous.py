@@ -11,7 +11,7 @@ from surprise_annotator.analysis.run import analyze_ratings
 from surprise_annotator.demo import build_demo
 from surprise_annotator.operations.decide.renaming import with_annotators_renamed
 from surprise_annotator.operations.exchange.dataset import Dataset
-from surprise_annotator.report import export, outline
+from surprise_annotator.report import draft, export, outline
 from surprise_annotator.report.as_json import as_dict
 from surprise_annotator.report.description import Chart
 from surprise_annotator.report.drawing import render
@@ -56,8 +56,8 @@ def test_no_output_of_the_demo_holds_a_name(demo, tmp_path, monkeypatch):
     charts = {block.name: block for section in sections for block in section.blocks if isinstance(block, Chart)}
     outputs = {"results": repr(evidence.results), "JSON": str(as_dict(evidence.results)), "sections": repr(sections)}
     outputs["figures"] = "".join(render(chart, "svg").decode() for chart in charts.values())
-    compose = export.compose  # The figures are slow to draw, and would be the same in every format.
-    monkeypatch.setattr(export, "compose", lambda *asked: without_figures(compose(*asked)))
+    compose = draft.compose  # The figures are slow to draw, and would be the same in every format.
+    monkeypatch.setattr(draft, "compose", lambda *asked: without_figures(compose(*asked)))
     for suffix in ("html", "tex", "pdf", "docx", "xlsx"):
         target = tmp_path / f"a.{suffix}"
         export.export_report(demo, replace(OPTIONS, bootstrap=0), target, full=True, bundle=suffix == "xlsx")

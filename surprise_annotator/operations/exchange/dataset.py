@@ -14,6 +14,7 @@ from surprise_annotator.ratings import VOTES, Ratings
 from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.model import Study
+from surprise_annotator.study.report_choices import ReportChoices
 from surprise_annotator.study.screening import Screen
 from surprise_annotator.tables.reader import is_database
 
@@ -39,6 +40,10 @@ class Dataset:
     @property
     def name(self) -> str:
         return self.study.name if self.study else self.path.stem
+
+    @property
+    def report_choices(self) -> ReportChoices:
+        return self.study.report if self.study else ReportChoices()
 
     @property
     def screen(self) -> Screen:

@@ -11,6 +11,7 @@ from surprise_annotator.study.screening import Screen, is_ours, screen_of
 from surprise_annotator.tasks.questions.presets import is_preset, questionnaire_of
 from surprise_annotator.text.words import listed
 
+TITLE = "the report’s title"
 _CRITERION_PARTS = ("definition", "question", "example")
 
 
@@ -46,7 +47,7 @@ class Typed:
 def texts_in_report(study: Study, shown: Study) -> list[Typed]:
     """`shown` is the round of the study that the report is on."""
     screen = screen_of(study)
-    texts = [("the study’s name", study.name), *_reasons(shown)]
+    texts = [(TITLE, study.report.title), ("the study’s name", study.name), *_reasons(shown)]
     for held in shown.rounds:
         texts += _notes(held, study)
         texts += _round_name(held) if study.earlier else []
@@ -62,6 +63,11 @@ def texts_in_report(study: Study, shown: Study) -> list[Typed]:
         *screened(screen, asked, Remedy.ADD_BY_HAND),
         *screened(screen, ((place, ", ".join(names)) for place, names in labels.items()), Remedy.RENAME),
     ]
+
+
+def with_title(texts: Iterable[Typed], title: str, screen: Screen) -> list[Typed]:
+    """The texts of a report that has this title in place of the stored one."""
+    return [*screened(screen, [(TITLE, title)]), *(typed for typed in texts if typed.place != TITLE)]
 
 
 def texts_in_codebook(screen: Screen, codebook: Codebook) -> list[Typed]:

@@ -18,8 +18,21 @@ from surprise_annotator.report.formats.layout import (
     printable,
 )
 
+TEMPLATE = Path(__file__).with_name("report.typ")
+PAGE_WIDTH = 210 / 25.4  # inches
+
 
 def document(report: Report, draw: Draw) -> bytes:
+    return typst.compile(TEMPLATE.read_bytes(), sys_inputs=_inputs(report, draw))
+
+
+def pictures(report: Report, draw: Draw, width: int) -> list[bytes]:
+    """Each page as a PNG that is `width` pixels wide."""
+    pages = typst.compile(TEMPLATE.read_bytes(), sys_inputs=_inputs(report, draw), format="png", ppi=width / PAGE_WIDTH)
+    return pages if isinstance(pages, list) else [pages]  # Typst puts a single page in no list.
+
+
+def _inputs(report: Report, draw: Draw) -> dict[str, str]:
     data = {
         "title": printable(report.title),
         "subtitle": printable(report.subtitle),
@@ -36,8 +49,7 @@ def document(report: Report, draw: Draw) -> bytes:
             for section, blocks in report.numbered()
         ],
     }
-    template = Path(__file__).with_name("report.typ").read_bytes()
-    return typst.compile(template, sys_inputs={"report": json.dumps(data)})
+    return {"report": json.dumps(data)}
 
 
 def _block(block: Block, draw: Draw) -> dict[str, Any]:

@@ -36,12 +36,12 @@ def summary(results: Results) -> list[Finding]:
         return [Finding(finding(results), Weight.UNCLEAR)]
     straight = _without_curves(results, model.terms)
     links = list(_links(results, straight, in_full=False))
-    doubts = list(_by_others(results, straight, in_full=False))
+    doubts = list(by_others(results, straight, in_full=False))
     if links and doubts:  # A doubt bears on every link, so no link may be shown without it.
         links = [" ".join([*links, *doubts])]
     lines = [Finding(link, Weight.FURTHER if at else Weight.CLEAR) for at, link in enumerate(links)]
-    lines += map(Finding, _curved(results))
-    no_link = " ".join([*_unclear(results, straight, in_full=False), *_lowered(results, straight)])
+    lines += map(Finding, curve_sentences(results))
+    no_link = " ".join([*_unclear(results, straight, in_full=False), *lost_links(results, straight)])
     return lines or [Finding(no_link or finding(results), Weight.UNCLEAR)]
 
 
@@ -52,10 +52,10 @@ def finding(results: Results) -> str:
     straight = _without_curves(results, model.terms)
     sentences = [
         *_links(results, straight, in_full=True),
-        *_by_others(results, straight, in_full=True),
-        *_curved(results),
+        *by_others(results, straight, in_full=True),
+        *curve_sentences(results),
         *overall_notes(results, Family.CRITERIA),
-        *_lowered(results, straight),
+        *lost_links(results, straight),
         *_unclear(results, straight, in_full=True),
         *reasons(term.p for term in model.terms.values()),
     ]
@@ -97,7 +97,7 @@ def _links(results: Results, terms: Terms, in_full: bool) -> Iterator[str]:
         is_first = False
 
 
-def _by_others(results: Results, terms: Terms, in_full: bool) -> Iterator[str]:
+def by_others(results: Results, terms: Terms, in_full: bool) -> Iterator[str]:
     """Whether other people's ratings predict the vote too.
 
     A summary says so only where none of them does, or where they rule out a link as strong as the one claimed.
@@ -126,7 +126,7 @@ def _by_others(results: Results, terms: Terms, in_full: bool) -> Iterator[str]:
         )
 
 
-def _curved(results: Results) -> Iterator[str]:
+def curve_sentences(results: Results) -> Iterator[str]:
     names = criterion_names(results)
     for key, (curve, grade) in curves(results).items():
         low, high = SLOPES[curve.low_end], SLOPES[curve.high_end]
@@ -145,7 +145,7 @@ def _curved(results: Results) -> Iterator[str]:
         )
 
 
-def _lowered(results: Results, terms: Terms) -> Iterator[str]:
+def lost_links(results: Results, terms: Terms) -> Iterator[str]:
     """Which step took a link that is clear when it is tested alone."""
     names, adjusted = criterion_names(results), results.adjusted_model
     held_equal = ("source",) if isinstance(adjusted, Missing) else adjusted.controls

@@ -72,10 +72,10 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
 
 
 def finding(results: Results) -> str:
-    return " ".join([_differences(results), *overall_notes(results, Family.RATINGS), *_blanks(results)]).strip()
+    return " ".join([_differences(results), *overall_notes(results, Family.RATINGS), *uneven_blanks(results)]).strip()
 
 
-def _blanks(results: Results) -> Iterator[str]:
+def uneven_blanks(results: Results) -> Iterator[str]:
     """Ratings that are missing more often for one source than another may not be a fair sample of its endings."""
     names = criterion_names(results)
     if isinstance(results.blanks, Missing):
@@ -99,7 +99,7 @@ def summary(results: Results) -> Iterator[Finding]:
         yield Finding(_widest_gap(results, clear))
     else:
         yield Finding(_differences(results), Weight.UNCLEAR)
-    yield from map(Finding, _blanks(results))
+    yield from map(Finding, uneven_blanks(results))
 
 
 def _clear(results: Results) -> list[RatingContrast]:

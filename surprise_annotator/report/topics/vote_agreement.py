@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from surprise_annotator.analysis.agreement.flags import MIN_COMPARED_STEMS
-from surprise_annotator.analysis.results import Missing, Results, significant
+from surprise_annotator.analysis.results import KendallW, Missing, Results, significant
 from surprise_annotator.report.cells import (
     CI,
     coefficient,
@@ -49,14 +49,17 @@ def finding(results: Results) -> str:
         f"Kendall’s W = {bounded(found.w)}{interval_phrase(found.w_ci, bounded)}, against {bounded(found.chance)} by "
         f"chance; {test} {p_text(p)}"
     )
-    if not significant(p):
+    if not (how := strength(found)):
         return f"The annotators’ votes agreed no more than chance could explain ({figures})."
+    return f"The annotators agreed {how} on which endings were the most and the least surprising ({figures})."
+
+
+def strength(found: KendallW) -> str:
+    """A word such as “moderately”, or nothing where the votes are not shown to agree beyond chance."""
+    p = found.p if isinstance(found.p_permutation, Missing) else found.p_permutation
+    if found.stems < MIN_COMPARED_STEMS or not significant(p):
+        return ""
     beyond_chance = (found.w - found.chance) / (1 - found.chance)
-    strength = _strength(beyond_chance)
-    return f"The annotators agreed {strength} on which endings were the most and the least surprising ({figures})."
-
-
-def _strength(beyond_chance: float) -> str:
     if beyond_chance >= STRONG:
         return "strongly"
     return "moderately" if beyond_chance >= MODERATE else "weakly"

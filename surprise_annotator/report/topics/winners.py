@@ -44,8 +44,8 @@ def _finding(results: Results, in_full: bool) -> str:
         return f"The sources’ votes cannot be compared. {model.reason}"
     sentences = list(_connections(model, results.sources))
     for comparison in model.comparisons[:MAX_COMPARISONS]:
-        wins = [gap for gap in comparison.clear if _is_part_of_lead(comparison, gap)]
-        losses = [gap for gap in comparison.clear if _is_part_of_last(comparison, gap)]
+        wins = [gap for gap in comparison.clear if is_part_of_lead(comparison, gap)]
+        losses = [gap for gap in comparison.clear if is_part_of_last(comparison, gap)]
         others = [gap for gap in comparison.clear if gap not in wins + losses]
         sentences += _lead(results, comparison, wins)
         sentences += _about_equal(model, comparison)
@@ -53,19 +53,19 @@ def _finding(results: Results, in_full: bool) -> str:
         if losses and len(comparison.sources) > 2:
             with_whom = " with these annotators" if comparison.last_grade is Grade.ANNOTATORS else ""
             last = f"Endings by {comparison.sources[-1]} came last{with_whom}"
-            sentences.append(f"{last}{_although(results, losses, comparison.last_grade)}.")
+            sentences.append(f"{last}{although(results, losses, comparison.last_grade)}.")
         if in_full or not (wins or losses):
-            sentences += _other_gaps(results, others)
+            sentences += other_gaps(results, others)
         if in_full:
             sentences += reasons(term.p for term in comparison.terms.values())
     return " ".join(sentences)
 
 
-def _is_part_of_lead(comparison: Comparison, gap: Gap) -> bool:
+def is_part_of_lead(comparison: Comparison, gap: Gap) -> bool:
     return comparison.grade is not Grade.UNCLEAR and gap.first == comparison.sources[0]
 
 
-def _is_part_of_last(comparison: Comparison, gap: Gap) -> bool:
+def is_part_of_last(comparison: Comparison, gap: Gap) -> bool:
     return comparison.last_grade is not Grade.UNCLEAR and gap.second == comparison.sources[-1]
 
 
@@ -90,7 +90,7 @@ def _lead(results: Results, comparison: Comparison, wins: Sequence[Gap]) -> Iter
     if not wins:
         yield f"{opening} were not clearly placed above those by {_rivals(comparison.level)}."
         return
-    doubt = _although(results, wins, comparison.grade)
+    doubt = although(results, wins, comparison.grade)
     surprise = "" if most_voted else " in surprise"
     yield f"{opening} were placed above those by {_rivals(wins)}{surprise}{doubt}."
     if not doubt:
@@ -106,12 +106,12 @@ def _most_voted(results: Results) -> tuple[str, int] | None:
     return (most[0], counts[most[0]]) if results.source_model.same_rivals and len(most) == 1 else None
 
 
-def _other_gaps(results: Results, gaps: Sequence[Gap]) -> Iterator[str]:
+def other_gaps(results: Results, gaps: Sequence[Gap]) -> Iterator[str]:
     for grade, of_grade in by_grade(gaps, lambda gap: gap.grade):
         for winner in dict.fromkeys(gap.first for gap in of_grade):
             wins = [gap for gap in of_grade if gap.first == winner]
             by_whom = "These annotators placed" if grade is Grade.ANNOTATORS else "Readers in general place"
-            yield f"{by_whom} endings by {winner} above those by {_rivals(wins)}{_although(results, wins, grade)}."
+            yield f"{by_whom} endings by {winner} above those by {_rivals(wins)}{although(results, wins, grade)}."
 
 
 def _about_equal(model: SourceChoiceModel, comparison: Comparison) -> Iterator[str]:
@@ -143,7 +143,7 @@ def _rivals(gaps: Sequence[Gap]) -> str:
     return listed([with_evidence(gap) for gap in gaps])
 
 
-def _although(results: Results, gaps: Sequence[Gap], grade: Grade) -> str:
+def although(results: Results, gaps: Sequence[Gap], grade: Grade) -> str:
     """The clause that ends a sentence about these gaps, if length or position changes what it may claim."""
     doubts = []
     for what, model in (("length", results.length_model), ("position", results.position_model)):

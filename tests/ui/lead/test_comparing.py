@@ -74,7 +74,9 @@ def test_a_genre_in_a_stories_file_becomes_a_finding_in_the_report(qtbot, tmp_pa
         choose(page, "Order the sources…")
     wait_for(lambda: "The gap to human" in seen(page))
     assert read_study(path)[0].order == ("gpt4_zero", "gpt4_few", "phi3")
-    assert {"Sources by genre", "Closing the gap"} <= settled(qtbot, page).view.charts.keys()
+    assert "Sources by genre" in settled(qtbot, page).view.charts
+    rows = page.view.charts["Head to head"].chart.rows
+    assert [row.source for row in rows] == ["human", "gpt4_zero", "gpt4_few", "phi3"]
 
     export(qtbot, page, tmp_path / "out.html")
     report = (tmp_path / "out.html").read_text(encoding="utf-8")

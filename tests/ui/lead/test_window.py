@@ -27,7 +27,6 @@ from tests.hands import (
     drop,
     find_button,
     pick,
-    press,
     read_to_the_end,
     seen,
     shown_window,
@@ -128,9 +127,7 @@ def test_a_study_runs_from_the_welcome_window_to_the_report_by_clicks_and_keys(t
     assert "(Bo): 2 new ballots" in news(lead)
 
     def as_word(dialog):
-        radio = find_button(dialog, "Word document")
-        radio.setFocus()
-        press(dialog, Qt.Key.Key_Space)
+        pick(dialog.kind, "Word document")
         click(dialog, "Save…")
 
     page = turn_to(lead, "Agreement")

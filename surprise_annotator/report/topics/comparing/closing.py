@@ -36,11 +36,6 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
     yield gap_chart(closing)
 
 
-def parts_on_page(evidence: Evidence, output: Output) -> Iterator[Part]:
-    if output is Output.DASHBOARD:
-        yield from parts(evidence, output)
-
-
 def summary(results: Results) -> Iterator[Finding]:
     if not isinstance(closing := results.closing_gap, Missing):
         yield Finding(finding(closing, in_full=False), Weight.CLEAR if closing.change.is_clear else Weight.UNCLEAR)
@@ -82,14 +77,14 @@ def _standing(gap: Gap) -> str:
     return gap.first if isinstance(gap.share, Missing) else f"{gap.first} ({share_phrase(gap.share)})"
 
 
-def _in_hundred(interval: Interval) -> tuple[float, float]:
+def in_hundred(interval: Interval) -> tuple[float, float]:
     return 100 * interval.low / (1 + interval.low), 100 * interval.high / (1 + interval.high)
 
 
 def _last_against_first(gap: Gap) -> str:
     if isinstance(gap.share, Missing) or isinstance(gap.interval, Missing):
         return f"between those two, {gap.ahead} never lost ({p_text(known(gap.p))})"
-    low, high = _in_hundred(gap.interval)
+    low, high = in_hundred(gap.interval)
     return f"{gap.first} stood at {share_phrase(gap.share)} against {gap.second} (95% CI [{low:.0f}, {high:.0f}])"
 
 
@@ -112,7 +107,7 @@ def gap_chart(closing: ClosingGap) -> Chart | Missing:
     shares = [
         marks.PlottedEstimate(
             gap.share if isinstance(gap.share, Missing) else 100 * gap.share,
-            gap.interval if isinstance(gap.interval, Missing) else Interval(*_in_hundred(gap.interval)),
+            gap.interval if isinstance(gap.interval, Missing) else Interval(*in_hundred(gap.interval)),
         )
         for gap in gaps
     ]
@@ -137,4 +132,3 @@ def gap_chart(closing: ClosingGap) -> Chart | Missing:
 
 
 TOPIC = Topic("Closing the gap", parts, summary=summary)
-ON_PAGE = Topic(TOPIC.title, parts_on_page, "Sources")  # It leads its dashboard, and comes later in a report.

@@ -41,18 +41,25 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
 
 
 def on_page(page: str, evidence: Evidence, output: Output) -> Iterator[Part]:
-    """A dashboard has its own share of each comparison, and the latest comes first."""
-    if output is not Output.DASHBOARD:
+    """A dashboard has its own share of each comparison, and the latest comes first.
+
+    Its tables are folded away, and so is a second figure that shows no clear difference.
+    """
+    if output not in Output.DASHBOARD | Output.FOLDED:
         return
     results = evidence.results
     for name, found in reversed(findings.comparisons(results).items()):
         families = [family for family in findings.estimated_families(found) if family in PAGES[page]]
         finding = findings.finding(results, name, found, PAGES[page])
-        charts = [levels_chart(results, name, found, family) for family in families]
-        tables = [differences_table(results, name, found, family) for family in families]
-        if finding:
-            title = findings.by_phrase(name, found).replace("by", "By", 1)
-            yield Section(title, (finding, *charts, findings.sizes(found), *tables))
+        title = findings.by_phrase(name, found).replace("by", "By", 1)
+        shown = [family for family in families if family is families[0] or findings.differing(results, family)]
+        if finding and output is Output.DASHBOARD:
+            charts = [levels_chart(results, name, found, family) for family in shown]
+            yield Section(title, (finding, *charts, findings.sizes(found)))
+        elif finding:
+            charts = [levels_chart(results, name, found, family) for family in families if family not in shown]
+            tables = [differences_table(results, name, found, family) for family in families]
+            yield Section(title, (*charts, *tables))
 
 
 def differences_table(results: Results, name: str, found: ByAttribute, family: Family) -> Table:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from surprise_annotator.analysis.agreement.flags import MIN_COMPARED_STEMS
 from surprise_annotator.analysis.comparing.results import Family, Measure
-from surprise_annotator.analysis.results import Agreement, Grade, Interval, Missing, Results, Verdict, significant
+from surprise_annotator.analysis.results import Agreement, Grade, Interval, Missing, Results, Verdict
 from surprise_annotator.report.cells import criterion_names
 from surprise_annotator.report.description import MISSING, Chart
 from surprise_annotator.report.phrases import number_word
@@ -15,12 +15,12 @@ from surprise_annotator.report.topics.glance.figure import Dot, Row, Scale, Word
 from surprise_annotator.text.words import bounded, decimal, listed
 
 MAX_NAMED = 2  # criteria that the answer names for one verdict
-UNKNOWN = "unknown"
+UNKNOWN, TENTATIVE = "unknown", "enough for tentative conclusions"
 ESTIMATE, VERDICT = "Estimate, 95% CI", "Among these annotators"
 # Each verdict has its words in the answer, its words in a row, and what it means for the lead.
 WORDING = {
     Verdict.GOOD: ("good", "Good", "One annotator’s rating can be relied on."),
-    Verdict.ACCEPTABLE: ("acceptable", "Acceptable", "That allows tentative conclusions only."),
+    Verdict.ACCEPTABLE: (TENTATIVE, "Tentative", "Confirm with more ratings what you conclude from it."),
     Verdict.MODEST: ("modest", "Modest", "Rely on the mean of several annotators, and not on one rating."),
     Verdict.POOR: ("poor", "Poor", "Go over this criterion with the annotators."),
     Verdict.CHANCE: ("no better than chance", "No better than chance", "Go over this criterion with the annotators."),
@@ -28,7 +28,6 @@ WORDING = {
     Verdict.CONSTANT: (UNKNOWN, "No variation", "Its ratings never vary."),
     Verdict.TOO_EARLY: (UNKNOWN, "Too early to say", "Too few stems have two readers."),
 }
-TENTATIVE = "for tentative conclusions"
 ABOVE_CHANCE = (Verdict.GOOD, Verdict.ACCEPTABLE, Verdict.MODEST, Verdict.POOR)
 JUDGED = (*ABOVE_CHANCE, Verdict.CHANCE)
 
@@ -69,25 +68,15 @@ def _answer(results: Results, found: Mapping[str, Agreement]) -> str:
             which = listed(criteria)
         else:
             which = f"{number_word(len(criteria))} criteria"
-        verdicts.append(f"{word}{f' {TENTATIVE}' if word == Verdict.ACCEPTABLE else ''} on {which}")
+        verdicts.append(f"{word} on {which}")
     sentence = ", and ".join([", ".join(verdicts[:-1]), verdicts[-1]]) if verdicts[1:] else verdicts[0]
     return f"Agreement is {sentence} ({span})."
-
-
-def _votes_verdict(results: Results) -> str:
-    """How strongly the annotators agree on the votes, such as “moderately”, or nothing if that is not shown."""
-    found = results.kendall_w
-    if isinstance(found, Missing) or found.stems < MIN_COMPARED_STEMS:
-        return ""
-    if not significant(found.p if isinstance(found.p_permutation, Missing) else found.p_permutation):
-        return ""
-    return vote_agreement._strength((found.w - found.chance) / (1 - found.chance))
 
 
 def _on_the_votes(results: Results) -> str:
     if isinstance(results.kendall_w, Missing):
         return ""
-    if strength := _votes_verdict(results):
+    if strength := vote_agreement.strength(results.kendall_w):
         return f"These annotators agree {strength} on which endings surprise most and least."
     if results.kendall_w.stems < MIN_COMPARED_STEMS:
         return "Too few stems have two readers to judge agreement on the votes."
@@ -140,7 +129,7 @@ def _criterion_row(results: Results, key: str, found: Agreement) -> Row:
     dot = Dot(found.alpha_ordinal, found.alpha_ordinal_ci, _grade(is_clear), found.alpha_chance)
     cells = {
         ESTIMATE: _estimate("α", found.alpha_ordinal, found.alpha_ordinal_ci),
-        VERDICT: Words(verdict, TENTATIVE if found.verdict is Verdict.ACCEPTABLE else "", found.verdict in JUDGED),
+        VERDICT: Words(verdict, stands_out=found.verdict in JUDGED),
     }
     return groups.with_groups(results, Measure(Family.AGREEMENT, criterion=key), Row(name, (dot,), cells, sentence))
 
@@ -149,7 +138,7 @@ def _votes_row(results: Results) -> Iterator[Row]:
     found = results.kendall_w
     if isinstance(found, Missing):
         return
-    strength, is_judged = _votes_verdict(results), found.stems >= MIN_COMPARED_STEMS
+    strength, is_judged = vote_agreement.strength(found), found.stems >= MIN_COMPARED_STEMS
     verdict = strength.removesuffix("ly").capitalize() or WORDING[Verdict.CHANCE if is_judged else Verdict.TOO_EARLY][1]
     cells = {ESTIMATE: _estimate("W", found.w, found.w_ci), VERDICT: Words(verdict, stands_out=is_judged)}
     sentence = f"{_on_the_votes(results)} W is 1 if all vote alike, and chance would give {bounded(found.chance)}."

@@ -51,4 +51,4 @@ def notes(results: Results, family: Family) -> Iterator[str]:
     compared = findings.comparisons(results).items()
     ways = [findings.by_phrase(name, found) for name, found in compared if family in findings.tested_families(found)]
     if ways:
-        yield f"There is no clear difference {' or '.join(ways)}."
+        yield f"There is no clear difference {' or '.join(ways)} in {findings.SUBJECTS[family]}."

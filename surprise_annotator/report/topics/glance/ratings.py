@@ -36,7 +36,7 @@ def parts(results: Results, no_votes: Missing) -> Iterator[Part]:
         return
     gaps = _clear_gaps(results)
     yield _answer(results, gaps)
-    notes = [f"This rests on the ratings alone. {no_votes.reason}", *source_ratings._blanks(results)]
+    notes = [f"This rests on the ratings alone. {no_votes.reason}", *source_ratings.uneven_blanks(results)]
     yield " ".join([*notes, *groups.notes(results, Family.RATINGS)])
     yield chart(results, found, gaps)
 

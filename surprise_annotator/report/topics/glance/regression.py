@@ -86,7 +86,7 @@ def _notes(results: Results, clear: links.Terms) -> Iterator[str]:
         yield f"That holds for readers in general on {_some(results, general)}, and otherwise for these annotators."
     elif grades:
         yield for_whom(Grade.READERS if general else Grade.ANNOTATORS, results.counts.annotators)
-    yield from links._by_others(results, clear, in_full=False)
+    yield from links.by_others(results, clear, in_full=False)
     if clear and (curved := list(links.curves(results))):
         yield f"The vote follows {_some(results, curved)} in a curve."
     if not grades and differing(results, Family.CRITERIA):
@@ -127,13 +127,13 @@ def _row(results: Results, key: str, term: GradedCriterionTerm) -> Row:
     is_wide = isinstance(interval, Interval) and interval.high - interval.low > 0.1
     places = 2 if is_wide else odds_places(term.odds_ratio)
     limits = IntervalCell(interval.low, interval.high, places, "ratio") if isinstance(interval, Interval) else ""
-    lowered = list(links._lowered(results, {key: term}))
+    lowered = list(links.lost_links(results, {key: term}))
     if term.is_clear:
         verdict = Words("More votes" if term.odds_ratio > 1 else "Fewer votes", groups.FOR[term.grade], stands_out=True)
         sentences = [
             f"With one more point on {name}, the odds of being voted most surprising were {_change(term.odds_ratio)}.",
             *(lowered or [for_whom(term.grade, results.counts.annotators)]),
-            *links._by_others(results, {key: term}, in_full=True),
+            *links.by_others(results, {key: term}, in_full=True),
         ]
     else:
         verdict = Words("No clear link", _why_unclear(results, key, term))
@@ -164,7 +164,7 @@ def _why_unclear(results: Results, key: str, term: GradedCriterionTerm) -> str:
 def _curve_row(results: Results, key: str) -> Row:
     """One odds ratio for each point would misstate a curve, so its row has none."""
     curve, grade = links.curves(results)[key]
-    sentence = dict(zip(links.curves(results), links._curved(results), strict=True))[key]
+    sentence = dict(zip(links.curves(results), links.curve_sentences(results), strict=True))[key]
     turn = "" if isinstance(curve.turn, Missing) else f"turns near {rounded(curve.turn, '.1f')}"
     course = "An uneven change"
     if turn:

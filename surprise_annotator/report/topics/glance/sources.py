@@ -45,6 +45,8 @@ def parts(results: Results) -> Iterator[Part]:
             notes.append("That leaves out the sources that no vote sets against another.")
     if not isinstance(results.closing_gap, Missing):
         notes.append(closing.finding(results.closing_gap))
+    elif results.options.order:
+        notes.append(results.closing_gap.with_advice)
     yield answer
     yield " ".join([*notes, *groups.notes(results, Family.SOURCES)])
     yield chart(results, model)
@@ -53,12 +55,12 @@ def parts(results: Results) -> Iterator[Part]:
 def _answer(results: Results, comparison: Comparison) -> Iterator[str]:
     """The answer, and then whatever qualifies it."""
     best, last = comparison.sources[0], comparison.sources[-1]
-    wins = [gap for gap in comparison.clear if winners._is_part_of_lead(comparison, gap)]
-    losses = [gap for gap in comparison.clear if winners._is_part_of_last(comparison, gap)]
-    last_doubt = winners._although(results, losses, comparison.last_grade)
+    wins = [gap for gap in comparison.clear if winners.is_part_of_lead(comparison, gap)]
+    losses = [gap for gap in comparison.clear if winners.is_part_of_last(comparison, gap)]
+    last_doubt = winners.although(results, losses, comparison.last_grade)
     has_last = bool(losses) and len(comparison.sources) > 2
     if wins:
-        doubt = winners._although(results, wins, comparison.grade)
+        doubt = winners.although(results, wins, comparison.grade)
         rivals = f"those by {last}" if len(comparison.sources) == 2 else "all others"
         yield f"Endings by {best} were placed above {rivals} in surprise{doubt}."
         if not doubt:
@@ -67,15 +69,14 @@ def _answer(results: Results, comparison: Comparison) -> Iterator[str]:
         yield f"For readers in general, endings by {best} and by {last} are about equally surprising."
     else:
         top = comparison.top
-        among = (
-            f"{'among' if top[2:] else 'between'} {listed(top)}" if 1 < len(top) <= MAX_NAMED else "among the sources"
-        )
+        named = listed(top) if 1 < len(top) <= MAX_NAMED else "the sources"
+        among = f"{'between' if len(top) == 2 else 'among'} {named}"
         if has_last and not last_doubt and comparison.last_grade is Grade.READERS:
             yield f"There is no clear winner {among}, and endings by {last} came last."
             return
         yield f"There is no clear winner {among}."
         if not has_last and len(comparison.clear) <= MAX_NAMED:
-            yield from winners._other_gaps(results, comparison.clear)
+            yield from winners.other_gaps(results, comparison.clear)
     if has_last:
         with_whom = " with these annotators" if comparison.last_grade is Grade.ANNOTATORS else ""
         yield f"Endings by {last} came last{with_whom}{last_doubt}."
@@ -131,7 +132,7 @@ def _row(results: Results, model: SourceChoiceModel, comparison: Comparison, sou
     else:
         share, interval = term.odds_ratio / (1 + term.odds_ratio), term.interval
         if isinstance(interval, Interval):
-            interval = Interval(*closing._in_hundred(interval))
+            interval = Interval(*closing.in_hundred(interval))
         limits = f"[{interval.low:.0f}, {interval.high:.0f}]" if isinstance(interval, Interval) else ""
         dot, estimate = Dot(100 * share, interval), Words(share_phrase(share), limits)
         times = share_phrase(share).split()[0]

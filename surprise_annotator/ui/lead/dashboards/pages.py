@@ -50,6 +50,7 @@ class SourcesPage(Dashboard):
 
 class RegressionPage(Dashboard):
     title = "Regression"
+    resampling_is_folded = True
 
 
 def dashboards(analysis: LiveAnalysis, workspace: Workspace | None = None) -> list[Dashboard]:

@@ -38,6 +38,7 @@ COMPARING = ("Agreement", "Sources", "Regression")  # the dashboards that have t
 class Dashboard(Page):
     needs_ballots = True
     shows_resampling = True
+    resampling_is_folded = False  # If so, only the folded checks need it, and it waits until a fold is opened.
     sources_shown = True
 
     def __init__(self, analysis: LiveAnalysis) -> None:
@@ -45,7 +46,7 @@ class Dashboard(Page):
         self.analysis = analysis
         self.view = SectionsView(opens_with_answer=self.title in COMPARING)
         self.banner = Notice(self)
-        self.exporter = Worker(self)
+        self.exporter, self._previewer = Worker(self), Worker(self)
         self._revision = -1  # of the results in view
         self._notes = label(wrap=True)
         self._notice = boxed(row(self._notes, margin=2), "news")
@@ -83,7 +84,7 @@ class Dashboard(Page):
         rated = bool(results and results.counts.rows)
         self._options.setEnabled(dataset is not None and (dataset.study is not None or not dataset.ratings.table.empty))
         self._export.setEnabled(rated)
-        self._resampling.setVisible(self.shows_resampling and rated and not analysis.complete)
+        self._resampling.setVisible(self._needs_resampling() and rated and not analysis.complete)
         self._bar.reset()
         self._notes.setText(" ".join(_notes(results, self.sources_shown)) if results else "")
         self.show_notes(bool(self._notes.text()))
@@ -105,11 +106,16 @@ class Dashboard(Page):
     def stop(self) -> None:
         self.analysis.worker.stop()
         self.exporter.stop(finish=True)
+        self._previewer.stop()
         self.view.stop()
+
+    def _needs_resampling(self) -> bool:
+        return self.shows_resampling and (self.view.has_open_fold or not self.resampling_is_folded)
 
     def _resample(self) -> None:
         # Only now, so that the first figures do not have to share the processor with it.
-        if self.shows_resampling:
+        if self._needs_resampling():
+            self._resampling.setVisible(not self.analysis.complete)
             self.analysis.resample()
 
     def _show_progress(self, done: int, total: int) -> None:
@@ -128,23 +134,25 @@ class Dashboard(Page):
         dialog.deleteLater()
 
     def _export_report(self) -> None:
-        dialog, analysis = ExportDialog(self, self.analysis), self.analysis
+        dialog, analysis = ExportDialog(self, self.analysis, self._previewer), self.analysis
         accepted = dialog.exec()
         suffix, names, bundle = dialog.suffix, dialog.names.isChecked(), dialog.bundle.isChecked()
+        choices = dialog.choices
         dialog.deleteLater()
         if not accepted:
             return
+        analysis.choose_report(choices)
         suggested = analysis.path.with_name(f"{analysis.path.stem}-report{suffix}")
         target = dialogs.choose_target(self, "Export report", suggested, f"{KINDS[suffix]} (*{suffix})")
         if not target:
             return
         # Only now, as answers may have come in while the dialogs were open.
-        snapshot, options = analysis.snapshot(), analysis.options
+        snapshot, options = analysis.for_report(), analysis.options
 
         def export(progress: Progress) -> list[Path]:
             from surprise_annotator.report.export import export_report
 
-            return export_report(snapshot(), options, target, names=names, bundle=bundle, progress=progress)
+            return export_report(snapshot(), options, target, choices, names=names, bundle=bundle, progress=progress)
 
         self.banner.say(f"Writing {target.name}…", {"Cancel": self._cancel_export})
         self.exporter.start(export, self._exported, self._not_exported)

@@ -1,12 +1,17 @@
-"""The choices for a report."""
+"""The choices for a report, beside a preview of its pages."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFont, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QCheckBox, QDialog, QRadioButton, QTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QLineEdit, QTabWidget, QTextEdit, QWidget
 
-from surprise_annotator.operations.exchange.typed_texts import Remedy
+from surprise_annotator.operations.exchange.typed_texts import TITLE, Remedy, Typed, with_title
+from surprise_annotator.study.report_choices import ReportChoices
 from surprise_annotator.ui.kit import sizing
-from surprise_annotator.ui.kit.widgets import STRETCH, button, column, label, named, row
+from surprise_annotator.ui.kit.checklist import Checklist
+from surprise_annotator.ui.kit.widgets import STRETCH, boxed, button, column, label, named, row
+from surprise_annotator.ui.kit.work import Worker
 from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
+from surprise_annotator.ui.page.results.report_preview import ReportPreview
 from surprise_annotator.ui.page.results.study_analysis import StudyAnalysis
 from surprise_annotator.ui.page.reword_dialog import offer_rewording
 
@@ -17,63 +22,125 @@ KINDS = {
     ".tex": "LaTeX, with a folder of figures",
     ".xlsx": "Excel workbook",
 }
+PAUSE = 350  # milliseconds after the last key or tick, before the preview follows
 
 
 class ExportDialog(QDialog):
-    def __init__(self, parent: QWidget, analysis: LiveAnalysis) -> None:
+    def __init__(self, parent: QWidget, analysis: LiveAnalysis, worker: Worker) -> None:
+        """`worker` makes the preview, and outlives the dialog."""
         super().__init__(parent)
         self.setWindowTitle("Export report")
-        self._kinds = {suffix: QRadioButton(name) for suffix, name in KINDS.items()}
+        self._analysis, self._stored = analysis, analysis.report_choices
+        self._offered: list[str] = []
+        self.title = named(QLineEdit(self._stored.title, placeholderText=analysis.name), "Title")
+        self.sections = Checklist("Sections")
+        # Nearly all are ticked, and so many highlighted lines would outshine the preview.
+        self.sections.setStyleSheet("QListView::item:selected { background: transparent; color: palette(text); }")
+        self.full = QCheckBox("Add the supplement, with every check")
+        self.full.setChecked(self._stored.full)
+        self.kind = named(QComboBox(), "Format")
+        self.kind.addItems(list(KINDS.values()))
         self.names = QCheckBox("Show annotators’ names and comments")
         self.bundle = QCheckBox("Add a folder of data for a repository")
-        self._analysis = analysis
-        self._reword = button("Reword…", self._offer_rewording)
-        self._reword.setEnabled(isinstance(analysis, StudyAnalysis))
+        self.preview = ReportPreview(worker, lambda: self.choices)
         self.typed = named(QTextEdit(readOnly=True, tabChangesFocus=True), "Typed texts that go out")
-        self.names.toggled.connect(self._show_texts)
-        self._show_texts()
+        self.tabs, self._withheld = named(QTabWidget(), "What goes out"), label(kind="alarm", wrap=True)
+        self._whole = label("A workbook always holds every table.", "muted")
+        self._lay_out()
+
+        self._pause = QTimer(self, singleShot=True, interval=PAUSE)
+        self._pause.timeout.connect(self.preview.set_pages)
+        for changed in (self.title.textChanged, self.sections.itemSelectionChanged, self.full.toggled):
+            changed.connect(lambda *_: self._pause.start())
+        self.title.textChanged.connect(self._show_texts)
+        self.kind.currentIndexChanged.connect(self._follow_kind)
+        self.names.toggled.connect(self._start_afresh)
+        self.preview.sections_found.connect(self._offer)
+        self.finished.connect(self._end_preview)
+        self._follow_kind()
+        self._start_afresh()
+
+    def _lay_out(self) -> None:
         save = button("Save…", self.accept, "primary")
-        save.setDefault(True)
         choices = column(
-            label("Format", "heading"),
-            *self._kinds.values(),
-            label("Contents", "heading"),
-            label("The report follows the dashboards’ options.\nAnnotators appear under codes.", "muted"),
-            self.names,
-            self.bundle,
-            STRETCH,
+            *(label("Title", "heading"), self.title),
+            *(label("Sections", "heading"), self.sections, self.full, self._whole),
+            *(label("Format", "heading"), self.kind, self.names, self.bundle),
+            self._withheld,
+            grow=self.sections,
         )
-        texts = column(
-            label("Typed texts that go out", "heading"),
-            label("Read them once more, as a nickname cannot be recognised.", "muted"),
-            self.typed,
-            row(self._reword, STRETCH),
-            grow=self.typed,
-        )
-        body = row(choices, texts, spacing=28, grow=texts)
-        self.setLayout(column(body, row(STRETCH, button("Cancel", self.reject), save), margin=16, grow=body))
-        sizing.fit(self, 940, 540)
-        self._kinds[".html"].setChecked(True)
-
-    def _show_texts(self) -> None:
-        """Those that are withheld come first, as the lead may want to reword them."""
-        self.typed.clear()
-        cursor, bold = QTextCursor(self.typed.document()), QTextCharFormat()
-        bold.setFontWeight(QFont.Weight.Bold)
-        for typed in sorted(self._analysis.typed_texts(), key=lambda typed: not typed.names):
-            heading = typed.warning if typed.names and not self.names.isChecked() else typed.heading
-            cursor.insertText(f"{heading}\n", bold)
-            cursor.insertText(f"{typed.text}\n\n", QTextCharFormat())
-        self.typed.moveCursor(QTextCursor.MoveOperation.Start)
-
-    def _offer_rewording(self) -> None:
-        assert isinstance(self._analysis, StudyAnalysis)
-        texts = [typed for typed in self._analysis.typed_texts() if typed.remedy is Remedy.REWORD]
-        texts.sort(key=lambda typed: not typed.names)
-        about = "What you change here is changed in the study. Empty a note to delete it."
-        offer_rewording(self, self._analysis.workspace, about, texts)
-        self._show_texts()
+        side = boxed(choices)
+        side.setFixedWidth(320)
+        reword = button("Reword…", self._offer_rewording)
+        reword.setEnabled(isinstance(self._analysis, StudyAnalysis))
+        advice = label("Read them once more, as a nickname cannot be recognised.", "muted")
+        self.tabs.addTab(self.preview, "Preview")
+        self.tabs.addTab(boxed(column(row(advice, STRETCH, reword), self.typed, margin=8)), "Typed texts that go out")
+        body = row(side, self.tabs, spacing=20, grow=self.tabs)
+        note = label("The report follows the dashboards’ options. Without their names, annotators have codes.", "muted")
+        foot = row(note, STRETCH, button("Cancel", self.reject), save)
+        self.setLayout(column(body, foot, margin=16, grow=body))
+        save.setDefault(True)
+        sizing.fit(self, 1160, 820)
 
     @property
     def suffix(self) -> str:
-        return next(suffix for suffix, choice in self._kinds.items() if choice.isChecked())
+        return list(KINDS)[self.kind.currentIndex()]
+
+    @property
+    def catching_up(self) -> bool:
+        """Whether the preview has yet to follow the last change."""
+        return self._pause.isActive() or self.preview.worker.busy
+
+    @property
+    def choices(self) -> ReportChoices:
+        """A section that is not on offer just now, as in another round, stays left out."""
+        ticked = self.sections.ticked()
+        titles = dict.fromkeys([*self._stored.left_out, *self._offered])
+        left_out = tuple(title for title in titles if title not in ticked)
+        return ReportChoices(" ".join(self.title.text().split()), left_out, self.full.isChecked())
+
+    def _offer(self, titles: list[str]) -> None:
+        if titles != self._offered:
+            self._stored, self._offered = self.choices, titles
+            self.sections.offer(titles, [title for title in titles if title not in self._stored.left_out])
+            self._pause.stop()
+
+    def _follow_kind(self) -> None:
+        is_workbook = self.suffix == ".xlsx"
+        self._whole.setVisible(is_workbook)
+        self.full.setVisible(not is_workbook)
+        self.sections.setEnabled(not is_workbook)
+
+    def _start_afresh(self) -> None:
+        self._texts = self._analysis.typed_texts()
+        self._show_texts()
+        self.preview.analyse(self._analysis.snapshot(), self._analysis.options, self.names.isChecked())
+
+    def _end_preview(self) -> None:
+        self._pause.stop()
+        self.preview.worker.cancel()
+
+    def _show_texts(self) -> None:
+        """Those that are withheld come first, as the lead may want to reword them."""
+        texts = with_title(self._texts, self.choices.title, self._analysis.screen)
+        withheld: list[Typed] = [] if self.names.isChecked() else [typed for typed in texts if typed.names]
+        self.typed.clear()
+        cursor, bold = QTextCursor(self.typed.document()), QTextCharFormat()
+        bold.setFontWeight(QFont.Weight.Bold)
+        for typed in sorted(texts, key=lambda typed: not typed.names):
+            cursor.insertText(f"{typed.warning if typed in withheld else typed.heading}\n", bold)
+            cursor.insertText(f"{typed.text}\n\n", QTextCharFormat())
+        self.typed.moveCursor(QTextCursor.MoveOperation.Start)
+        self._withheld.setVisible(bool(withheld))
+        if withheld:
+            more = f" The typed texts list {len(withheld) - 1:,} more." if withheld[1:] else ""
+            self._withheld.setText(withheld[0].warning + more)
+
+    def _offer_rewording(self) -> None:
+        assert isinstance(self._analysis, StudyAnalysis)
+        texts = [typed for typed in self._texts if typed.remedy is Remedy.REWORD and typed.place != TITLE]
+        texts.sort(key=lambda typed: not typed.names)
+        about = "What you change here is changed in the study. Empty a note to delete it."
+        offer_rewording(self, self._analysis.workspace, about, texts)
+        self._start_afresh()

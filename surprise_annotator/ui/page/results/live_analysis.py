@@ -13,6 +13,8 @@ from PySide6.QtCore import QObject, Signal
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.errors import Refused
 from surprise_annotator.operations.exchange.typed_texts import Typed
+from surprise_annotator.study.report_choices import ReportChoices
+from surprise_annotator.study.screening import Screen
 from surprise_annotator.ui.kit.work import Progress, Worker
 from surprise_annotator.ui.page.results.libraries import load_libraries
 
@@ -40,6 +42,7 @@ class LiveAnalysis(QObject):
         self.refusal: Refused | None = None
         self.revision = 0  # of the data and the options
         self.worker = Worker(self)
+        self._report_choices = ReportChoices()  # A table has nowhere to store them, so they last as long as its window.
         self._reusable: Results | None = None  # the last results, while only what they are compared by has changed
         self._load: Callable[[], Dataset] = partial(_refuse, Refused("There are no ratings to analyse."))
 
@@ -104,6 +107,25 @@ class LiveAnalysis(QObject):
     def typed_texts(self) -> list[Typed]:
         """What the lead typed, of all that a report would print."""
         return self.dataset.typed_texts() if self.dataset else []
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    @property
+    def screen(self) -> Screen:
+        return self.dataset.screen if self.dataset else Screen()
+
+    @property
+    def report_choices(self) -> ReportChoices:
+        return self._report_choices
+
+    def choose_report(self, choices: ReportChoices) -> None:
+        self._report_choices = choices
+
+    def for_report(self) -> Callable[[], Dataset]:
+        """A job that gives the data for a report that will be written."""
+        return self.snapshot()
 
     def snapshot(self) -> Callable[[], Dataset]:
         """A job that gives the data as it is now."""

@@ -14,9 +14,12 @@ from surprise_annotator.errors import Refused
 from surprise_annotator.files import is_read_only
 from surprise_annotator.operations.decide.comparing import compare_by, order_sources
 from surprise_annotator.operations.decide.decisions import keep_codes
+from surprise_annotator.operations.decide.reporting import choose_report
 from surprise_annotator.operations.exchange.typed_texts import Typed, texts_in_report
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.model import Assignment, Study
+from surprise_annotator.study.report_choices import ReportChoices
+from surprise_annotator.study.screening import Screen, screen_of
 from surprise_annotator.tasks.ballot.counting import results_round
 from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
 from surprise_annotator.ui.page.workspace import Workspace
@@ -67,10 +70,28 @@ class StudyAnalysis(LiveAnalysis):
 
     def snapshot(self) -> Callable[[], Dataset]:
         """A report also tells of notes, pins and codes, which may have changed since the results were worked out."""
-        contents = self._followed
-        if contents is None:
-            return super().snapshot()
-        return lambda: self._with_codes(contents.dataset())
+        return self._followed.dataset if self._followed else super().snapshot()
+
+    def for_report(self) -> Callable[[], Dataset]:
+        snapshot = self.snapshot()
+        return lambda: self._with_codes(snapshot())
+
+    @property
+    def name(self) -> str:
+        return self.workspace.study.name
+
+    @property
+    def screen(self) -> Screen:
+        return screen_of(self.workspace.study)
+
+    @property
+    def report_choices(self) -> ReportChoices:
+        return self.workspace.study.report
+
+    def choose_report(self, choices: ReportChoices) -> None:
+        """A study that cannot be written, as in an archive, still gets its report."""
+        if choices != self.report_choices and not is_read_only(self.path):
+            self.workspace.edit(choose_report, choices)
 
     def typed_texts(self) -> list[Typed]:
         return texts_in_report(self.workspace.study, self.round)
@@ -143,7 +164,7 @@ def _alike(one: Sequence[T], other: Sequence[T], essence: Callable[[T], T]) -> b
 
 
 def _settings(study: Study) -> Study:
-    without_notes = replace(study, discussions=(), for_practice=(), stars=(), own_tags=())
+    without_notes = replace(study, discussions=(), for_practice=(), stars=(), own_tags=(), report=ReportChoices())
     return replace(without_notes, stems=(), assignments=(), earlier=(), codes={}, compare_by=())
 
 

@@ -5,17 +5,20 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+from python_calamine import CalamineWorkbook
 
 from surprise_annotator.report.outline import TOPICS
 from surprise_annotator.storage.study_file import create_study, editing, read_study
 from surprise_annotator.tasks.ballot.answers import RATING, submit
 from surprise_annotator.ui.kit import theme
+from surprise_annotator.ui.page.results.export_dialog import KINDS
 from tests.hands import answering, click, find_button, pick, press, seen, turn_to
 from tests.rated import answered, paper_study
 from tests.report.reading_back import WebPage
 from tests.studies import make_study
 from tests.ui.lead.dashboards.watching import PATIENCE, lead_window, looked_at, open_dispute, settled, shown
 
+SUPPLEMENT = "Add the supplement, with every check"
 TITLES = ("Progress", "Agreement", "Disagreements", "Sources", "Regression")
 
 
@@ -29,7 +32,10 @@ def small(tmp_path):
 def export(qtbot, page, target, *choices):
     def choose(dialog):
         for choice in choices:
-            QTest.keyClick(find_button(dialog, choice), Qt.Key.Key_Space)
+            if choice in KINDS.values():
+                pick(dialog.kind, choice)
+            else:
+                QTest.keyClick(find_button(dialog, choice), Qt.Key.Key_Space)
         click(dialog, "Save…")
 
     with answering(choose, target):
@@ -68,10 +74,15 @@ def test_the_dashboards_and_the_exported_report_follow_the_options_with_the_same
     ]
     assert (len(tables["Progress"]), len(tables["Annotators"])) == (4, 3)  # their work is still to be paid for
 
-    export(qtbot, page, tmp_path / "out.html", "Show annotators’ names and comments")
+    export(qtbot, page, tmp_path / "out.html", "Show annotators’ names and comments", SUPPLEMENT)
     assert "Wrote out.html" in seen(page)
     reported = WebPage(tmp_path / "out.html").tables
-    assert {name for name, rows in tables.items() if rows in reported} == {"Agreement", "Sources", "Regression"}
+    export(qtbot, page, tmp_path / "out.xlsx", "Excel workbook", "Show annotators’ names and comments")
+    sheets = {name.split(maxsplit=2)[-1] for name in CalamineWorkbook.from_path(tmp_path / "out.xlsx").sheet_names}
+    unprinted = {name for name, rows in tables.items() if rows not in reported}
+    only_in_the_workbook = {"Agreement, further", "Kendall W", "Whole scale"}
+    assert unprinted == {"Progress", "Disputed endings", *only_in_the_workbook}
+    assert only_in_the_workbook <= sheets
 
 
 def test_the_window_exports_the_other_formats_and_the_bundle(qtbot, small, tmp_path, monkeypatch):

@@ -74,3 +74,11 @@ def test_a_folded_section_is_not_drawn_until_it_is_opened_and_then_stays_open(qt
     click(view, "R&D")
     wait_for(lambda: "Inside." not in seen(view))
     view.stop()
+
+
+def test_the_regression_is_not_resampled_until_its_checks_are_opened(qtbot, tmp_path):
+    page = settled(qtbot, turn_to(lead_window(paper_study(tmp_path / "a.study"), resamples=100), "Regression"))
+    assert not page.analysis.complete
+    assert "Provisional" not in seen(page)
+    click(page, "Checks on the regression")
+    assert "Bootstrap" in settled(qtbot, page).view.tables

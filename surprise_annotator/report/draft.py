@@ -1,0 +1,55 @@
+"""A report before it is written. The export and its preview both start from here, so they cannot differ."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from surprise_annotator.analysis.options import Options
+from surprise_annotator.analysis.run import analyze_ratings
+from surprise_annotator.operations.exchange.dataset import Dataset
+from surprise_annotator.report.compose import compose
+from surprise_annotator.report.description import Chart, Report
+from surprise_annotator.report.drawing import render
+from surprise_annotator.report.formats import pdf
+from surprise_annotator.report.topic import Evidence, Output
+from surprise_annotator.study.report_choices import ReportChoices
+
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True)
+class Draft:
+    dataset: Dataset  # as it may go out
+    evidence: Evidence
+    _figures: dict[str, bytes] = field(default_factory=dict)  # They are kept, so that a preview follows quickly.
+
+    @classmethod
+    def of(cls, dataset: Dataset, options: Options, names: bool, progress: Progress | None = None) -> Self:
+        if names:
+            return cls(dataset, Evidence.with_names(dataset, analyze_ratings(dataset.ratings, options, progress)))
+        dataset = dataset.for_publishing()
+        return cls(dataset, Evidence.with_codes(dataset, options, progress))
+
+    def section_titles(self) -> list[str]:
+        """The sections among which the lead can choose."""
+        return list(dict.fromkeys(section.title for section in compose(self.evidence).sections))
+
+    def report(self, choices: ReportChoices, *, as_workbook: bool = False) -> Report:
+        """A workbook keeps everything. A title that may name somebody is withheld, as the study's name would be."""
+        if as_workbook:
+            report = compose(self.evidence, Output.WORKBOOK)
+        else:
+            report = compose(self.evidence, Output.SUPPLEMENT if choices.full else None, choices.left_out)
+        title = choices.title if self.evidence.names_shown else self.dataset.screen.passed(choices.title, "")
+        return replace(report, title=title or report.title)
+
+    def pages(self, choices: ReportChoices, width: int, progress: Progress) -> list[bytes]:
+        """Each page of the PDF, as a PNG that is `width` pixels wide."""
+
+        def draw(chart: Chart, kind: str) -> bytes:
+            progress(0, 0)  # This is where the work can be cancelled.
+            if chart.name not in self._figures:
+                self._figures[chart.name] = render(chart, kind)
+            return self._figures[chart.name]
+
+        return pdf.pictures(self.report(choices), draw, width)
