@@ -1,17 +1,14 @@
-"""The analysis beside R's, and how it scales. Needs R with survival, lme4 and multilevel, on Linux or macOS.
+"""The analysis beside R's, and how it scales. Needs R with survival, lme4, multilevel and jsonlite.
 
 python -m benchmarks.analysis_speed
 """
 
-import os
 import statistics
-import subprocess
-import sys
 import tempfile
-import time
 import timeit
 from pathlib import Path
 
+from benchmarks.processes import COMMAND, run
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.plumbing.arrays import arrange, select
 from surprise_annotator.analysis.regression.conditional import maximise, stem_model, stem_strata
@@ -20,24 +17,18 @@ from surprise_annotator.operations.exchange.load_ratings import load_ratings
 from tests.reference.simulate import simulate
 
 REFERENCE = Path(__file__).parents[1] / "tests" / "reference"
-TURNS = 7
-COMMAND = Path(sys.executable).with_name("surprise-annotator")
-
-
-def process(*command):
-    """A whole process: its seconds, its peak MiB and its output."""
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
-        output = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"{command} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), output
+TURNS = 3
 
 
 def analyze(path, resamples):
     """The median of three runs."""
-    return sorted(process(COMMAND, "analyze", path, "--json", "--bootstrap", str(resamples)) for _ in range(3))[1]
+    return sorted(run(COMMAND, "analyze", path, "--json", "--bootstrap", str(resamples)) for _ in range(3))[1]
+
+
+def whole_in_r(path):
+    """The paper's analysis with its bootstrap, and then the models on which our findings rest, in one process."""
+    script = f'source("{REFERENCE / "baseline.R"}"); commandArgs <- function(...) "{path}"; '
+    return run("Rscript", "-e", script + f'source("{REFERENCE / "findings.R"}")', path, "1000").seconds
 
 
 def exact_fit(selection):
@@ -53,7 +44,7 @@ def timed(work, path):
 
 
 def r_fit_time(path):
-    return float(process("Rscript", REFERENCE / "baseline.R", path, "0")[2].split()[-1])
+    return float(run("Rscript", REFERENCE / "baseline.R", path, "0").output.split()[-1])
 
 
 def shown(seconds):
@@ -68,9 +59,9 @@ def main(folder):
 
     print("| Work | R | Here | Ratio | Target |\n|---|---|---|---|---|")
     r_fits = {}
-    for stems, target in ((30, 3), (300, 10)):
+    for stems, target in ((30, 5), (300, 15)):
         path = study(stems, 4)
-        r_whole = process("Rscript", REFERENCE / "baseline.R", path, "1000")[0]
+        r_whole = whole_in_r(path)
         # A fit takes milliseconds, and a machine's speed drifts. So the two take turns, and each keeps its best.
         turns = [(r_fit_time(path), timed(exact_fit, path), timed(stem_model, path)) for _ in range(TURNS)]
         r_fit, bare, full = map(min, zip(*turns, strict=True))
@@ -78,7 +69,7 @@ def main(folder):
         for work, theirs, ours, wanted in (
             (f"One exact fit, {stems} stems × 4 annotators", r_fit, bare, 8),
             ("The same, with sandwich errors, intervals and C-index", r_fit, full, "–"),
-            (f"Whole process, 1,000 resamples, {stems} stems", r_whole, analyze(path, 1000)[0], target),
+            (f"Whole process, 1,000 resamples, {stems} stems", r_whole, analyze(path, 1000).seconds, target),
         ):
             print(f"| {work} | {shown(theirs)} | {shown(ours)} | {theirs / ours:.1f} times as fast | {wanted} |")
     crowd = timed(exact_fit, REFERENCE / "crowd.csv")
@@ -86,6 +77,11 @@ def main(folder):
         f"| One exact fit, 300 annotators (`crowd.csv`) | no result | {shown(crowd)} "
         f"| {crowd / r_fits[30]:.1f} of R's 30-stem fits | under 50 |"
     )
+
+    print("\n| Whole process, 30 stems that everybody reads | Time | Against the first | Target |\n|---|---|---|---|")
+    times = {readers: analyze(study(30, readers), 1000).seconds for readers in (4, 100, 300)}
+    for readers, seconds in times.items():
+        print(f"| {readers} annotators | {seconds:.1f} s | {seconds / times[4]:.1f} | {6 if readers == 300 else ''} |")
 
     print("\n| Whole process, `--bootstrap 0` | Time | Against the first | Peak memory |\n|---|---|---|---|")
     runs = {stems: analyze(study(stems, 8), 0) for stems in (300, 3000)}

@@ -2,7 +2,8 @@
 
     python -m benchmarks.dashboards
 
-The window runs in a process of its own, so that loading the statistics libraries is part of what is measured.
+The window runs in a process of its own, so that loading the statistics libraries is part of what is measured. The
+times until a figure and until the final results are CPU seconds. After an option changes, the target for those is 2 s.
 """
 
 import os
@@ -10,6 +11,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -42,13 +44,14 @@ def measure(path: Path) -> bool:
         """Do `action`, turn to a page, and keep repainting it until all work is over."""
         page, loop, timer = pages[title], QEventLoop(), QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
         ticks, figure, resampled = [time.perf_counter()], [], []
+        began = time.process_time()
 
         def tick() -> None:
             ticks.append(time.perf_counter())
             if page.view.sections and any(not v.picture.pixmap().isNull() for v in page.view.charts.values()):
-                figure.append(ticks[-1] - ticks[0])
+                figure.append(time.process_time() - began)
             if analysis.complete and page.shows_resampling:
-                resampled.append(ticks[-1] - ticks[0])
+                resampled.append(time.process_time() - began)
             if len(ticks) % 20 == 0:
                 window.update()
             if figure and not (analysis.worker.busy or page.view.worker.busy):
@@ -64,11 +67,13 @@ def measure(path: Path) -> bool:
 
     window.show()
     window.go_to("Agreement")
-    print("| Step | Longest stall | First figure after | Resampling ended after |\n|---|---|---|---|")
+    print("| Step | Longest stall | First figure after | Final results after |\n|---|---|---|---|")
     step("Open Agreement, from cold", "Agreement")
     for title in ("Progress", "Disagreements", "Sources", "Regression"):
         step(f"Turn to {title}", title)
-    step("Leave out an annotator", "Regression", lambda: analysis.set_options(Options(exclude=("reader 1",))))
+    for number, title in enumerate(("Regression", "Sources", "Agreement"), start=1):
+        leave_out = partial(analysis.set_options, Options(exclude=(f"reader {number}",)))
+        step(f"Leave out an annotator, on {title}", title, leave_out)
     window.close()
     workspace.close()
     app.quit()

@@ -8,12 +8,13 @@ import ftfy
 from ftfy.badness import is_bad
 
 _LOST_CHARACTER = "\ufffd"
-_MARKS = frozenset("‘’“”–—…")
+_UNUSUAL = re.compile("[^\x00-\x7f‘’“”–—…]")
 _WORD_OUTSIDE_ASCII = re.compile(r"(?<![^ \n])[^ \n]*[^\x00-\x7f][^ \n]*")
 
 
 def is_garbled(text: str) -> bool:
-    return not text.isascii() and (_LOST_CHARACTER in text or is_bad(text))
+    # Garbling always leaves some character beside ASCII and English punctuation, and ftfy's search is slow.
+    return bool(_UNUSUAL.search(text)) and (_LOST_CHARACTER in text or is_bad(text))
 
 
 def repaired(text: str) -> str:
@@ -37,7 +38,7 @@ def with_stray_marks_restored(text: str, misread_as: str) -> str:
     """
     with suppress(UnicodeError):
         restored = text.encode(misread_as).decode("cp1252")
-        if all(character.isascii() or character in _MARKS for character in restored):
+        if not _UNUSUAL.search(restored):
             return restored
     return text
 

@@ -36,8 +36,8 @@ class Panel:
 
 def stays_whole(table: Table) -> bool:
     """Whether the table is short enough to keep on one page."""
-    characters = sum(len(cell) for row in table.rows for cell in row if isinstance(cell, str))
-    return len(table.rows) * len(panels(table)) <= 24 and characters <= 2000
+    text = "".join(cell for row in table.rows for cell in row if isinstance(cell, str))
+    return (len(table.rows) + text.count("\n")) * len(panels(table)) <= 24 and len(text) <= 2000
 
 
 def panels(table: Table) -> list[Panel]:

@@ -16,6 +16,7 @@ from surprise_annotator.report.formats.layout import (
     Panel,
     panels,
     printable,
+    stays_whole,
 )
 
 TEMPLATE = Path(__file__).with_name("report.typ")
@@ -59,6 +60,7 @@ def _block(block: Block, draw: Draw) -> dict[str, Any]:
                 "kind": "table",
                 "caption": printable(block.caption),
                 "panels": [_panel(panel) for panel in panels(block)],
+                "stays_whole": stays_whole(block),
                 "notes": [printable(note) for note in block.notes],
             }
         case Chart():

@@ -57,11 +57,6 @@
 #v(-0.9em)
 #text(fill: luma(70), report.subtitle)
 
-// What is short stays on one page. What is long may break, or it would leave much of a page empty.
-#let together(body) = layout(page => {
-  block(width: 100%, breakable: measure(body, width: page.width).height > 11cm, body)
-})
-
 #let body-of(section) = {
   heading(level: section.level, section.title)
   for item in section.blocks {
@@ -72,7 +67,8 @@
         set text(size: 8.5pt)
         if item.notes != () { par(leading: 0.5em, item.notes.join(" ")) }
       }
-      block(above: 1.5em, below: 1.5em, together(whole))
+      // A short table stays on one page. A long one may break, or it would leave much of a page empty.
+      block(above: 1.5em, below: 1.5em, width: 100%, breakable: not item.stays_whole, whole)
     } else if item.kind == "chart" {
       block(breakable: false, above: 1.5em, below: 1.5em, {
         block(below: 0.5em, image(bytes(item.svg), format: "svg", width: 100%, alt: item.caption))
