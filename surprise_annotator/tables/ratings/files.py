@@ -61,10 +61,10 @@ class RatingsFiles:
             ids = {name: UNNAMED for name in ("source", "annotator") if chosen.get(name) == ""}
             if path:
                 ids["annotator"] = as_id(path.stem)
-            layout = find_layout(cells, wanted, spellings, list(ids))
+            layout = find_layout(cells, wanted, spellings, list(ids), bool(self._options.key))
             if self._options.key:
                 cells = with_key(cells, layout, self._options.key)
-                layout = find_layout(cells, wanted, spellings, list(ids))
+                layout = find_layout(cells, wanted, spellings, list(ids), bool(self._options.key))
             files.append(File(cells, layout, path.name if path else "", ids))
         if "source" not in chosen and all(map(has_no_sources, files)):
             return [

@@ -14,7 +14,10 @@ PLAIN = ""  # the label of a heading that has none
 VOTE_COLUMNS = ("most", "least", "rank")
 MODEL = "model"  # This word often heads the sources too, so the column is told by its cells, and takes no label.
 STATUS = "status"
+COUNTS_ALIASES = ("keep", "use", "include", "included", "valid", "is valid")  # Under these, a no leaves the row out.
 STATUS_ALIASES = (
+    *COUNTS_ALIASES,
+    *("exclude", "is excluded", "drop", "dropped", "remove", "removed", "rejected", "invalid"),
     *(f"{of} status" for of in ("annotation", "response", "submission", "review", "rating", "label", "task")),
     *("state", "discard", "discarded", "is discarded", "deleted", "is deleted", "was cancelled", "skipped", "is draft"),
 )
@@ -86,7 +89,7 @@ def slot_named(label: str) -> str | None:
 def are_positions(labels: Sequence[str]) -> bool:
     """Whether the labels only count off places, as `A` and `B`, `s1` and `s2` or `top` and `bottom` do."""
     words = [re.findall(r"[^\W_]+", label.casefold()) for label in labels]
-    shared = set(words[0]).intersection(*words)
+    shared = set(words[0]).intersection(*words).union(_SLOT_WORD.split("|"))
     plain = {"".join(word for word in own if word not in shared) for own in words}
     if all(map(slot_named, labels)) or any(plain <= set(places) for places in _PLACE_WORDS):
         return True
@@ -105,7 +108,7 @@ def _shared_start(texts: Sequence[str]) -> str:
 
 
 def place_among(text: str, positions: Sequence[str]) -> int:
-    """Which of two positions a cell names, from 1, or 0 for neither. `S2`, `2`, `B` and `right` all name `s2`."""
+    """Which of the positions a cell names, from 1, or 0 for none. `S2`, `2`, `B` and `right` all name `s2`."""
     spelt = slot_named(text.strip().removesuffix(".0")) or text
     own = [folded(slot_named(position) or position) for position in positions]
     if folded(spelt) in own:
@@ -113,6 +116,8 @@ def place_among(text: str, positions: Sequence[str]) -> int:
     ends = [position[-1:] for position in own]
     if folded(spelt) in ends and len(set(ends)) == len(ends):
         return ends.index(folded(spelt)) + 1
+    if folded(spelt) in ("1", "2") and {"1", "2"}.intersection(ends):
+        return 0  # Beside `s0` and `s1`, a 1 has been read as the second position, so a 2 cannot be that too.
     return {"1": 1, "A": 1, "left": 1, "first": 1, "2": 2, "B": 2, "right": 2, "second": 2}.get(spelt, 0)
 
 

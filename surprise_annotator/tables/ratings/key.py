@@ -1,29 +1,27 @@
 """A blinded sheet, whose headings give only positions, read by the column that says which source stood where."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from string import ascii_uppercase
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.tables.columns import folded
-from surprise_annotator.tables.input_table import MAX_PROBLEMS, NO_SUCH_COLUMN, Problem, is_blank, quoted
+from surprise_annotator.tables.input_table import MAX_PROBLEMS, NO_SUCH_COLUMN, Problem, is_blank, is_ticked, quoted
 from surprise_annotator.tables.ratings.headings import in_slot_order, pieces, place_among
-from surprise_annotator.tables.ratings.layout import Layout
+from surprise_annotator.tables.ratings.layout import Layout, is_yes_or_no
 from surprise_annotator.tables.reader import Cells, Texts, unfit_headings
 
 
 def with_key(cells: Cells, layout: Layout, key: Mapping[str, str]) -> Cells:
-    """The table with a column of sources for each of its two positions.
-
-    A cell of the key names the position of the first source. Or else it names the source in the first position.
-    """
+    """The table with a column of sources for each of its positions."""
     (heading, named), *others = key.items()
     sources = pieces(named, ",")
-    if others or len(sources) != 2 or folded(sources[0]) == folded(sources[1]):
-        raise Refused("A key is one column, and tells two sources apart. Name first the one whose position it gives.")
+    if others or len(set(map(folded, sources))) < max(len(sources), 2):
+        raise Refused("A key is one column. Name all its sources, and first the one whose position it gives.")
     if (place := cells.place_of(heading)) is None:
         raise unfit_headings(cells.name, cells.headings, [Problem(None, heading, NO_SUCH_COLUMN)], ())
     heading, keys = cells.headings[place], cells.columns[place]
@@ -32,25 +30,24 @@ def with_key(cells: Cells, layout: Layout, key: Mapping[str, str]) -> Cells:
     if len(layout.parts) > 1 and "source" in layout.columns:
         raise Refused(f"{cells.name} says which source stood where, so it needs no key.")
     positions = layout.positions or _positions_in(keys if in_rows is None else cells.columns[in_rows], sources)
-    if len(positions) != 2:
+    if len(positions) != len(sources):
         found = f"has {len(positions)}: {', '.join(map(quoted, positions[:12]))}" if positions else "shows none"
-        raise Refused(f"A key tells two positions apart, and {cells.name} {found}.")
+        raise Refused(f"A key to {len(sources)} sources needs as many positions, and {cells.name} {found}.")
 
-    first_stands = _places(keys, positions, sources)
-    cause = f"is neither {quoted(positions[0])} nor {quoted(positions[1])}, so it does not say where a source stood."
+    codes, distinct = pd.factorize(keys)
+    orders = [_order(text, heading, positions, sources) for text in distinct]
+    cause = f"does not say which source stood where. Write the sources in their order, as in {'|'.join(sources)}."
     problems = [
         Problem(int(cells.rows[row]), heading, f"{quoted(keys[row])} {cause}")
-        for row in np.flatnonzero(first_stands == 0)[:MAX_PROBLEMS]
+        for row in np.flatnonzero(np.array([not order for order in orders], dtype=bool)[codes])[:MAX_PROBLEMS]
     ]
-    names = np.array(sources, dtype=object)
+    names = np.array([order or sources for order in orders], dtype=object).reshape(-1, len(sources))[codes]
     if in_rows is None:
-        new = {
-            f"source [{label}]": names[(np.maximum(first_stands, 1) != number).astype(int)]
-            for number, label in enumerate(positions, start=1)
-        }
+        new = {f"source [{label}]": names[:, at] for at, label in enumerate(positions)}
     else:
-        stands = _places(cells.columns[in_rows], positions, ())
-        new = {cells.headings[in_rows]: np.where(stands, names[(first_stands != stands).astype(int)], "")}
+        codes, labels = pd.factorize(cells.columns[in_rows])
+        stands = np.array([place_among(label, positions) for label in labels], dtype=np.intp)[codes]
+        new = {cells.headings[in_rows]: np.where(stands, names[np.arange(len(names)), stands - 1], "")}
     return replace(
         cells.with_columns(new),
         problems=[*cells.problems, *problems],
@@ -58,16 +55,40 @@ def with_key(cells: Cells, layout: Layout, key: Mapping[str, str]) -> Cells:
     )
 
 
+def _order(text: str, heading: str, positions: Sequence[str], sources: Sequence[str]) -> list[str]:
+    """The source in each position, or nothing if the key's cell leaves that open.
+
+    The cell may list all the sources. Of two, it may instead give a position, a source, or a yes or no. The heading
+    can then say which source or position is meant, as `bot_side`, `s2_is` and `human_first` do.
+    """
+    named = _named_in(text, sources)
+    if sorted(named) == sorted(sources):
+        return named if _named_in(text, positions) in ([], list(positions)) else []
+    if len(sources) > 2:
+        return []
+    headed = _named_in(heading, sources)
+    source = headed[0] if len(headed) == 1 else sources[0]
+    places = {place_among(word, positions) for word in re.findall(r"[^\W_]+", heading)} - {0}
+    if len(places) == 1 == len(headed) and is_yes_or_no(text.strip()):
+        is_first = is_ticked(text) == (places == {1})
+    elif place := place_among(text, positions):
+        is_first = place == 1
+    elif named and folded(text) == folded(named[0]):
+        source, is_first = named[0], places != {2}
+    else:
+        return []
+    return list(sources if is_first == (source == sources[0]) else reversed(sources))
+
+
+def _named_in(text: str, names: Sequence[str]) -> list[str]:
+    """Those of the names that stand in the text as whole words, in the order in which they stand."""
+    spelt = {name.casefold(): name for name in sorted(names, key=len, reverse=True)}
+    found = re.findall(rf"(?<![^\W_])({'|'.join(map(re.escape, spelt))})(?![^\W_])", text.casefold())
+    return [spelt[name] for name in found]
+
+
 def _positions_in(texts: Texts, sources: Sequence[str]) -> list[str]:
     spelt = {folded(text): text.strip() for text in pd.unique(texts) if not is_blank(text)}
-    if spelt.keys() <= set(map(folded, sources)):
-        return ["A", "B"]
+    if all(_named_in(text, sources) for text in spelt.values()):
+        return list(ascii_uppercase[: len(sources)])
     return in_slot_order(sorted(spelt.values(), key=folded))
-
-
-def _places(texts: Texts, positions: Sequence[str], sources: Sequence[str]) -> NDArray[np.intp]:
-    """For each cell, which of the positions it names, from 1, or 0 for neither."""
-    codes, distinct = pd.factorize(texts)
-    by_source = {folded(source): number for number, source in enumerate(sources, start=1)}
-    places = [place_among(text, positions) or by_source.get(folded(text), 0) for text in distinct]
-    return np.array(places, dtype=np.intp)[codes]

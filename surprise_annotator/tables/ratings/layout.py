@@ -7,8 +7,9 @@ they are themselves the ids that no column holds (`twist_ivy`, `twist_human`, `t
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import perm
 
 from surprise_annotator.errors import Advice, NameHeadings, NameKey, Refused
 from surprise_annotator.ratings import IDS
@@ -33,8 +34,9 @@ from surprise_annotator.text.words import listed
 Places = tuple[int, ...]  # of one column. There are several where it is joined from several of the file's
 
 _ODD_SLIP = 0.1
-_KEY_WORD = re.compile(r"key|side|slot|pos|order|place|where|truth|real|human|is$")
-_VOTE_WORD = re.compile(r"most|least|best|worst|win|pref|cho[is]|pick|vote|better|select")
+_KEY_WORD = re.compile(r"(?<![a-z])(key|side|slot|order|first|second|swap\w*|flip\w*|is$)(?![a-z])")
+_VOTE_WORD = re.compile(r"most|least|best|worst|win|pref|cho[is]|pick|vote|better|select|favo")
+_WRITER = re.compile(r"human|gpt")
 _SUMMARY = re.compile(
     r"mean|avg|average|median|mode|sum|total|sd|std|var|min|max|n|count|all|overall|majority|gold|consensus|final"
     r"|(comment|note|reason|text)s?"
@@ -78,10 +80,13 @@ class Layout:
 
 
 def find_layout(
-    cells: Cells, wanted: Sequence[WantedColumn], spellings: Spellings, supplied: Sequence[str] = ()
+    cells: Cells, wanted: Sequence[WantedColumn], spellings: Spellings, supplied: Sequence[str], is_keyed: bool
 ) -> Layout:
-    """The layout, with whatever keeps it from being read. `given` names ids that are known without a column."""
-    return _Search(cells, wanted, spellings, supplied).layout()
+    """The layout, with whatever keeps it from being read.
+
+    `supplied` names the ids that are known without a column. `is_keyed` says that the lead has named a key.
+    """
+    return _Search(cells, wanted, spellings, supplied, is_keyed).layout()
 
 
 def unfit(cells: Cells, layout: Layout, advice: Sequence[Advice]) -> Refused:
@@ -112,8 +117,14 @@ def _are_questions(cells: Cells, repeated: Sequence[str]) -> bool:
 
 class _Search:
     def __init__(
-        self, cells: Cells, wanted: Sequence[WantedColumn], spellings: Spellings, supplied: Sequence[str]
+        self,
+        cells: Cells,
+        wanted: Sequence[WantedColumn],
+        spellings: Spellings,
+        supplied: Sequence[str],
+        is_keyed: bool,
     ) -> None:
+        self._is_keyed = is_keyed
         self._cells, self._chosen, self._given = cells, spellings.chosen, supplied
         self._headings = Headings(cells.headings, spellings)
         self._criteria = [column.name for column in wanted if column.required and column.name not in IDS]
@@ -144,6 +155,7 @@ class _Search:
         parts = [Part(label, self._own(label, ids), ids) for label, ids in labels.items()]
         shared = {name: found[PLAIN] for name, found in self._found.items() if PLAIN in found}
         if len(parts) == 1 and parts[0].label == PLAIN:
+            self._check_sources_are_no_positions(shared.get("source", ()))
             shared, parts = {}, [Part(PLAIN, shared)]
         elif "stem_id" in parts[0].ids or any("stem_id" in part.places for part in parts):
             shared.pop("seconds", None)  # it is the time for several stems
@@ -252,13 +264,39 @@ class _Search:
         return {}
 
     def _has_key_to(self, labels: Sequence[str]) -> bool:
-        """Whether a column says where something stood, by these labels. They are then positions, whatever they say."""
-        for heading, texts in self._cells.named:
-            if _KEY_WORD.search(folded(heading)) and not _VOTE_WORD.search(folded(heading)):
-                distinct = [text for text in set(texts[:1000]) if not is_blank(text)]
-                if len(distinct) > 1 and all(folded(text) in map(folded, labels) for text in distinct):
-                    return True
-        return False
+        """Whether a column may say what stood under each label. The labels are then positions, whatever they say."""
+        if self._is_keyed or any(_WRITER.search(folded(label)) for label in labels):
+            return self._is_keyed
+        return any(
+            texts <= set(map(folded, labels)) or (_KEY_WORD.search(heading.lower()) and len(texts) <= perm(len(labels)))
+            for heading, texts in self._possible_keys()
+        )
+
+    def _check_sources_are_no_positions(self, places: Places) -> None:
+        """In a blinded sheet with a row per ending, the column of sources holds the positions."""
+        if len(places) != 1 or self._is_keyed or "source" in self._chosen:
+            return
+        labels = sorted({text.strip() for text in self._cells.columns[places[0]][:1000] if not is_blank(text)})
+        if len(labels) < 2 or all(map(str.isdigit, labels)) or not are_positions(labels):
+            return
+        naming = [heading for heading, texts in self._possible_keys() if texts == set(map(folded, labels))]
+        if keys := [name for name in naming if _KEY_WORD.search(name.lower()) or _WRITER.search(name.lower())]:
+            self._positions += in_slot_order(labels)
+            self._complain(
+                "source",
+                f"It holds only positions, and {quoted(keys[0])} looks like the key to them. If it does hold the "
+                "sources, name it as their column.",
+            )
+
+    def _possible_keys(self) -> Iterator[tuple[str, set[str]]]:
+        """The columns that vary, are not read and are not the table's vote, each with its folded texts."""
+        read = {place for found in self._found.values() for places in found.values() for place in places}
+        has_vote = any(self._found.get(name) for name in VOTE_COLUMNS)
+        for place, heading in enumerate(self._cells.headings):
+            if place not in read and (has_vote or not _VOTE_WORD.search(folded(heading))):
+                texts = {folded(text) for text in set(self._cells.columns[place][:1000]) if not is_blank(text)}
+                if len(texts) > 1:
+                    yield heading, texts
 
     def _spread_lists(self, labels: Sequence[str]) -> None:
         """Give each part its own of the headings that the user listed, in their order."""

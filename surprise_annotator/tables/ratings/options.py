@@ -14,7 +14,7 @@ class TableOptions:
     missing: tuple[str, ...] = ()  # the codes that stand for no answer
     by: tuple[str, ...] = ()  # the headings of the columns to read as attributes
     split: Mapping[str, str] = field(default_factory=dict)  # a pattern such as {stem_id}_{source}, by heading
-    key: Mapping[str, str] = field(default_factory=dict)  # two sources with a comma between, by the key's heading
+    key: Mapping[str, str] = field(default_factory=dict)  # the sources with commas between, by the key's heading
     recode: Mapping[str, str] = field(default_factory=dict)  # what an answer is read as, by the table's own words
 
     @property

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from surprise_annotator.tables.columns import folded
 from surprise_annotator.tables.input_table import is_ticked
-from surprise_annotator.tables.ratings.headings import STATUS, Spellings
+from surprise_annotator.tables.ratings.headings import COUNTS_ALIASES, STATUS, Spellings
+from surprise_annotator.tables.ratings.layout import is_yes_or_no
 from surprise_annotator.tables.reader import Cells, Texts
 
 Mask = NDArray[np.bool_]
@@ -21,6 +22,7 @@ _QUALTRICS_STATUS = {"preview": 1, "test": 2, "spam": 8, "synthetic": 256}
 _NOT_COUNTING = (
     *("discarded", "draft", "deleted", "rejected", "cancelled", "canceled", "skipped", "invalid", "abandoned"),
     *("incomplete", "unfinished", "in progress", "not submitted", "returned", "timed out", "withdrawn", "excluded"),
+    *("removed", "dropped"),
 )
 _MTURK_OPTION = re.compile(r"(Answer\..+)\.([^.]+)")
 
@@ -51,22 +53,28 @@ def _is_status(heading: str, texts: Texts, spellings: Spellings) -> bool:
     """A heading such as `story_status` may be about something else, so its cells must speak of submitted work."""
     if (column := spellings.column_of(heading)) or STATUS in spellings.chosen:
         return column == STATUS
-    if not re.search("status|state|flag", folded(heading)):
+    if not re.search("status|state|flag|qc|decision|review", folded(heading)):
         return False
-    return not {"discarded", "submitted"}.isdisjoint(map(folded, pd.unique(texts)))
+    return not {"discarded", "discard", "exclude", "submitted"}.isdisjoint(map(folded, pd.unique(texts)))
 
 
 def _marked(cells: Cells, headings: tuple[str, ...]) -> Iterator[tuple[str, Mask]]:
     for status in _NOT_COUNTING:
+        whole = folded(status)
+        forms = (whole, whole.removesuffix("d"), whole.removesuffix("ed"), re.sub(r"(.)\1ed$", r"\1", whole))
 
-        def is_status(text: str, status: str = status) -> bool:
-            return folded(text) == folded(status)
+        def is_status(text: str, forms: tuple[str, ...] = forms) -> bool:
+            return folded(text) in forms
 
         # The status may also be a heading, above a column of true and false.
-        endings = folded(status), folded(status).removesuffix("ed")
-        of_its_own = tuple(heading for heading in headings if heading.endswith(endings))
+        of_its_own = tuple(heading for heading in headings if heading.endswith(forms))
         rows = _rows_where(cells, headings, is_status) | _rows_where(cells, of_its_own, is_ticked)
         yield f"marked as {status}", rows
+    counting = tuple(heading for heading in headings if heading in map(folded, COUNTS_ALIASES))
+    yield (
+        "marked as not to be used",
+        _rows_where(cells, counting, lambda text: is_yes_or_no(text) and not is_ticked(text)),
+    )
 
 
 def _without(cells: Cells, unwanted: Iterator[tuple[str, Mask]], left_out: Counter[str]) -> Cells:

@@ -18,7 +18,9 @@ _VOTE_WORD = re.compile(
     r"(?<![a-z])(vot(e[sd]?|ing)|rank(s|ed|ing)?|best|worst|most|least|winner|wins?|loser|prefer\w*|chosen|choice"
     r"|pick(ed)?|favou?rite|better|selected)(?![a-z])"
 )
-_BOOKKEEPING = re.compile(r"(?<![a-z])(order|position|slot|index|trial|id|row|time|seconds|words|length|do)(?![a-z])")
+_BOOKKEEPING = re.compile(
+    r"(?<![a-z])(order|position|slot|index|trial|id|row|time|seconds|words|length|do|place_in_list)(?![a-z])"
+)
 
 
 @dataclass(frozen=True)

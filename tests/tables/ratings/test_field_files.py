@@ -135,6 +135,14 @@ def test_a_key_serves_votes_alone_and_a_row_per_ending(saved):
         ("discard", "0", "1"),
         ("annotation_status", "", "Rejected"),
         ("is_discarded", "False", "True"),
+        ("status", "complete", "discard"),
+        ("status", "ok", "Reject"),
+        ("status", "ok", "removed"),
+        ("decision", "include", "exclude"),
+        ("Exclude?", "", "x"),
+        ("dropped", "no", "yes"),
+        ("keep", "yes", "no"),
+        ("is_valid", "1", "0"),
     ],
 )
 def test_other_ways_to_mark_a_row_as_discarded(written, heading, counts, does_not):

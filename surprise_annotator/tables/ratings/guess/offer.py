@@ -6,10 +6,12 @@ from dataclasses import replace
 
 from surprise_annotator.errors import Refused, TryReading
 from surprise_annotator.study.codebook import Codebook
+from surprise_annotator.tables.columns import folded
 from surprise_annotator.tables.ratings.criteria import table_codebook
 from surprise_annotator.tables.ratings.files import RatingsFiles
 from surprise_annotator.tables.ratings.guess.reading import Guess, guess_reading
 from surprise_annotator.tables.ratings.guess.scales import USUAL
+from surprise_annotator.tables.ratings.headings import ratings_columns
 from surprise_annotator.tables.ratings.options import TableOptions
 from surprise_annotator.tables.ratings.tidy import open_ratings, ratings_in
 
@@ -63,5 +65,10 @@ def _gets_through(guess: Guess, opened: RatingsFiles, own: Codebook | None) -> b
     codebook = table_codebook(own, guess.options, guess.scale)
     if opened.rows > _TRIED_UP_TO:
         return True
-    _, table = ratings_in(open_ratings(opened.source, codebook, guess.options), codebook, guess.options)
+    ratings, table = ratings_in(open_ratings(opened.source, codebook, guess.options), codebook, guess.options)
+    sources = set(map(folded, ratings.table["source"].unique()))
+    if any(
+        sources == set(map(folded, file.layout.positions)) for file in opened.laid_out(ratings_columns(codebook), {})
+    ):
+        return False  # Only the lead may say that positions are sources.
     return len({problem.row for problem in table.problems}) <= max(1, _ODD_FAULTS * opened.rows)

@@ -65,13 +65,19 @@ class _Guesser:
         if not len(sample.line):
             return None
         has_annotator = self._opened.is_folder or "," in self._options.columns.get("annotator", "")
-        ids = likeliest_ids(sample, has_annotator, is_blinded=bool(self._layout.positions))
+        ids = likeliest_ids(
+            sample, has_annotator, bool(self._layout.positions) and "source" not in self._layout.columns
+        )
         if "stem_id" not in ids:
             return None
         stems = self._name_ids(ids)
         rest = [field for field in sample.fields if field not in ids.values()]
         of_ballot = [ids[role].codes for role in ("annotator", "ballot", "criterion") if role in ids]
         ballots = sample.line if sample.slots else codes_of(stems, *of_ballot)
+        if "source" in ids and not sample.slots and len(labels := sorted(ids["source"].counts)) == 2:
+            keys = [field for field in rest if field.is_headed_as("key") and sorted(field.counts) == labels]
+            if are_positions(labels) and self._name_key(keys, labels):
+                rest = [field for field in rest if field not in keys]
         if "source" in ids or self._split:
             rest = self._name_votes(rest, ballots, ids.get("source"), sample.slots)
         rated = self._rated(rest, ids)
@@ -192,13 +198,14 @@ class _Guesser:
         line = self._sample.line
         positions = list(labels) or next((sorted(f.counts) for f in fields if f.names_two_positions), [])
         if len(positions) != 2:
-            return False
+            return bool(self._layout.positions) and self._name_key_of_sources(fields)
         naming = [field for field in fields if field.counts and names_an_ending(field, line, None, positions)]
         keys = [field for field in naming if not field.known and not any(map(field.is_headed_as, VOTES))]
-        if not are_positions(positions):
+        is_blinded = bool(self._layout.positions) or are_positions(positions)
+        if not is_blinded:
             keys = [field for field in keys if field.is_headed_as("key")]
         if not keys:
-            return are_positions(positions) and self._name_key_of_sources(fields, positions)
+            return is_blinded and self._name_key_of_sources(fields)
         key = max(reversed(keys), key=lambda field: field.is_headed_as("key"))
         words = [word for word in re.findall(r"[^\W_]+", key.name) if not heading_suggests(word, "key")]
         first = next((word for word in words if cell_suggests(word, "source")), words[0] if words else "keyed")
@@ -206,18 +213,14 @@ class _Guesser:
         self._name_votes([field for field in naming if field is not key], line, None, positions)
         return True
 
-    def _name_key_of_sources(self, fields: Sequence[Field], positions: Sequence[str]) -> bool:
-        """A key may also name the source in the first position, or both sources in their order."""
+    def _name_key_of_sources(self, fields: Sequence[Field]) -> bool:
+        """A key may also name the source in one of two positions, or all the sources in their order."""
         for field in fields:
-            if field.known or len(field.counts) != 2 or not field.is_filled_as("source") or field.is_headed_as("most"):
+            if field.known or len(field.counts) < 2 or not field.is_filled_as("source") or field.is_headed_as("most"):
                 continue
-            one, other = field.counts
-            between = next((mark for mark in ",;|/>_- " if one.split(mark) == other.split(mark)[::-1]), "")
-            if between:
-                self._split[field.name] = between.join(f"{{source_{position}}}" for position in positions)
-            else:
-                self._key = self._key or {field.name: as_list([one, other])}
-            return True
+            if sources := _sources_listed(field) or (list(field.counts) if len(field.counts) == 2 else []):
+                self._key = self._key or {field.name: as_list(sources)}
+                return True
         return False
 
     def _criteria(self, names: Sequence[str], rated: Sequence[Field]) -> tuple[str, ...]:
@@ -258,6 +261,15 @@ class _Guesser:
                     for text, count in Counter(column).items():
                         texts[text.strip()] += count
         return scale_of(texts) or Scale(USUAL)
+
+
+def _sources_listed(field: Field) -> list[str]:
+    """The names that every cell lists, in one order or another."""
+    for between in ",;|/>_- ":
+        lists = {tuple(sorted(name.strip("[]\"' ") for name in text.split(between))) for text in field.counts}
+        if len(lists) == 1:
+            return list(lists.pop())
+    return []
 
 
 def _are_alike(top: int, other: int) -> bool:

@@ -1,0 +1,136 @@
+"""Sheets that give positions, and a key to them in any wording. All their ratings are simulated."""
+
+from itertools import permutations
+
+import pandas as pd
+import pytest
+
+from surprise_annotator.errors import Refused, TryReading
+from surprise_annotator.operations.exchange.load_ratings import load_ratings
+
+TWIST = {"human": 5, "bot": 1, "owl": 3}
+TWO = ("human", "bot")
+
+
+def ballots(sources):
+    orders = list(permutations(sources))
+    return [(f"st{n // 2}", ("ivy", "kit")[n % 2], orders[n // 3 % len(orders)]) for n in range(18)]
+
+
+def sheet(labels, heading, key):
+    """`key` gives the key's cell for an order of the sources."""
+    rows = []
+    for stem_id, name, order in ballots(list(TWIST)[: len(labels)]):
+        twists = {f"twist_{label}": TWIST[source] for label, source in zip(labels, order, strict=True)}
+        rows.append({"stem_id": stem_id, "annotator": name, **twists, heading: key(order)})
+    return pd.DataFrame(rows)
+
+
+def side_of(source, labels):
+    return lambda order: labels[order.index(source)]
+
+
+def load(table, **options):
+    return load_ratings(table, **{"criteria": ["twist"], **options})
+
+
+def is_unblinded(ratings):
+    return ratings.table["twist"].tolist() == ratings.table["source"].map(TWIST).tolist()
+
+
+def suggested(table):
+    with pytest.raises(Refused) as refusal:
+        load(table)
+    return next((advice.arguments for advice in refusal.value.advice if isinstance(advice, TryReading)), None)
+
+
+@pytest.mark.parametrize(
+    ("labels", "heading"),
+    [
+        (("alpha", "beta"), "gold"),
+        (("links", "rechts"), "Mensch"),
+        (("s3", "s4"), "unblind"),
+        (("A1", "B1"), "k"),
+        (("Text I", "Text II"), "Key"),
+    ],
+)
+def test_a_key_is_known_by_its_cells_whatever_its_heading(labels, heading):
+    table = sheet(labels, heading, side_of("human", labels))
+    with pytest.raises(Refused, match="give only the positions"):
+        load(table)
+    assert is_unblinded(load(table, key={heading: "human,bot"}))
+
+
+@pytest.mark.parametrize("labels", [("s1", "s2"), ("red", "blue")])
+@pytest.mark.parametrize(
+    ("heading", "key"),
+    [
+        ("order", "-".join),
+        ("order", lambda order: f'["{order[0]}", "{order[1]}"]'),
+        ("shown first", lambda order: order[0].upper()),
+        ("second_is", lambda order: order[1]),
+        ("human_first", lambda order: order[0] == "human"),
+        ("bot_first", lambda order: int(order[0] == "bot")),
+        ("bot_side", lambda order: ("left", "right")[order.index("bot")]),
+    ],
+)
+def test_each_wording_of_a_key_is_read_the_right_way_round(labels, heading, key):
+    table = sheet(labels, heading, key)
+    with pytest.raises(Refused, match="give only the positions"):
+        load(table)
+    assert is_unblinded(load(table, key={heading: "human,bot"}))
+
+
+def test_the_suggested_key_to_the_second_position_is_right():
+    table = sheet(("s1", "s2"), "s2_is", lambda order: order[1])
+    assert is_unblinded(load(table, key=suggested(table)["key"]))
+
+
+@pytest.mark.parametrize(
+    ("labels", "heading", "key"),
+    [
+        (("s0", "s1"), "human_side", side_of("human", "12")),
+        (("s1", "s2"), "swapped", lambda order: order[0] == "bot"),
+        (("s1", "s2"), "order", lambda order: f"s2={order[1]}; s1={order[0]}"),
+    ],
+)
+def test_a_key_that_could_be_read_either_way_is_refused(labels, heading, key):
+    with pytest.raises(Refused, match="does not say which source stood where"):
+        load(sheet(labels, heading, key), key={heading: "human,bot"})
+
+
+@pytest.mark.parametrize("labels", ["ABC", ("red", "green", "blue")])
+def test_a_key_to_three_positions_lists_the_sources_in_their_order(labels):
+    table = sheet(labels, "order", "|".join)
+    assert is_unblinded(load(table, key={"order": "human,bot,owl"}))
+    assert is_unblinded(load(table, key=suggested(table)["key"]))
+
+
+@pytest.mark.parametrize("heading", ["source", "system"])
+def test_positions_in_the_column_of_sources_are_refused_beside_a_key(heading):
+    rows = [
+        (stem_id, name, "AB"[at], TWIST[source], "AB"[order.index("human")])
+        for stem_id, name, order in ballots(TWO)
+        for at, source in enumerate(order)
+    ]
+    table = pd.DataFrame(rows, columns=["stem_id", "annotator", heading, "twist", "human_side"])
+    guess = suggested(table)
+    assert guess["key"] == {"human_side": "human,other"}
+    assert is_unblinded(load(table, columns=guess["columns"], key={"human_side": "human,bot"}))
+    assert set(load(table, columns={"source": heading}).table["source"]) == {"A", "B"}
+
+
+def test_no_command_is_suggested_that_would_take_positions_for_sources():
+    table = sheet(("s1", "s2", "s3"), "human_pos", side_of("human", ("s1", "s2", "s3")))
+    for source in ("bot", "owl"):
+        table[f"{source}_pos"] = [f"s{order.index(source) + 1}" for _, _, order in ballots(TWIST)]
+    assert suggested(table) is None
+
+
+def test_sources_in_headings_need_no_key_beside_a_vote_or_the_order_in_which_they_were_shown():
+    rows = [(stem_id, name, 5, 1, order[0]) for stem_id, name, order in ballots(TWO)]
+    for headings in (["twist_owl", "twist_wren", "favourite"], ["twist_human", "twist_bot", "shown_first"]):
+        table = pd.DataFrame(rows, columns=["stem_id", "annotator", *headings])
+        if headings[2] == "favourite":
+            table = table.replace({"human": "owl", "bot": "wren"})
+        assert len(load(table).table) == 36
