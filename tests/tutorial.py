@@ -127,6 +127,8 @@ def _news(lead):
 def _report(lead, folder, look):
     def save_as_pdf(dialog):
         pick(dialog.kind, "PDF")
+        wait_for(lambda: not dialog.catching_up)
+        look(dialog, "tutorial-export")
         click(dialog, "Save…")
 
     page = turn_to(lead, "Sources")
