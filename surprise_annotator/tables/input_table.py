@@ -221,4 +221,4 @@ def _mark(text: str) -> float:
         return word in _MARKED
     if _NUMBER.fullmatch(word) and (value := _number(word)) in (0, 1):
         return value
-    raise ValueError("is not a mark. Use 1 or x for yes, and 0 or a blank for no")
+    raise ValueError("is not a mark. Use 1 or x for yes, and 0 for no")

@@ -113,3 +113,14 @@ def test_json_never_goes_out_as_the_text_of_an_ending(saved, endings, sources):
     assert [(ending.source, ending.text) for ending in stem.endings] == list(
         zip(sources, ENDINGS.values(), strict=True)
     )
+
+
+def test_a_slip_in_a_tag_is_not_told_to_leave_a_blank_for_no(saved):
+    lines = [f"{HEAD},tag_cliche", *(f"{row},{tick}" for row, tick in zip(ROWS, ("1", "0", "maybe", "0"), strict=True))]
+    with pytest.raises(Refused, match=r"“maybe” is not a mark\. Use 1 or x for yes, and 0 for no\."):
+        twists(saved("\n".join(lines)))
+
+
+def test_the_places_in_a_list_are_not_taken_for_ranks(saved):
+    rows = [{"stem_id": n, "annotator": "ivy", "source": ["human", "bot"], "twist": [4, 2]} for n in range(3)]
+    assert not load_ratings(saved(json.dumps(rows), "ratings.json"), criteria=["twist"]).notices

@@ -187,7 +187,9 @@ def source_model(selection: Selection) -> SourceModel | Missing:
     terms = {name: contrast(number, 0) for number, name in enumerate(rows.sources) if number}
     if isinstance(levels[0], Missing):
         terms = dict.fromkeys(terms, blank(Term, Missing(levels[0].reason, "Choose another reference source.")))
-    same_rivals = len(rows) == rows.ballots * distinct(rows.own_source)
+    # A source may have several endings on a ballot, and must then have as many on every other.
+    shown = size_by(recode(rows.ballot * len(rows.own_sources) + rows.own_source))
+    same_rivals = bool((size_by(rows.own_source) == shown * rows.ballots).all())
     return SourceModel(rows.sources[0], terms, same_rivals, stems, rows.ballots)
 
 

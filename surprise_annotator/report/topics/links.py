@@ -120,10 +120,10 @@ def by_others(results: Results, terms: Terms, in_full: bool) -> Iterator[str]:
         which = listed(confirmed) if doubted else "the same endings"
         yield f"Other annotators’ ratings of {which} predicted a person’s vote too."
     if stated := doubted if in_full or not confirmed else ruled_out:
-        yield (
-            f"Other annotators’ ratings of {listed(stated)} did not clearly predict a person’s vote, so this may be "
-            "private liking and not a quality of the text."
-        )
+        meaning = "so this may be private liking and not a quality of the text"
+        if not ruled_out:
+            meaning = "but are too uncertain to tell private liking from a quality of the text"
+        yield f"Other annotators’ ratings of {listed(stated)} did not clearly predict a person’s vote, {meaning}."
 
 
 def curve_sentences(results: Results) -> Iterator[str]:

@@ -98,12 +98,17 @@ def _lead(results: Results, comparison: Comparison, wins: Sequence[Gap]) -> Iter
 
 
 def _most_voted(results: Results) -> tuple[str, int] | None:
-    """The source with most votes, and their number. A plain count misleads unless all ballots show the same rivals."""
+    """The source with most votes, and their number.
+
+    A plain count misleads unless all ballots show the same rivals, and chance would give each as many votes.
+    """
     if isinstance(results.votes, Missing) or isinstance(results.source_model, Missing):
         return None
+    expected = {votes.most_expected for votes in results.votes.values()}
+    is_even = len({round(number, 6) for number in expected if not isinstance(number, Missing)}) == 1
     counts = {source: votes.most for source, votes in results.votes.items() if not isinstance(votes.most, Missing)}
     most = [source for source, count in counts.items() if count == max(counts.values())]
-    return (most[0], counts[most[0]]) if results.source_model.same_rivals and len(most) == 1 else None
+    return (most[0], counts[most[0]]) if is_even and results.source_model.same_rivals and len(most) == 1 else None
 
 
 def other_gaps(results: Results, gaps: Sequence[Gap]) -> Iterator[str]:

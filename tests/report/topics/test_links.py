@@ -97,6 +97,12 @@ def test_private_liking_is_said_in_the_summary():
     assert links.summary(results)[-1].text.endswith("so this may be private liking and not a quality of the text.")
 
 
+def test_private_liking_is_not_blamed_where_others_ratings_merely_lack_power():
+    finding = links.finding(misleading("peak_in_the_middle"))  # Its effects are real.
+    assert "may be private liking" not in finding
+    assert "too uncertain to tell private liking from a quality of the text" in finding
+
+
 def test_ratings_that_one_source_lacks_more_often_are_said_to_be_missing():
     results = misleading("blanks_by_source")
     assert "Post-dictable were more often left blank for phi3 than for human" in source_ratings.finding(results)

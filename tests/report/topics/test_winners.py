@@ -5,6 +5,7 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
+from surprise_annotator import analyze
 from surprise_annotator.analysis.results import Grade, Missing, Outcome
 from surprise_annotator.report.topics import head_to_head, preferences, winners
 from tests.contests import contest, with_lengths
@@ -23,6 +24,12 @@ def test_a_leader(finding):
         "Endings by b were voted most surprising most often (72 of 102 ballots), and were placed above those by "
         f"a (80 to 20) and c (86 to 14). {GENERAL}"
     )
+
+
+def test_a_group_is_not_said_to_have_most_votes_because_it_has_most_endings():
+    results = analyze(contest("abc", {"a": 40, "b": 25, "c": 25}), groups={"pair": ["b", "c"]}, bootstrap=0)
+    assert winners.finding(results).startswith("Endings by a were ")
+    assert "most often" not in winners.finding(results)
 
 
 @pytest.mark.parametrize(

@@ -173,6 +173,7 @@ def test_several_endings_give_the_results_of_sources_that_are_pooled_in_a_group(
     assert (found["kendall_w"], found["votes"]) == (pooled["kendall_w"], pooled["votes"])
     gaps = [result["source_choice_model"]["terms"]["bird"]["odds_ratio"] for result in (found, pooled)]
     assert gaps[0] == pytest.approx(gaps[1])
+    assert found["source_model"]["same_rivals"]
 
 
 def test_several_endings_survive_a_bundle_and_are_not_squeezed_into_a_study(tmp_path, cli):
