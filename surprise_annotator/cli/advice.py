@@ -56,8 +56,8 @@ def as_flags(advice: Advice, typed: Sequence[str] = ()) -> str:
             return "To read the votes alone, use --criteria none."
         case DescribeScale():
             return (
-                'For ratings in words, use --points "LOWEST,…,HIGHEST"; for a code that means no answer, '
-                "--missing CODE; and to analyse another scale, --scale LOW-HIGH."
+                'For ratings in words, use --points "LOWEST,…,HIGHEST". For a code that means no answer, '
+                "use --missing CODE. To analyse another scale, use --scale LOW-HIGH."
             )
         case NameKey():
             return (
@@ -72,7 +72,10 @@ def as_flags(advice: Advice, typed: Sequence[str] = ()) -> str:
         case Recode():
             return "To say which ending the table's own words stand for, give --recode WORDS=A for each."
         case TryReading(guessed):
-            return f"Going by its headings and cells, try this, and check what is read:\n  {retyped(typed, guessed)}"
+            return (
+                "The table's headings and cells suggest this command. "
+                f"Try it, and check what is read:\n  {retyped(typed, guessed)}"
+            )
         case ReadAs(column, heading):
             named = heading if re.fullmatch(r"[\w.-]+", heading) else "HEADING"
             return f"To count it, give --column {column}={named}."

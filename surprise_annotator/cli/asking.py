@@ -18,13 +18,27 @@ if TYPE_CHECKING:
 Command = TypeVar("Command", bound=Callable[..., None])
 
 _OPTIONS = (
-    click.option("--model", required=True, help="The model, as the endpoint knows it."),
+    click.option("--model", required=True, help="The model's name at the endpoint."),
     click.option(
         "--base-url", metavar="URL", help="The endpoint, such as http://localhost:11434/v1. It has no default."
     ),
-    click.option("--temperature", type=click.FloatRange(0, 2), help="By default, the endpoint's."),
-    click.option("--max-tokens", type=click.IntRange(1), help="The longest reply. By default, the endpoint's."),
-    click.option("--at-once", default=4, type=click.IntRange(1, 32), show_default=True, help="Requests at a time."),
+    click.option(
+        "--temperature",
+        type=click.FloatRange(0, 2),
+        help="How random the replies are. By default, the endpoint decides.",
+    ),
+    click.option(
+        "--max-tokens",
+        type=click.IntRange(1),
+        help="The most tokens that a reply may have. By default, the endpoint decides.",
+    ),
+    click.option(
+        "--at-once",
+        default=4,
+        type=click.IntRange(1, 32),
+        show_default=True,
+        help="How many requests to send at a time.",
+    ),
     click.option("--dry-run", is_flag=True, help="Show the first prompt, the calls and their tokens. Send nothing."),
 )
 
@@ -64,5 +78,5 @@ def run_plan(plan: RequestPlan[Any], doing: str, run: Callable[[Progress], Outco
     for failure in outcome.failures:
         click.echo(f"  {failure}", err=True)
     if outcome.stopped or outcome.failures:
-        again = f"Some stems got no {outcome.noun}. The same command asks again for those alone."
+        again = f"Some stems got no {outcome.noun}. Run the same command to ask again for only those stems."
         raise Refused(outcome.stopped or again)

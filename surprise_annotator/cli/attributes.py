@@ -29,7 +29,12 @@ def _cuts(_context: click.Context, _option: click.Parameter, value: str | None) 
 @click.command()
 @click.argument("path", metavar="STUDY", type=PATH)
 @click.argument("file", required=False, type=PATH)
-@click.option("--levels", "name", metavar="ATTRIBUTE", help="Set its levels anew, with --merge or --cut, or neither.")
+@click.option(
+    "--levels",
+    "name",
+    metavar="ATTRIBUTE",
+    help="The attribute whose levels --merge or --cut sets. With neither, each value is a level.",
+)
 @click.option(
     "--merge", "merged", multiple=True, metavar="LEVEL=VALUE,VALUE", callback=_levels, help="Count values as one level."
 )

@@ -14,8 +14,14 @@ from surprise_annotator.text.words import listed
 @click.command()
 @click.argument("path", metavar="STUDY", type=PATH)
 @click.option("--annotator", default="", metavar="NAME", help="The annotator to leave out.")
-@click.option("--stem", "stem_id", default="", metavar="ID", help="The stem to leave out. With both, one ballot.")
-@click.option("--reason", default="", metavar="TEXT", help="Why. The report states it.")
+@click.option(
+    "--stem",
+    "stem_id",
+    default="",
+    metavar="ID",
+    help="The stem to leave out. Together with --annotator, it leaves out one ballot.",
+)
+@click.option("--reason", default="", metavar="TEXT", help="The reason, which the report will state.")
 @click.option("--undo", is_flag=True, help="Take the exclusion back.")
 @round_option("the latest in which it was handed out")
 def exclude(path: Path, annotator: str, stem_id: str, reason: str, undo: bool, round_name: str | None) -> None:
@@ -44,7 +50,7 @@ def exclude(path: Path, annotator: str, stem_id: str, reason: str, undo: bool, r
 @click.option("--reference", metavar="SOURCE", help="The source or group to compare with.")
 @by_option
 @order_option
-@click.option("--clear", is_flag=True, help="First forget all that is stored.")
+@click.option("--clear", is_flag=True, help="Clear the stored choices before applying the other options.")
 @round_option("the latest that has ballots")
 def compare(
     path: Path,

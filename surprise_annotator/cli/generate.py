@@ -19,7 +19,7 @@ _study = click.argument("path", metavar="STUDY", type=click.Path(path_type=Path)
 @_study
 @click.option("--source", required=True, help="The name for these endings, such as llama_zero.")
 @model_options
-@click.option("--examples", default=0, type=click.IntRange(0), help="Set-aside stories to show in each prompt.")
+@click.option("--examples", default=0, type=click.IntRange(0), help="How many example stories to show in each prompt.")
 @click.option("--template", type=click.Path(path_type=Path), help="Your own prompt, with {stem} and {examples}.")
 def generate(
     path: Path,
@@ -55,7 +55,7 @@ def generate(
 @click.command("set-aside")
 @_study
 @click.argument("stem_ids", metavar="STEM_ID...", nargs=-1, required=True)
-@click.option("--undo", is_flag=True, help="Have these stems rated after all.")
+@click.option("--undo", is_flag=True, help="Stop using these stories as examples, so that they are rated.")
 def set_aside(path: Path, stem_ids: tuple[str, ...], undo: bool) -> None:
     """Keep stories as examples for few-shot prompts. They are not rated."""
     study = change_study(path, stems.set_aside, stem_ids, undo=undo)

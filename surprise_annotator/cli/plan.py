@@ -50,7 +50,7 @@ def _pilots_or(default: float) -> str:
 
 @click.command()
 @click.argument("file", required=False, type=click.Path(path_type=Path))
-@click.option("--stems", type=int, required=True, metavar="N", help="Stems in the study that is planned.")
+@click.option("--stems", type=int, required=True, metavar="N", help="How many stems the planned study has.")
 @click.option("--annotators", type=int, required=True, metavar="N", help="Annotators in it.")
 @click.option("--per-stem", type=int, metavar="N", help="Readers of each stem. Default: everybody.")
 @click.option("--endings", type=int, metavar="N", help=f"Of each stem. {_pilots_or(usual.USUAL_ENDINGS)}")
@@ -59,7 +59,7 @@ def _pilots_or(default: float) -> str:
     "--ending-sd",
     type=float,
     metavar="X",
-    help=f"Appeal that no criterion captures. {_pilots_or(usual.USUAL_ENDING_SD)}",
+    help=f"How much of an ending's appeal the criteria miss. {_pilots_or(usual.USUAL_ENDING_SD)}",
 )
 @click.option(
     "--gap",
@@ -89,9 +89,15 @@ def _pilots_or(default: float) -> str:
     "--difference",
     type=float,
     metavar="RATIO",
-    help=f"One group's odds ratio over the other's. Default: {usual.USUAL_DIFFERENCE} per point of five.",
+    help=f"One group's odds ratio divided by the other's. Default: {usual.USUAL_DIFFERENCE} per point of five.",
 )
-@click.option("--power", default=PlanOptions.power, show_default=True, metavar="SHARE", help="The power to reach.")
+@click.option(
+    "--power",
+    default=PlanOptions.power,
+    show_default=True,
+    metavar="SHARE",
+    help="The power to aim for, which is the chance of finding the effect.",
+)
 @click.option(
     "--for",
     "targets",
@@ -102,16 +108,24 @@ def _pilots_or(default: float) -> str:
     f"{usual.NOTABLE_ODDS_RATIO} or more per point of five, either way.",
 )
 @click.option(
-    "--words", type=int, metavar="N", help=f"In a stem with its endings. Default: the study's, or {usual.USUAL_WORDS}."
+    "--words",
+    type=int,
+    metavar="N",
+    help=f"The words in a stem with its endings. Default: the study's, or {usual.USUAL_WORDS}.",
 )
-@click.option("--minutes", type=float, metavar="X", help="For a ballot. Default: the pilot's, or from the words.")
+@click.option(
+    "--minutes",
+    type=float,
+    metavar="X",
+    help="The minutes that a ballot takes. Default: the pilot's, or an estimate from the words.",
+)
 @click.option(
     "--training-minutes",
     type=float,
     default=PlanOptions.training_minutes,
     show_default=True,
     metavar="X",
-    help="Paid to each annotator before the first stem.",
+    help="The paid minutes that each annotator needs before the first stem.",
 )
 @click.option("--rate", type=float, default=PlanOptions.rate, show_default=True, metavar="X", help="Pay for an hour.")
 @click.option("--studies", default=PlanOptions.studies, show_default=True, metavar="N", help="Studies to simulate.")
@@ -121,11 +135,13 @@ def _pilots_or(default: float) -> str:
 @round_option("the latest that has ballots")
 @criteria_option("plan for")
 @click.option("--codebook", type=click.Path(path_type=Path), metavar="FILE", help="A ratings table's codebook.")
-@click.option("--scale", metavar="LOW-HIGH", callback=parse_scale, help="Without a codebook. Default: 1-5.")
+@click.option(
+    "--scale", metavar="LOW-HIGH", callback=parse_scale, help="The scale of a table that has no codebook. Default: 1-5."
+)
 @reading_options
 @click.option("--json", "as_json", is_flag=True, help="Print the plan as JSON.")
 def plan(file: Path | None, as_json: bool, **arguments: Any) -> None:
-    """How many stems and annotators: power, hours and cost.
+    """Work out how many stems and annotators you need, with the power, hours and cost.
 
     FILE is a pilot, as a study or a ratings table. Without one, the effects are Bissell et al.'s.
     """

@@ -22,7 +22,7 @@ def questions(path: Path, file: Path | None, passing: bool) -> None:
     if passing:
         log = load_study(path).log
         change_study(path, pass_on, log)
-        click.echo("The next hand-out gives any freed stems to others, if somebody has not had them.", err=True)
+        click.echo("The next hand-out gives any freed stems to annotators who have not had them yet.", err=True)
     snapshot = load_study(path)
     questionnaire = questionnaire_of(snapshot.study)
     click.echo(f"Consent text:\n{questionnaire.consent}\n" if questionnaire.consent else "No consent is asked for.")

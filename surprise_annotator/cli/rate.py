@@ -16,7 +16,9 @@ from surprise_annotator.cli.reviewed import past_the_review
 @click.option(
     "--template", type=click.Path(path_type=Path), help="Your own prompt, with {codebook}, {stem} and {endings}."
 )
-@click.option("--as-is", is_flag=True, help="Go on whatever the blind review finds. The report will say so.")
+@click.option(
+    "--as-is", is_flag=True, help="Continue even if the blind review finds something. The report will say so."
+)
 def rate(
     path: Path,
     annotator: str,
@@ -31,8 +33,8 @@ def rate(
 ) -> None:
     """Have a language model rate each stem of the latest round that lacks its ballot.
 
-    Its answers are model-labelled, and enter no result about people. A key is read from SURPRISE_ANNOTATOR_API_KEY,
-    and for OpenAI alone from OPENAI_API_KEY.
+    Its answers are model-labelled, and do not count in results about people. A key is read from
+    SURPRISE_ANNOTATOR_API_KEY, and for OpenAI alone from OPENAI_API_KEY.
     """
     from surprise_annotator.llm.ballots import Rater
     from surprise_annotator.llm.endpoint import Settings

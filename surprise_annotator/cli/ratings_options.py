@@ -120,14 +120,22 @@ _PARAMETERS = (
     round_option("the latest that has ballots"),
     criteria_option("analyse"),
     click.option("--codebook", type=click.Path(path_type=Path), metavar="FILE", help="A ratings table's codebook."),
-    click.option("--scale", metavar="LOW-HIGH", callback=parse_scale, help="Without a codebook. Default: 1-5."),
+    click.option(
+        "--scale",
+        metavar="LOW-HIGH",
+        callback=parse_scale,
+        help="The scale of a table that has no codebook. Default: 1-5.",
+    ),
     reading_options,
     click.option("--reference", metavar="SOURCE", help="The source or group to compare with. Default: human."),
     group_option,
     by_option,
     order_option,
     click.option(
-        "--exclude", multiple=True, metavar="ANNOTATOR", help="Leave out an annotator, this time. May be repeated."
+        "--exclude",
+        multiple=True,
+        metavar="ANNOTATOR",
+        help="Leave out an annotator for this run only. May be repeated.",
     ),
     click.option(
         "--bootstrap",
@@ -142,7 +150,8 @@ _PARAMETERS = (
         default=DEFAULT_EPSILON,
         show_default=True,
         metavar="X",
-        help="The lead over a language model that a person may have: 0.2 for experts, 0.1 for a crowd.",
+        help="How much better than a language model a person may do before the model fails the test: "
+        "0.2 for experts, 0.1 for a crowd.",
     ),
 )
 

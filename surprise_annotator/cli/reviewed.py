@@ -25,5 +25,5 @@ def past_the_review(hand_out: Callable[..., T], *, as_is: bool) -> T:
     except GiveawaysFound as found:
         click.echo(str(found), err=True)
         if sys.stdin.isatty() and sys.stderr.isatty():
-            click.confirm("After this, the texts are fixed. Hand them out as they are?", abort=True, err=True)
+            click.confirm("After this, the texts cannot change. Hand them out as they are?", abort=True, err=True)
         return hand_out(as_is=True)

@@ -30,9 +30,18 @@ def _stems(text: str) -> int | list[str] | Literal["all"]:
     "Default: those that no round has used.",
 )
 @click.option("--practice", metavar="IDS", help="The stems to practise on, with commas between.")
-@click.option("--annotators", metavar="A,B", help="Default: the same, less drop-outs and those excluded.")
+@click.option(
+    "--annotators",
+    metavar="A,B",
+    help="The annotators' names. Default: the same people, without those who dropped out or are excluded.",
+)
 @click.option("--per-stem", type=click.IntRange(min=1), metavar="N", help="Readers per stem. Default: as before.")
-@click.option("--stories", type=PATH, metavar="FILE", help="Mended texts, new stems, or endings from one more source.")
+@click.option(
+    "--stories",
+    type=PATH,
+    metavar="FILE",
+    help="A table or folder with corrected texts, new stems, or endings from one more source.",
+)
 @column_option
 @click.option("--previous", metavar="NAME", help="A new name for the round before this one, such as pilot.")
 @click.option("--undo", is_flag=True, help="Discard this round, if it has not gone out, and go back to the one before.")
@@ -49,7 +58,7 @@ def round_(
     previous: str | None,
     undo: bool,
 ) -> None:
-    """Start a round, which `packets` then hands out. Until it does, this sets the same round up again."""
+    """Start a round, which `packets` then hands out. Until then, running this again changes that same round."""
     from surprise_annotator.operations.decide.rounds import describe_round, discard_round, start_round
     from surprise_annotator.operations.exchange.load_stories import load_stories
     from surprise_annotator.operations.setup.attributes import further_columns_told
@@ -89,7 +98,7 @@ def round_(
 @click.option("--source", metavar="OLD", help="The source to rename.")
 @click.option("--to", "new", required=True, metavar="NEW", help="The new name.")
 def rename(path: Path, annotator: str | None, source: str | None, new: str) -> None:
-    """Rename an annotator or a source in every round. Packets that are out still merge."""
+    """Rename an annotator or a source in every round. Packets that were handed out can still be merged."""
     from surprise_annotator.operations.decide.renaming import rename_annotator, rename_source
     from surprise_annotator.operations.study import change_study
 

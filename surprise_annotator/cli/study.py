@@ -17,7 +17,9 @@ PATH = click.Path(path_type=Path)
 @click.option(
     "--stories", required=True, type=PATH, help="A table or folder of stems and endings, or a folder of whole stories."
 )
-@click.option("--annotators", default="", metavar="A,B,C", help="Their names, with commas between. A crowd needs none.")
+@click.option(
+    "--annotators", default="", metavar="A,B,C", help="The annotators' names, with commas between. A crowd needs none."
+)
 @click.option("--per-stem", type=click.IntRange(min=1), metavar="N", help="Readers per stem.  [default: everybody]")
 @click.option("--codebook", type=PATH, help="A codebook in TOML.  [default: the six criteria of surprise]")
 @click.option("--require-clues", is_flag=True, help="Have each ending's clues marked in the stem.  [default: optional]")
@@ -79,10 +81,12 @@ def new(
     "--spare",
     type=click.IntRange(min=0),
     metavar="N",
-    help="For Potato: further seats, as a reader who leaves uses one up.  [default: as many again]",
+    help="For Potato: extra seats, because a reader who leaves uses one up.  [default: the same as --seats]",
 )
 @click.option("--per-stem", type=click.IntRange(min=1), metavar="N", help="For Potato: the round's readers per stem.")
-@click.option("--as-is", is_flag=True, help="Go on whatever the blind review finds. The report will say so.")
+@click.option(
+    "--as-is", is_flag=True, help="Continue even if the blind review finds something. The report will say so."
+)
 def packets(
     path: Path, out: Path, target: str, seats: int | None, spare: int | None, per_stem: int | None, as_is: bool
 ) -> None:
@@ -126,7 +130,7 @@ def _for_the_app(path: Path, out: Path, *, as_is: bool) -> None:
     "--from-this-computer", is_flag=True, help="Also take in answers that only this computer's second copies hold."
 )
 def merge(path: Path, files: tuple[Path, ...], from_this_computer: bool) -> None:
-    """Take in returned packets, or other copies of the study. Repeating a file, or their order, changes nothing."""
+    """Take in returned packets, or other copies of the study. Their order and any repeats make no difference."""
     from surprise_annotator.operations.collect import merge
     from surprise_annotator.operations.hand_out.annotate_here import held_here
     from surprise_annotator.operations.study import load_study

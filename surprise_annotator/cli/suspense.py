@@ -52,14 +52,14 @@ def _analysis_options(command: Callable[..., None]) -> Callable[..., None]:
 
 @click.group()
 def suspense() -> None:
-    """The card game and its eight models, and suspense curves for stories."""
+    """Work with the card game and its eight models, or draw suspense curves for stories."""
 
 
 @suspense.command()
 @click.argument("games", type=FILE)
 @json_option
 def predict(games: Path, as_json: bool) -> None:
-    """Each model's suspense at each draw of the games in a JSON file."""
+    """Print each model's suspense at each draw of the games in a JSON file."""
     from surprise_annotator.analysis.card_game import models
     from surprise_annotator.report.topics.card_game.sections import predictions_section
     from surprise_annotator.tables.card_game import read_games
@@ -94,8 +94,13 @@ def compare(
 @click.argument("ratings", type=FILE)
 @click.option("--passages", type=FILE, metavar="FILE", help="The text: a table of stem_id, passage, text.")
 @click.option("--endings", type=FILE, metavar="FILE", help="Ratings of the same stems' endings.")
-@click.option("--reference", metavar="SOURCE", help="The source of the original endings, where that is not human.")
-@click.option("--scale", metavar="LOW-HIGH", callback=parse_scale, help="Default: up to 5, 7 or 10, as ratings need.")
+@click.option("--reference", metavar="SOURCE", help="The source of the original endings, if it is not called human.")
+@click.option(
+    "--scale",
+    metavar="LOW-HIGH",
+    callback=parse_scale,
+    help="The scale of the ratings. Default: up to 5, 7 or 10, whichever the ratings need.",
+)
 @_analysis_options
 @round_option("the latest that has ballots")
 def curves(
@@ -111,7 +116,7 @@ def curves(
     seed: int,
     round_name: str | None,
 ) -> None:
-    """Suspense through each story, from a study or a table of stem_id, annotator, passage, suspense."""
+    """Show the suspense through each story, from a study or a table of stem_id, annotator, passage, suspense."""
     from surprise_annotator.analysis.passages import curves as measures
     from surprise_annotator.operations.exchange.load_suspense import load_passage_ratings
     from surprise_annotator.report.topics.passages.sections import passage_sections
@@ -135,11 +140,21 @@ def curves(
 @click.option("--rule-pairs", is_flag=True, help="Search for two rules that disagree about the same cards.")
 @click.option("--rule", type=click.Choice([str(rule) for rule in Rule]), help="Default: bust.")
 @click.option("--bound", type=click.IntRange(-MAX_BOUND, MAX_BOUND), metavar="N", help="Default: 10.")
-@click.option("--draws", type=click.IntRange(1, MAX_DRAWS), metavar="N", help="Default: 5, or 3 with --rule-pairs.")
+@click.option(
+    "--draws",
+    type=click.IntRange(1, MAX_DRAWS),
+    metavar="N",
+    help="How many draws a game has. Default: 5, or 3 with --rule-pairs.",
+)
 @click.option(
     "--alpha", type=click.FloatRange(0, 100), metavar="X", help="Equation 7's weight on correlation. Default: 1."
 )
-@click.option("--candidates", type=click.IntRange(1, MAX_CANDIDATES), metavar="N", help="Random games. Default: 5,000.")
+@click.option(
+    "--candidates",
+    type=click.IntRange(1, MAX_CANDIDATES),
+    metavar="N",
+    help="How many random games to search. Default: 5,000.",
+)
 @seed_option
 @json_option
 @click.option("--out", type=FILE, metavar="NAME.json", help="Write the games, for predict and compare.")

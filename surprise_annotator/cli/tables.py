@@ -104,7 +104,7 @@ def import_(
     round_name: str | None,
     **reading: Any,
 ) -> None:
-    """Add a ratings table to a study, all or nothing.
+    """Add a ratings table to a study. If any row has a fault, nothing is added.
 
     FILE is CSV, TSV, Excel, ODS, JSON or JSON Lines; an export from Qualtrics, MTurk, Label Studio or Potato;
     or a folder with a table for each annotator. The export of a project from `packets --for potato` needs no options.
@@ -116,7 +116,10 @@ def import_(
 
     if export := crowd_export(file):
         if columns or criteria or any(reading.values()) or round_name:
-            raise click.UsageError("This export says itself what each answer is, and of which round. Leave those out.")
+            raise click.UsageError(
+                "This export already says what each answer is and which round it is from. "
+                "Leave out the options for that."
+            )
         imported = import_crowd(study, export, replace)
     else:
         options = TableOptions(columns, criteria, **reading)

@@ -25,7 +25,7 @@ def as_value(cell: str) -> str:
 
 
 def checked_values(table: InputTable, heading: str, cells: "pd.Series[str]") -> "pd.Series[str]":
-    """A column's values. The table hears of any that differs from another only in letter case or width."""
+    """Read a column's values, and complain of any that differs from another only in letter case or width."""
     values = cells.map({cell: as_value(cell) for cell in set(cells)})
     if values.nunique() <= MAX_CHECKED:
         table.complain_of_lookalikes(values, heading)
@@ -50,7 +50,7 @@ def further_columns(table: InputTable, taken: Iterable[str] = ()) -> tuple[dict[
 
 
 def read_attributes(source: Path | pd.DataFrame, known: Mapping[Subject, Sequence[Key]]) -> list[Attribute]:
-    """A table with a row per stem, source, ending or reader, each of which must be among the `known`."""
+    """Read a table with a row per stem, source, ending or reader, each of which must be among the `known`."""
     table = read_table(source, _IDS, others=True, prose=True)
     subject = _SUBJECTS.get(frozenset(table.headings))
     if subject is None:
@@ -84,7 +84,8 @@ def read_attributes(source: Path | pd.DataFrame, known: Mapping[Subject, Sequenc
 def story_attributes(
     columns: Mapping[str, "pd.Series[str]"], rows_by_stem: Mapping[str, list[int]], sources: Mapping[int, list[str]]
 ) -> Iterator[Attribute]:
-    """Each further column of a stories table, with an entry for every ending. `sources` has each row's."""
+    """Read each further column of a stories table as an attribute, with an entry for every ending. `sources` holds each
+    row's source."""
     for heading, column in columns.items():
         values = column.to_dict()
         entries = (

@@ -75,7 +75,8 @@ def _whole(value: object, depth: int = 2) -> object:
 
 
 def games_json(games: Described) -> str:
-    """What `read_games` reads, a game to a line. Each comes with further entries, which it ignores."""
+    """The games as JSON that `read_games` can read, one game to a line. Each game has further entries, which it
+    ignores."""
     return "[\n" + ",\n".join(encode(vars(game) | dict(more)) for game, more in games) + "\n]\n"
 
 

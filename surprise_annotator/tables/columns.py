@@ -58,7 +58,7 @@ def is_joined(theirs: str, headings: Sequence[str]) -> bool:
 
 
 def folded(heading: str) -> str:
-    """A heading as it is compared: less its letter case, spaces and punctuation."""
+    """A heading as it is compared, without its letter case, spaces and punctuation."""
     # A data row is tried as headings too, and folding a whole stem would be wasted.
     return _folded_start(heading[:500])
 

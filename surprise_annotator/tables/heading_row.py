@@ -37,7 +37,8 @@ class Headed:
 
     @property
     def merit(self) -> tuple[int, bool, int, int]:
-        """This ranks the rows that might be the headings. The best finds the most columns, and then comes first."""
+        """A score that ranks the rows that might be the headings. The row that matches the most columns wins, or the
+        first if they tie."""
         if self.sheet.headed:  # A format that has several such sheets gives the likeliest first.
             return len(self.found), self.fault is None, 0, 0
         return len(self.found), self.covers, -self.number, extent(self.headings)
@@ -49,7 +50,7 @@ class Headed:
 
 
 def find_headings(name: str, sheets: Sequence[Sheet], recognise: Recognise, required: Set[str]) -> tuple[str, Headed]:
-    """What messages call the table, and the sheet and row at which it starts."""
+    """Find the name that messages use for the table, and the sheet and row at which it starts."""
     candidates, faults = [], []
     for sheet in sheets:
         rows, fault = _first_rows(name, sheet)
@@ -137,7 +138,7 @@ def _is_data(cells: Sequence[str], in_column: Counter[tuple[int, str]]) -> bool:
 
 
 def _has_row_names(headings: Sequence[str], below: Sequence[Row]) -> bool:
-    """Whether each row starts with its number, under no heading, as R's `write.table` has it."""
+    """Whether each row starts with its number, under no heading, as R's `write.table` writes it."""
     if len(below) < 3 or len(headings) < 2 or any(len(cells) != len(headings) + 1 for _, cells in below):
         return False
     names = {cells[0] for _, cells in below}

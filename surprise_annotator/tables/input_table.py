@@ -55,14 +55,15 @@ def as_id(text: str) -> str:
 
 
 def _likeness(name: str) -> str:
-    """What an id shares with its likely slips: another letter case or width, or a full stop after its last word."""
+    """A form of an id that its likely typing errors share. It ignores letter case, width and a full stop at the end."""
     plain = plain_id(name)
     return plain.removesuffix(".") if plain[-2:-1].isalpha() else plain
 
 
 @dataclass(eq=False)
 class InputTable:
-    """Read each column with the method for its kind, `complain` of anything else, and then `check`.
+    """A user's table as it is read. Read each column with the method for its kind, `complain` of anything else, and
+    then call `check`.
 
     A column that the file lacks reads as blank throughout. A cell at fault reads as blank too.
     """
@@ -141,7 +142,7 @@ class InputTable:
             raise Refused(f"{self.name} cannot be used{stopped}:", problems, [*self.advice, *advice])
 
     def complain_of_lookalikes(self, ids: "pd.Series[str]", column: str) -> None:
-        """Of ids that differ only in letter case or width, the rarer spelling is taken for the slip."""
+        """Complain of ids that differ only in letter case or width. The rarer spelling is assumed to be the mistake."""
         spellings = ids.unique()
         if len(set(map(_likeness, spellings))) == len(spellings):
             return
@@ -153,7 +154,7 @@ class InputTable:
             twin = usual[_likeness(slip)]
             cause = (
                 f"{quoted(slip)} differs from {quoted(twin)} in {self.place(first_row[twin])} only in letter case, "
-                "width or a full stop. Spell them alike, or make them clearly different."
+                "width or a full stop. Use the same spelling, or make them clearly different."
             )
             self.complain([row], column, cause)
 

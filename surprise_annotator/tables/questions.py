@@ -48,7 +48,7 @@ def read_questionnaire(path: Path) -> Questionnaire:
 
 
 def _each_key_once(items: list[Item]) -> list[Item]:
-    """Where two presets share a question, the one that asks everybody stands."""
+    """Drop repeated keys. Where two presets share a question, the one that asks everybody is kept."""
     for_everybody = {item.key for item in items if item.audience is Audience.EVERYBODY}
     kept = [item for item in items if item.audience is Audience.EVERYBODY or item.key not in for_everybody]
     return list(dict.fromkeys(kept))

@@ -52,7 +52,7 @@ class Cells:
         return [(self.headings[place], texts) for place, texts in self.columns.items()]
 
     def place_of(self, heading: str) -> int | None:
-        """The column that has this heading, exactly or else but for its letter case and punctuation."""
+        """The column that has exactly this heading, or else one that differs only in letter case and punctuation."""
         if heading in self.headings:
             return self.headings.index(heading)
         return next((at for at, own in enumerate(self.headings) if folded(own) == folded(heading) != ""), None)
@@ -194,7 +194,7 @@ def _frame(frame: pd.DataFrame) -> Sheet:
 
 
 def _find(source: Path | pd.DataFrame, recognise: Recognise, required: Set[str], prose: bool) -> tuple[str, Headed]:
-    """What messages call the table, and the sheet and row at which it starts."""
+    """Find the name that messages use for the table, and the sheet and row at which it starts."""
     if isinstance(source, Path):
         return find_headings(str(source), _sheets(source, prose), recognise, required)
     return find_headings("The DataFrame", [_frame(source)], recognise, required)
@@ -221,7 +221,11 @@ def _check_headings(
         places = found.get(column.name, [])
         if len(places) > 1 and not is_joined(chosen.get(column.name, ""), top.headings):
             twins = " and ".join(quoted(top.headings[place]) for place in places)
-            problems.append(Problem(row, column.name, f"The headings {twins} each fit. Rename or remove all but one."))
+            problems.append(
+                Problem(
+                    row, column.name, f"The headings {twins} could each be this column. Rename or remove all but one."
+                )
+            )
         elif not places and chosen.get(column.name):
             problems.append(Problem(row, column.name, f"No column is headed {quoted(chosen[column.name])}."))
         elif not places and column.required:

@@ -8,19 +8,20 @@ MAX_LISTED = 12
 
 
 def counted(number: int, noun: str) -> str:
-    """`1 stem`, `1,200 stems`."""
+    """A number with its noun, such as `1 stem` or `1,200 stems`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def listed(items: Sequence[str]) -> str:
-    """`a, b and c`. A long list ends in a count of the rest."""
+    """Join items as in `a, b and c`. A long list ends in a count of the rest."""
     if len(items) > MAX_LISTED + 1:
         items = [*items[:MAX_LISTED], f"{len(items) - MAX_LISTED:,} more"]
     return " and ".join([", ".join(items[:-1]), items[-1]] if items[1:] else items)
 
 
 def runs_right_to_left(text: str) -> bool:
-    """Whether the text's first letter is of a script such as Hebrew or Arabic, as the box it was typed in went by."""
+    """Whether the text's first letter belongs to a script such as Hebrew or Arabic. A text box decides in the same
+    way."""
     if text.isascii():
         return False
     directions = (unicodedata.bidirectional(character) for character in text)

@@ -70,7 +70,7 @@ def welcome() -> WelcomeWindow:
 
 
 def _plan(_: QWidget) -> None:
-    """A plan has no file, so the welcome window stays, for the study that follows."""
+    """Open the planner. A plan has no file, so the welcome window stays open for the study that follows."""
     from surprise_annotator.ui.lead.planning.window import PlanWindow
 
     app.show(_with_file_menu(PlanWindow()))

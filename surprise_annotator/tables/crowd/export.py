@@ -121,7 +121,7 @@ def crowd_export(path: Path) -> Path | None:
 
 
 def read_export(path: Path) -> dict[str, Visit]:
-    """By reader's id, for those who entered anything."""
+    """The pages of each reader who entered anything, by the reader's id."""
     visits: dict[str, Visit] = {}
     for number, line in enumerate(path.read_bytes().splitlines(), start=1):
         if not line.strip():
@@ -143,7 +143,8 @@ def read_export(path: Path) -> dict[str, Visit]:
 
 
 def _add_potatos_times(output: Path, visits: dict[str, Visit]) -> None:
-    """The pages of 0.2.0 saved no time. Potato did, in files that lie beside an export that is still in its project."""
+    """Add the times that Potato recorded, because the pages of 0.2.0 saved none. They are in files beside an export
+    that is still in its project."""
     if any(filled.seconds for visit in visits.values() for filled in visit.values()):
         return
     for file in output.glob("*/user_state.json"):

@@ -7,7 +7,8 @@ from surprise_annotator.study.questions import Item, Moment, fingerprint
 
 
 class CrowdPage(StrEnum):
-    """Each is an instance of its own in Potato, so a page's texts are not sent until the reader comes to it."""
+    """A page of a crowd's work. Each is a Potato instance of its own, so its texts are not sent until the reader comes
+    to it."""
 
     CONSENT = "consent"
     BEFORE_STUDY = "before_study"
@@ -37,7 +38,7 @@ QUESTION = "question_"
 
 
 def page_id(task: str, page: CrowdPage) -> str:
-    """A page that is about no stem goes by the seat's first task."""
+    """The id of a page. A page that is not about a stem uses the seat's first task."""
     return f"seat-{task}-{page}"
 
 
@@ -62,7 +63,8 @@ def tags(ending: int) -> str:
 
 
 def option(text: str) -> str:
-    """By its wording, as an attention check's options stand in another order for each reader."""
+    """The name of an option. It follows from the wording, as an attention check's options stand in another order for
+    each reader."""
     return f"option_{fingerprint(text)}"
 
 

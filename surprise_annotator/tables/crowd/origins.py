@@ -10,7 +10,8 @@ from surprise_annotator.study.questions import fingerprint
 
 @dataclass(frozen=True)
 class Origin:
-    """Each text is known by its fingerprint, which tells a reader nothing that the text does not."""
+    """One stem of a seat, as its record comes back with the answers. Each text is known by its fingerprint, which tells
+    a reader nothing new."""
 
     study_id: str
     round: int

@@ -83,7 +83,8 @@ FULL = Screen("0" * 20, CrowdPage.FULL, "This study is full")
 
 
 class SharedTexts:
-    """What many pages show is written once, as a file of JSON. Its name is its fingerprint, which nobody can guess."""
+    """Writes the texts that many pages show once, as JSON files. A file's name is its fingerprint, which nobody can
+    guess."""
 
     def __init__(self) -> None:
         self.files: dict[str, str] = {}

@@ -36,7 +36,7 @@ class Demographics:
 
 
 def read_demographics(source: Path | pd.DataFrame) -> Demographics | None:
-    """Returns None for a table that is not Prolific's."""
+    """Read Prolific's demographic export, or return None for any other table."""
     table = read_table(source, _COLUMNS, others=True, prose=True)
     if len(table.headings) < len(_COLUMNS):
         return None

@@ -30,7 +30,8 @@ def guard(text: str) -> str:
 
 
 def delimited_sheets(path: Path, text: str) -> list[Sheet]:
-    """The text under each delimiter. The headings decide between them, so that prose has no say."""
+    """Split the text once with each delimiter. The headings decide between the results, so that commas in prose cannot
+    mislead."""
     # Excel obeys a first line such as `sep=;`, and does not count it as a row.
     text = re.sub(r"\Asep=.\n", "", text, count=1)
     if text.count("\n") > MAX_ROWS:  # then count the rows first, so that a refusal does not wait for their parsing
@@ -99,11 +100,11 @@ def _shape(cell: str) -> str:
 
 
 def _stretches(path: Path, text: str) -> Iterator[io.StringIO]:
-    """The text, some whole lines at a time. One StringIO would copy it all, at four bytes a character."""
+    """Yield the text in pieces of whole lines. One StringIO would copy all of it, at four bytes a character."""
     start = 0
     while start < len(text):
         end = text.find("\n", start + _STRETCH) + 1 or len(text)
         if end - start > _LONGEST_LINE + _STRETCH:
-            raise too_large(path, f"{MAX_TEXT:,} characters a text, and {_LONGEST_LINE:,} a line")
+            raise too_large(path, f"{MAX_TEXT:,} characters for a text, and {_LONGEST_LINE:,} for a line")
         yield io.StringIO(text[start:end])
         start = end

@@ -45,12 +45,12 @@ def records_sheet(
 
 
 def add_answer(answers: Record, name: str, value: Any) -> None:
-    """Two answers to one question stay a list, which no column accepts."""
+    """Add an answer to a row. Two answers to one question stay a list, which no column accepts."""
     answers[name] = value if answers.get(name, value) == value else [answers[name], value]
 
 
 def not_throughout(path: Path, tool: str) -> Refused:
-    return Refused(f"{path} starts as an export from {tool} does, but is not one throughout. Export it again.")
+    return Refused(f"{path} begins like an export from {tool}, but some of it is in another form. Export it again.")
 
 
 def _values(path: Path, text: str) -> Iterator[Any]:

@@ -32,7 +32,8 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(path: Path, data: bytes, encodings: Sequence[str] | None = None) -> str:
-    """The text in `data`, with every kind of line end as a line feed. It is in one of `encodings`, or else in any."""
+    """Decode `data`, and turn every kind of line end into a line feed. If `encodings` are given, it must be in one of
+    them."""
     found = chardet.detect(data, max_bytes=max(len(data), 1), include_encodings=encodings)
     unknown = Refused(f"{path} is not text in a known encoding. Save it as UTF-8 (in Excel, “CSV UTF-8”).")
     if found["encoding"] is None:

@@ -23,7 +23,7 @@ Mask = NDArray[np.bool_]
 
 
 def recode(table: Unfolded, columns: Sequence[str], options: TableOptions) -> Iterator[Notice]:
-    """Put what the lead has said in place of the table's own words, and a blank in place of a code for no answer."""
+    """Replace the table's own words with what the lead says they mean, and each code for no answer with a blank."""
     theirs = dict.fromkeys(options.missing, "") | dict(options.recode)
     ours = {_code(words): meaning.strip() for words, meaning in theirs.items()}
     met = set()
@@ -76,7 +76,8 @@ def drop_empty_rows(table: Unfolded, columns: Sequence[str], wordings: Collectio
 
 
 def _trials_on_no_stem(table: Unfolded) -> Mask:
-    """jsPsych writes a row for every screen, and the button that was pressed on it stands among the responses."""
+    """Find the rows that are not about a stem. jsPsych writes a row for every screen, with the button that was pressed
+    as a response."""
     if not {"trialtype", "trialindex"} & set(map(folded, table.origins[0].file.cells.headings)):
         return np.zeros(len(table.cells), dtype=bool)
     of_file = [name for name in ("stem_id", "source") if name in table.origins[0].file.layout.columns]
@@ -84,7 +85,8 @@ def _trials_on_no_stem(table: Unfolded) -> Mask:
 
 
 def _holds_any(table: Unfolded, columns: Sequence[str], wordings: Collection[str]) -> Mask:
-    """A word such as “None” is a blank, unless it is among the `wordings` of the scale."""
+    """Mark the rows that hold an answer. A word such as “None” is a blank, unless it is among the `wordings` of the
+    scale."""
     holds = np.zeros(len(table.cells), dtype=bool)
     for column in columns:
         if column in table.cells and not holds.all():

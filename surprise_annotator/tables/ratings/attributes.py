@@ -17,7 +17,7 @@ from surprise_annotator.tables.ratings.unfold import Unfolded
 
 
 def with_attributes(ratings: Ratings, attributes: Iterable[Attribute]) -> Ratings:
-    """A study's ratings with its attributes. That of a source is repeated for each of its endings."""
+    """A study's ratings with its attributes. A source's attribute is repeated for each of its endings."""
     frames = {"stems": ratings.stems.copy(), "endings": ratings.endings.copy(), "readers": ratings.readers.copy()}
     about = {}
     for attribute in attributes:
@@ -66,7 +66,8 @@ def _column(table: Unfolded, heading: str) -> tuple[str, "pd.Series[str]"]:
 
 
 def _subject(rows: pd.DataFrame, values: "pd.Series[str]") -> Subject:
-    """What the values vary with. Where both stems and readers would do, it is whichever there are fewer of."""
+    """The subject that the values vary with. If both stems and readers would fit, it is whichever there are fewer
+    of."""
     filled = rows.assign(value=values)[values[rows.index] != ""]
     either = sorted((Subject.READER, Subject.STEM), key=lambda subject: filled[subject.ids[0]].nunique())
     for subject in (*either, Subject.SOURCE, Subject.ENDING):

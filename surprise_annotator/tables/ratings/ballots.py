@@ -25,7 +25,9 @@ def ending_ids(table: Unfolded, frame: pd.DataFrame) -> "pd.Series[str] | None":
     if codes_of(source, ids).max() == source.max():
         return None
     is_told_apart = np.bincount(source, ids != "")[source] > 0
-    table.complain(ids.index[(ids == "") & is_told_apart], ENDING_ID, "It is empty, and this source’s others have one.")
+    table.complain(
+        ids.index[(ids == "") & is_told_apart], ENDING_ID, "It is empty, but this source’s other endings have an id."
+    )
     table.complain_of_lookalikes(ids, ENDING_ID)
     return ids
 
@@ -77,7 +79,8 @@ def _positions(
 
 
 def _counts_a_session(positions: "pd.Series[float]", ballots: "pd.Series[int]", annotators: "pd.Series[str]") -> bool:
-    """Whether these are places in somebody's whole session: one for all of a ballot, or running on through ballots."""
+    """Whether the numbers count through a person's whole session: they are the same for all of a ballot, or run on
+    across ballots."""
     if positions.empty:
         return False
     ballot = codes_of(ballots)
@@ -135,7 +138,8 @@ def _repeats(keys: "pd.Series[int]") -> list[tuple[int, int]]:
 
 
 def _ballot_seconds(seconds: "pd.Series[float]", ballots: "pd.Series[int]") -> "pd.Series[float]":
-    """One time in a ballot's rows is the ballot's. Times that differ are its endings', and add up."""
+    """The time that each ballot took. If its rows share one time, that is the ballot's. If they differ, they are the
+    endings' times, and are added up."""
     by_ballot = seconds.groupby(ballots)
     longest = by_ballot.transform("max")
     return longest.mask(by_ballot.transform("min") < longest, by_ballot.transform("sum"))

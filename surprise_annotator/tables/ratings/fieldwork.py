@@ -28,7 +28,8 @@ Rows = Callable[[Study, Log], Iterable[Row]]
 
 
 def fieldwork(study: Study, whole_study: Study, log: Log) -> Fieldwork:
-    """`study` is one round. Hours are paid for every round, and so come from `whole_study`."""
+    """Gather how a round's answers were given. `study` is one round. Hours are paid for every round, and so come from
+    `whole_study`."""
 
     def frame(
         rows: Callable[[Study, Log], Iterable[Row]], columns: str, of: Study = study
@@ -89,7 +90,8 @@ def _known_stories(study: Study, log: Log) -> Iterator[Row]:
 
 
 def _replies(study: Study, log: Log) -> Iterator[Row]:
-    """They come in the order of the questions. A reply in free text is a `comment`, which anonymising removes."""
+    """The replies to the lead's questions, in the order of the questions. A reply in free text is a `comment`, which
+    anonymising removes."""
     answers = [answer for person in people_who_count(study, log) for answer in about_themselves(study, log, person)]
     answers += counted_on_stems(study, log)
     place = {item: at for at, item in enumerate(questionnaire_of(study).items)}

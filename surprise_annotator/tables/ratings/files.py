@@ -29,7 +29,7 @@ _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json", ".jsonl", "
 
 
 class RatingsFiles:
-    """The cells are read once, and can be laid out for any criteria."""
+    """The files of a ratings table. Their cells are read once, and can be laid out for any criteria."""
 
     def __init__(self, source: Path | pd.DataFrame, wanted: Sequence[WantedColumn], options: TableOptions) -> None:
         self.source = source

@@ -129,7 +129,7 @@ def _stems_and_endings(study: Study) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 
 def _guesses(study: Study, log: Log) -> pd.DataFrame | None:
-    """A stem on which no guess can be right, or none wrong, tells nothing."""
+    """The guesses at which ending a person wrote. A stem on which no guess can be right, or none wrong, is left out."""
     rows = []
     for response in counted_on_stems(study, log):
         if response.item.form is Form.ENDING and response.assignment:

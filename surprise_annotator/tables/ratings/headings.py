@@ -215,7 +215,8 @@ class Headings:
                 self._places[spelling].setdefault(label, []).append(place)
 
     def of_column(self, name: str) -> dict[str, list[int]]:
-        """The places of an unchosen column, by label. More than one place under a label is an ambiguity."""
+        """The places of a column for which the user named no heading, by label. More than one place under a label is an
+        ambiguity."""
         found: dict[str, list[int]] = {}
         for tier in self._spellings.tiers.get(name, ()):
             in_tier: dict[str, list[int]] = defaultdict(list)
@@ -245,7 +246,8 @@ def without_prefix(heading: str) -> str:
 
 
 def _labelled(heading: str, spellings: Sequence[str]) -> list[tuple[str, str]]:
-    """The first of `spellings` that the heading starts or ends with, and the label that is left. Or else nothing."""
+    """The first of `spellings` that the heading starts or ends with, and the label that is left. Nothing is returned if
+    none fits."""
     whole = folded(heading)
     for spelling in spellings:
         if whole.startswith(spelling):

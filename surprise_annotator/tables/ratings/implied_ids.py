@@ -47,7 +47,7 @@ def filled_down(texts: Texts, written: Mask) -> Texts:
 
 
 def is_written_once(texts: Texts, written: Mask, answered: Mask) -> bool:
-    """Whether the blanks are a habit, and no slip: most ids have some below them, and none is written twice running."""
+    """Whether the blanks are deliberate: most ids have blanks below them, and no id is written twice in a row."""
     if (written[1:] & (texts[1:] == texts[:-1])).any():
         return False
     block = np.cumsum(written)

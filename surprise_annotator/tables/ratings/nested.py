@@ -64,7 +64,8 @@ def _one_level(cells: Cells, spellings: Spellings) -> Cells:
 
 
 def _values(texts: Texts, column: str | None, spellings: Spellings) -> Values:
-    """In one of our own columns, such as the comments, an odd cell that looks like JSON stays text."""
+    """The cells parsed as JSON. In one of our own columns, such as the comments, a stray cell that looks like JSON
+    stays text."""
     distinct = pd.unique(texts)
     values = {text: value for text in distinct if (value := parsed_json(text)) is not None}
     if not values or column in (None, "rating"):
@@ -81,7 +82,7 @@ def _as_list(value: Any) -> list[Any]:
 
 
 def _with_object_as_columns(cells: Cells, place: int, values: Values, spellings: Spellings) -> Cells:
-    """Each key's column takes the place of the object's, which stays only if it holds anything else."""
+    """Replace a column of objects with a column for each key. The old column stays only if it holds anything else."""
     heading = cells.headings[place]
     codes, distinct = pd.factorize(cells.columns[place])
     records = [{"top": _simplified(values.get(text, text), spellings)} for text in distinct]
@@ -117,7 +118,7 @@ def _paths(record: Mapping[str, Any]) -> Iterator[tuple[str, ...]]:
 
 
 def _names(paths: Sequence[tuple[str, ...]], taken: Sequence[str], spellings: Spellings) -> list[str]:
-    """Each column is headed with as few of its last keys as tell it apart: `twist`, and not `response.twist`.
+    """Head each column with as few of its last keys as will tell it apart: `twist`, and not `response.twist`.
 
     The name of a criterion or an id is kept, as in `twist.ivy`, and so is a name that the lead has given in full.
     """

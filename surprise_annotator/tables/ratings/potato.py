@@ -50,7 +50,7 @@ def potato_sheet(path: Path, records: Sequence[Record]) -> Sheet | None:
         raise Refused(
             f"{path}, line {number}: the instance id {quoted(instance)} does not say which stem and source it is. "
             "In this file, replace each by STEM|SOURCE, or for a whole stem by STEM|SOURCE|SOURCE|…, in the order "
-            "shown. Never give Potato such ids: they reach the reader's page."
+            "shown. Never give such ids to Potato itself, because readers could see them."
         )
     if not rows:
         raise Refused(f"{path} is an export from Potato with no submitted annotation in it.")

@@ -7,7 +7,8 @@ from surprise_annotator.study.model import Study
 
 
 def remarks(study: Study, table: pd.DataFrame) -> Remarks:
-    """`table` has the ballots that count. A starred comment is kept only if it stands there in the same words."""
+    """Gather the lead's stars and tags. `table` has the ballots that count, and a starred comment is kept only if it
+    stands there in the same words."""
     written = set(table.loc[table["comment"] != "", [*IDS, "comment"]].itertuples(index=False, name=None))
     comments = [(star.stem_id, star.source, star.annotator, star.comment) for star in study.stars]
     endings = [(star.stem_id, star.source) for star in study.stars if not star.comment]

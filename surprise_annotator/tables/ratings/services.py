@@ -41,7 +41,7 @@ def without_wrapping(cells: Cells) -> tuple[Cells, Counter[str]]:
 
 
 def without_discarded(cells: Cells, spellings: Spellings) -> tuple[Cells, Counter[str]]:
-    """The rows but for those whose status is discarded, a draft or the like, and how many those were, by status."""
+    """Return the rows whose status is not discarded, a draft or the like, and the number of the others, by status."""
     left_out: Counter[str] = Counter()
     headings = tuple(folded(heading) for heading, texts in cells.named if _is_status(heading, texts, spellings))
     if not headings or STATUS in spellings.required:
@@ -50,7 +50,8 @@ def without_discarded(cells: Cells, spellings: Spellings) -> tuple[Cells, Counte
 
 
 def _is_status(heading: str, texts: Texts, spellings: Spellings) -> bool:
-    """A heading such as `story_status` may be about something else, so its cells must speak of submitted work."""
+    """Whether a column holds the work's status. A heading such as `story_status` may be about something else, so the
+    cells must speak of submitted work."""
     if (column := spellings.column_of(heading)) or STATUS in spellings.chosen:
         return column == STATUS
     if not re.search("status|state|flag|qc|decision|review", folded(heading)):
@@ -97,7 +98,7 @@ def _rows_where(cells: Cells, headings: tuple[str, ...], test: Callable[[str], b
 
 
 def _qualtrics_heading_rows(cells: Cells) -> Mask:
-    """Below the headings come the questions' wording and, in a CSV, their import ids."""
+    """Mark Qualtrics' extra heading rows. They hold the questions' wording and, in a CSV, their import ids."""
     rows = np.zeros(len(cells.rows), dtype=bool)
     for row in range(min(2, len(rows))):
         if any(texts[row].startswith('{"ImportId"') for texts in cells.columns.values()):
@@ -118,7 +119,8 @@ def _no_qualtrics_response(cells: Cells) -> Iterator[tuple[str, Mask]]:
 
 
 def _with_prolific_ids(cells: Cells) -> Cells:
-    """A response that did not come from Prolific lacks the id, or has the link's placeholder. Its own id stands in."""
+    """Name each response by its Prolific id. If that is missing or is the link's placeholder, the response's own id is
+    used."""
     places = {folded(heading): place for place, heading in enumerate(cells.headings)}
     if not {"prolificpid", "responseid"} <= places.keys():
         return cells

@@ -62,8 +62,8 @@ def parsed_pattern(pattern: str) -> Pattern:
     named = [folded(name) for name in names if folded(name)]
     if not named or len(set(named)) < len(named) or not all(around[1:-1]):
         raise Refused(
-            f"{quoted(pattern)} is not a pattern to split by. Put each column's name in braces, once, with the text "
-            "that parts them in between, as in {stem_id}_{source}."
+            f"{quoted(pattern)} is not a pattern to split by. Put each column's name in braces, once, "
+            "with the text that separates them in between, as in {stem_id}_{source}."
         )
     return Pattern(names, around)
 
@@ -84,7 +84,9 @@ def with_split_columns(cells: Cells, split: Mapping[str, str]) -> tuple[Cells, l
         pieces, unclear = pattern.pieces(texts)
         if unclear is not None and (example := pieces[unclear]):
             parts = [f"{name} {quoted(text)}" for name, text in zip(pattern.names, example, strict=True) if name]
-            notices.append(Notice(f"{quoted(texts[unclear])} was split into {listed(parts)}, and the others alike."))
+            notices.append(
+                Notice(f"{quoted(texts[unclear])} was split into {listed(parts)}, and the other cells in the same way.")
+            )
         fits = np.array([bool(own) or not text for own, text in zip(pieces, texts, strict=True)], dtype=bool)
         new, problems = {}, []
         for (label, place), own_codes in zip(places.items(), np.split(codes, len(places)), strict=True):

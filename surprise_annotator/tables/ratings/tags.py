@@ -31,7 +31,8 @@ def with_tags_headed(codebook: Codebook, tables: Iterable[Cells]) -> Codebook:
 
 
 def refuse_blanks_for_no(frame: pd.DataFrame, column: str) -> None:
-    """A blank means that the tag was not asked. Where blanks stand for no, every share would come out as 100%."""
+    """Refuse a tag's column in which blanks stand for no. A blank means that the tag was not asked, so every share
+    would come out as 100%."""
     ticks = frame[column]
     has_a_tick = ticks.groupby([frame["stem_id"], frame["annotator"]]).transform("count") > 0
     if not (ticks == 0).any() and (ticks.isna() & has_a_tick).any():
@@ -52,6 +53,6 @@ def _keys(cells: Cells) -> Iterator[str]:
 
 
 def _holds_ticks(column: Iterable[str]) -> bool:
-    """Whether most of what is filled in is a yes or a no. The rest are then slips, which are pointed out."""
+    """Whether most of the filled cells are a yes or a no. The rest are then errors, which are pointed out."""
     filled = Counter(text for text in column if not is_blank(text))
     return 2 * sum(count for text, count in filled.items() if is_yes_or_no(text)) > filled.total()

@@ -35,7 +35,7 @@ def open_ratings(source: Path | pd.DataFrame, codebook: Codebook, options: Table
 
 
 def lay_out(opened: RatingsFiles, codebook: Codebook, options: TableOptions) -> tuple[Codebook, list[File]]:
-    """Each file's layout, and the codebook that it is for: the given one, or that less its criteria."""
+    """Each file's layout, and the codebook that it is for. That is the given codebook, with or without its criteria."""
     wanted = ratings_columns(codebook)
     chosen = chosen_headings(wanted, options.columns)
     files = opened.laid_out(wanted, chosen)
@@ -60,7 +60,7 @@ class Prepared:
 
 
 def prepared(opened: RatingsFiles, files: Sequence[File], codebook: Codebook, options: TableOptions) -> Prepared:
-    """These are the steps between a file's layout and the checks. None of them needs to know which layout it is."""
+    """Run the steps between a file's layout and the checks. None of them needs to know which layout it is."""
     wanted = ratings_columns(codebook)
     answers = [*codebook.keys, *VOTE_COLUMNS, "rating", *(tag.column for tag in (*codebook.tags, FORESEEN))]
     filled = [filled_from_above(file, answers) for file in files]
@@ -162,7 +162,7 @@ def _ratings(ready: Prepared, frame: pd.DataFrame, ballots: Ints, codebook: Code
 
 
 def _models(table: Unfolded, frame: pd.DataFrame) -> set[str]:
-    """The annotators who are marked as language models, which must then be so in all their rows."""
+    """The annotators who are marked as language models. They must be marked in all their rows."""
     marked = table.marks(MODEL)[frame.index]
     models = set(frame.loc[marked, "annotator"])
     if not (unmarked := frame[~marked & frame["annotator"].isin(models)].drop_duplicates("annotator")).empty:
@@ -189,7 +189,7 @@ def _wording(criterion: Criterion, codebook: Codebook, points: Sequence[str]) ->
     """The point that each wording stands for: the lead's words, or else the codebook's, whole or up to a colon."""
     if points and len(points) != len(codebook.scale):
         scale = f"{codebook.scale[0]} to {codebook.scale[-1]}"
-        raise Refused(f"The scale from {scale} has {len(codebook.scale)} points, and {len(points)} are worded.")
+        raise Refused(f"The scale from {scale} has {len(codebook.scale)} points, but you gave words for {len(points)}.")
     if points and len(set(map(fold, points)) - {""}) < len(points):
         raise Refused("Each of the scale's points needs words of its own.")
     pairs = {

@@ -86,7 +86,8 @@ class Unfolded(InputTable):
         self.origin, self.row = self.origin[rows], self.row[rows]
 
     def add_faults_of_files(self) -> None:
-        """Add what was found while the files were read, but for cells of rows and columns that are not in use."""
+        """Add the faults that were found while the files were read, except those in rows and columns that are not in
+        use."""
         for file in {id(origin.file): origin.file for origin in self.origins if origin.file.cells.problems}.values():
             cells = file.cells
             read = {cells.headings[place] for place in file.layout.read}

@@ -25,7 +25,7 @@ _BOOKKEEPING = re.compile(
 
 @dataclass(frozen=True)
 class Unread:
-    """Headings, each as the user would name it: without its slot."""
+    """The headings that were not read. Each is written as the user would name it, without its slot."""
 
     votes: dict[str, str]  # with our column that each would be
     ratings: list[str]
@@ -33,7 +33,8 @@ class Unread:
 
 
 def unread_columns(table: Unfolded, ballots: Ints, attributes: Sequence[str]) -> Unread:
-    """A column is judged by its heading, and by its cells in the first ballots of the first file.
+    """Find unread columns that look like votes or ratings. A column is judged by its heading, and by its cells in the
+    first ballots of the first file.
 
     Those that are named as `attributes` are read later, and so are passed over here.
     """

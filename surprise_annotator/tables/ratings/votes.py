@@ -28,7 +28,7 @@ _LOWEST_RANK = 1000
 
 @dataclass(frozen=True)
 class VoteMarks:
-    """Each has an entry per row."""
+    """The votes of a table. Each field has an entry per row."""
 
     most: Mask
     least: Mask
@@ -36,7 +36,8 @@ class VoteMarks:
 
 
 def read_votes(table: Unfolded, ballots: Ints, sound: Mask) -> VoteMarks:
-    """`ballots` numbers each row's ballot. A row that is not `sound` is at fault already, and gets no vote."""
+    """Read the table's votes. `ballots` numbers each row's ballot. A row that is not `sound` has a fault already, and
+    gets no vote."""
     none = np.zeros(len(ballots), dtype=bool)
     most = least = tied = none
     columns = [name for name in VOTES if name in table.cells]
@@ -125,7 +126,8 @@ def _names_endings(table: Unfolded, column: str) -> bool:
 
 
 def _ranked(ranks: "pd.Series[float]", ballots: Ints) -> VoteMarks:
-    """The first is most and the last is least, unless it shares its place. Ranks may start at 0."""
+    """Turn ranks into votes. The first is most and the last is least, unless it shares its place. Ranks may start at
+    0."""
     by_ballot = ranks.groupby(ballots)
     best, worst = by_ballot.transform("min").to_numpy(), by_ballot.transform("max").to_numpy()
     whole = _total(ballots, ranks.isna().to_numpy()) == 0

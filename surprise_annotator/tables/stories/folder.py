@@ -28,7 +28,9 @@ def read_story_folder(folder: Path) -> tuple[Stem, ...]:
     for entry, stem_files in files.items():
         stem = _stem(entry, stem_files, causes)
         if not stem.id or stem.id in stems:
-            causes.append(f"{entry.name}: Less its spaces, this name is empty or is another folder's. Rename it.")
+            causes.append(
+                f"{entry.name}: Without its spaces, this name is empty or the same as another folder's. Rename it."
+            )
         stems[stem.id] = stem
     causes += lookalikes(stems)
     causes += lookalikes(source for stem in stems.values() for source in stem.sources)

@@ -53,7 +53,7 @@ def _named_texts(heading: str, value: Any) -> Iterator[tuple[str, str]]:
 
 
 def source_columns(columns: Sequence[tuple[str, Sequence[str]]]) -> list[int]:
-    """The places of the columns that hold endings, among these headings and their cells."""
+    """The places of the columns that hold endings, judged by these headings and their cells."""
     texts = {
         place: [cell.strip() for cell in cells if cell.strip()]
         for place, (heading, cells) in enumerate(columns)
@@ -82,7 +82,7 @@ def lookalikes(names: Iterable[str]) -> list[str]:
     """A sentence for each name that differs from an earlier one only in letter case or width."""
     first: dict[str, str] = {}
     return [
-        f"{quoted(name)} differs from {quoted(twin)} only in letter case or width. Spell them alike, or make them "
+        f"{quoted(name)} differs from {quoted(twin)} only in letter case or width. Use the same spelling, or make them "
         "clearly different."
         for name in dict.fromkeys(names)
         if (twin := first.setdefault(plain_id(name), name)) != name

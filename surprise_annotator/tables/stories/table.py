@@ -100,7 +100,8 @@ def story_rows(stems: Sequence[Stem]) -> tuple[list[str], Iterator[list[str]]]:
 
 
 def _with_sources_apart(path: Path, columns: Mapping[str, str] | None) -> tuple[dict[str, str], list[str]]:
-    """The user's headings and, where those for `source` are a wide table's columns of endings, these apart."""
+    """Separate the headings of a wide table's columns of endings, which the user gave for `source`, from the user's
+    other headings."""
     chosen = chosen_headings(_COLUMNS, columns)
     if not (theirs := chosen.get("source")):
         return chosen, []
@@ -163,7 +164,11 @@ def _wide_endings(
         if not endings[row]:
             table.complain([row], "", "This stem has no ending.")
         if not all(ending.source for ending in endings[row]):
-            table.complain([row], "", "A text stands in a column with no heading. Head it with the name of its source.")
+            table.complain(
+                [row],
+                "",
+                "A text stands in a column with no heading. Put the name of its source at the top of the column.",
+            )
     return endings
 
 

@@ -78,7 +78,8 @@ def _check_length(name: str, text: str) -> None:
 
 
 def _story(name: str, stem_id: str, paragraphs: list[_Paragraph], title: str = "", author: str = "") -> Stem:
-    """A title and a by-line are taken out of the text, where they would let an annotator look the story up."""
+    """Make a story from a file's paragraphs. A title and a by-line are taken out of the text, as they would let an
+    annotator look the story up."""
     paragraphs = [paragraph for paragraph in paragraphs if paragraph.text.strip()]
     if len(paragraphs) > 1:
         first, _, below = paragraphs[0].text.partition("\n")

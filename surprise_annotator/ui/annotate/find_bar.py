@@ -15,7 +15,7 @@ Key = Qt.Key
 
 
 def texts_in_view(parent: QWidget) -> list[QTextEdit]:
-    """From left to right."""
+    """The texts on the screen, from left to right."""
     texts = [text for text in parent.findChildren(QTextEdit) if text.isVisible() and text.isReadOnly()]
     return sorted(texts, key=lambda text: text.mapTo(parent, text.rect().topLeft()).x())
 
@@ -27,7 +27,7 @@ def copy_selection(parent: QWidget) -> None:
 
 
 class FindBar(QWidget):
-    """Selects each match in turn. It looks only at what is on the screen, so it can spoil nothing."""
+    """A search bar that selects each match in turn. It looks only at what is on the screen, so it can spoil nothing."""
 
     def __init__(self, searched: QWidget) -> None:
         super().__init__()

@@ -16,7 +16,8 @@ ADVICE = (
 
 
 class FontStep(Step):
-    """Looks at the current stem and its endings or, without a sitting, at the packet's instructions and questions."""
+    """Warns of a missing font. It checks the current stem and its endings or, without a sitting, the packet's
+    instructions and questions."""
 
     timed = False
 

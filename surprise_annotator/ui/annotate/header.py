@@ -12,7 +12,8 @@ Action = Callable[[], object]
 
 
 class Header(QWidget):
-    """`state` tells the owner and the saving, and `handing_in` holds the buttons by which work goes to the lead."""
+    """The bar above the work. `state` shows whose packet it is and whether it is saved, and `handing_in` holds the
+    buttons that send work to the lead."""
 
     def __init__(
         self,

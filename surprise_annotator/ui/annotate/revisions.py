@@ -16,7 +16,8 @@ class Revisions:
         self._revised = {at for at, task in tasks if task.id in sitting.finished and sitting.is_revised(task)}
 
     def waiting(self) -> list[int]:
-        """The indexes of the stems with such changes. Call it after each answer: only the current stem is looked at."""
+        """The indexes of the stems that were changed after they were submitted. Call it after each answer: only the
+        current stem is looked at."""
         sitting = self._sitting
         self._revised.discard(sitting.index)
         if sitting.is_revised(sitting.task):
@@ -24,7 +25,8 @@ class Revisions:
         return sorted(self._revised)
 
     def settle(self, parent: QWidget) -> bool:
-        """Ask what is to count. If False, changes are left, and the sitting may have moved to one of them."""
+        """Ask whether the changed or the submitted answers count. False means that changes remain, and the sitting may
+        have moved to one of them."""
         sitting, waiting = self._sitting, self.waiting()
         stems = ("stem " if len(waiting) == 1 else "stems ") + listed([str(at + 1) for at in waiting])
         question = f"You changed {stems} after submitting. Until you submit again, the earlier answers count."

@@ -39,7 +39,8 @@ class _Page:
 
 
 class AnnotatorWindow(PacketWindow):
-    """Shows the first step that is due. The stem, the help and the list of stems are its own."""
+    """The annotator's window, which shows the first step that is due. The window itself holds the stem, the help and
+    the list of stems."""
 
     def __init__(self, file: OpenPacket, *, at_leads_computer: bool = False) -> None:
         super().__init__(file)
@@ -118,7 +119,7 @@ class AnnotatorWindow(PacketWindow):
         return None if self.sitting.is_skipped else first_due(self._on_each_stem)
 
     def _open_waiting_stem(self) -> bool:
-        """Go to a stem that is submitted but has a step left. False if there is none."""
+        """Go to a stem that is submitted but has a step left. Return False if there is none."""
         for index, task in enumerate(self.file.packet.tasks):
             if any(step.waits_on(task) for step in self._on_each_stem):
                 self.sitting.open_task(index)
@@ -129,7 +130,7 @@ class AnnotatorWindow(PacketWindow):
         if self._at_leads_computer:
             handing_in = [button("Hand back", self.close, tip="Stop for now. Your answers go to the study")]
         else:
-            synced = button("Synced folder…", self.choose_synced_folder, "quiet", "Send copies by themselves")
+            synced = button("Synced folder…", self.choose_synced_folder, "quiet", "Send copies automatically")
             handing_in = [synced, self.send_button]
         return Header(
             self.file.packet.tasks,

@@ -6,7 +6,8 @@ from surprise_annotator.ui.kit.stem_view import StemView
 
 
 class Book(StemView):
-    """Each page starts with the first line that the one before did not show whole, and ends with a whole line."""
+    """Shows a stem in pages. Each page starts with the first line that the one before did not show whole, and ends with
+    a whole line."""
 
     indented = True
 
@@ -39,7 +40,7 @@ class Book(StemView):
         return top if 0 < top < height < bottom else height
 
     def _lay_out(self) -> None:
-        """Leave room after the text, so that the last page too can start at the top."""
+        """Leave room after the text, so that the last page can also start at the top."""
         frame = self.document().rootFrame()
         margins = frame.frameFormat()
         super()._lay_out()

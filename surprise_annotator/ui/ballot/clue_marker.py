@@ -40,7 +40,7 @@ class ClueMarker(QObject):
         self._paint()
 
     def pick(self) -> bool:
-        """Ask for the selection to be marked, or else the current sentence. False if there is neither."""
+        """Ask for the selection to be marked, or else the current sentence. Return False if there is neither."""
         span = self._stem.selection
         if span is None and self._sentences:
             span = self._sentences[self._current]
@@ -53,7 +53,7 @@ class ClueMarker(QObject):
         return True
 
     def take_key(self, event: QKeyEvent) -> bool:
-        """Move to another sentence. False for a key that does not."""
+        """Move to another sentence. Return False if the key is not one that moves."""
         key, last = event.key(), len(self._sentences) - 1
         if key in MOVES:
             self._current = max(0, min(self._current + MOVES[key], last))

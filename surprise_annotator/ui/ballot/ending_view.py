@@ -10,7 +10,8 @@ FADE = 64  # pixels at the foot, in which the text gives way to the button
 
 
 class EndingView(Prose):
-    """Set close, so that 300 words fit a laptop. It says when there is more, as the twist is often the last line."""
+    """Shows an ending in tight lines, so that 300 words fit a laptop's screen. It says when there is more, as the twist
+    is often the last line."""
 
     line_height = 1.37
     longest_line = 1.25

@@ -42,11 +42,14 @@ def _score(compared: Sequence[PracticeRating]) -> str:
         return "Practice: what the lead says of these endings"
     close = sum(not comparison.is_miss for comparison in compared)
     same = sum(comparison.own == comparison.leads for comparison in compared)
-    return f"Practice: {close} of your {len(compared)} ratings are within a step of the lead's, and {same} the same."
+    return (
+        "Practice: "
+        f"{close} of your {len(compared)} ratings are within one point of the lead's, and {same} match exactly."
+    )
 
 
 def _verdict(codebook: Codebook, compared: Sequence[PracticeRating]) -> str:
-    """The misses in full, and then the rest in a small table."""
+    """The feedback on one ending: the misses in full, and then the other ratings in a small table."""
     parts, lines = [], []
     for comparison in compared:
         criterion = codebook.criteria[comparison.criterion]

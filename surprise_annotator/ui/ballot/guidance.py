@@ -28,7 +28,7 @@ def vote_prompt(sitting: BallotSitting) -> tuple[str, str]:
     if sitting.shows_guess and (ticks := sitting.ballot.foreseen):
         foreseen = [letter_of(ending) for ending, tick in enumerate(ticks) if tick]
         answers += f"  Foreseen: {listed(foreseen) if foreseen else 'none'}."
-    return answers, "Press Enter to submit. To vote again, start with the most."
+    return answers, "Press Enter to submit. To vote again, start with the most surprising."
 
 
 def hint(sitting: BallotSitting) -> str:
@@ -52,7 +52,8 @@ def hint(sitting: BallotSitting) -> str:
 
 
 def is_early_to_submit(sitting: BallotSitting) -> bool:
-    """Whether Enter is most likely one too many, after the Enter that has just brought up this ending or the vote."""
+    """Whether this Enter was probably pressed by accident, just after the Enter that brought up this ending or the
+    vote."""
     ballot, step = sitting.ballot, sitting.place.step
     if ballot == Ballot.empty(len(ballot.ratings), len(ballot.ratings[0])):
         return True

@@ -30,7 +30,7 @@ from surprise_annotator.ui.step.pages import points_html
 WIDTH = 340
 MARGIN = 18  # holds the mark of the current or a missing answer
 CLUE_QUESTION = "Which passages of the stem are clues to this ending?"
-CLUE_ADVICE = "A clue is something that the stem planted, and that points to this ending once you know it."
+CLUE_ADVICE = "A clue is a detail in the stem that points to this ending, once you know the ending."
 CLUE_KEYS = (
     ("↑ ↓", "Another sentence"),
     ("M", "Mark or unmark it"),

@@ -26,7 +26,7 @@ SCROLLS: dict[int, Scroll] = {
 
 
 class ReadStep(Step):
-    keys = (("Enter", "Turn the page, and then reveal"),)
+    keys = (("Enter", "Turn the page, and then show the endings"),)
 
     def __init__(self, file: OpenPacket, sitting: BallotSitting) -> None:
         super().__init__()

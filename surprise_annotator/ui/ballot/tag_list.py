@@ -20,7 +20,7 @@ class _Shown(Enum):
 
 
 class _TagLine(QFrame):
-    """A click anywhere on it toggles the tag."""
+    """One tag's line. A click anywhere on it toggles the tag."""
 
     toggled = Signal()
 
@@ -52,11 +52,12 @@ class _TagLine(QFrame):
         self.toggled.emit()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """The first click has toggled the tag, and the second must not take that back."""
+        """Ignore the second click, which would undo the first."""
 
 
 class TagList(QScrollArea):
-    """Where the definitions would push a tag out of sight, they are cut short. Tooltips have them whole."""
+    """The tags to choose from. Definitions are cut short if they would push a tag out of sight, and tooltips show them
+    whole."""
 
     toggled = Signal(int)
 

@@ -46,7 +46,7 @@ def _paragraph(text: str) -> QLabel:
 
 
 class RulesForm(GameForm):
-    """The rules and the comprehension check, side by side, as the check is there to teach them."""
+    """Shows the rules beside the comprehension check, because the check is there to teach them."""
 
     def __init__(self, sitting: CardSitting) -> None:
         super().__init__(sitting)

@@ -10,10 +10,10 @@ from surprise_annotator.ui.step.base import Step
 
 
 class CardGame(Step):
-    """The game is due until the debrief, which it shows from then on."""
+    """The card game as a step. It is due until the debrief, which it shows from then on."""
 
     def __init__(self, sitting: CardSitting, hand_in: QWidget) -> None:
-        """`hand_in` stands under the debrief, as the way to hand the answers in."""
+        """`hand_in` is the control that hands the answers in. It stands under the debrief."""
         super().__init__()
         self.sitting = sitting
         self._hand_in = hand_in

@@ -175,8 +175,13 @@ def _state(game: CardExperiment | None) -> str:
     if game is None:
         return "Li, Bramley & Gureckis’s game measures suspense where the odds are known exactly. It needs no stems."
     blocks = len(game.conditions) * max(1, len(game.offers))
-    fixed = "It is handed out, so only their number can change." if game.players else "Handing it out fixes the rest."
+    fixed = (
+        "The game has been handed out, so only the number of players can change."
+        if game.players
+        else "Once it is handed out, only the number of players can change."
+    )
     return (
         f"Players are known by number, and every {blocks} in a row fill the conditions evenly. {fixed} "
-        f"The outcomes are fixed, which the debrief tells them. The games come from a search with seed {game.seed}."
+        "The outcomes are set in advance, and players are told so at the end. "
+        f"The games come from a search with seed {game.seed}."
     )

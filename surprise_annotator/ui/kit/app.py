@@ -75,7 +75,7 @@ def report_error(kind: type[BaseException], error: BaseException, trace: Traceba
         tell(
             QApplication.activeWindow(),
             f"Something went wrong in {APP_NAME} itself ({kind.__name__}). Answers shown as saved are safe.\n\n"
-            f"If it happens again, close the window and open it anew. The developers can learn more from\n{log}\n"
+            f"If it happens again, close the window and open it again. The developers can learn more from\n{log}\n"
             "which holds no story, answer or key.",
         )
 

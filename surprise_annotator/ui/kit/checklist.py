@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 
 class Checklist(QListWidget):
-    """A click anywhere on a line ticks it, and so does the space bar."""
+    """A list to tick. A click anywhere on a line ticks it, and so does the space bar."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -27,7 +27,7 @@ class Checklist(QListWidget):
         self.tick(ticked)
 
     def tick(self, names: Iterable[str]) -> None:
-        """Tick these, and no others."""
+        """Tick these items, and untick all others."""
         chosen, selection = set(names), QItemSelection()
         for at, name in enumerate(self._names):
             if name in chosen:

@@ -7,7 +7,8 @@ SLOW = 0.02  # seconds
 
 
 def keep_collections_short() -> None:
-    """A full collection stops every thread while it walks every object, and a large study has millions.
+    """Keep garbage collections short. A full one stops every thread while it walks every object, and a large study has
+    millions.
 
     So what survives a slow one is frozen, and never walked again. It is still freed when its last reference goes;
     only a cycle that was alive at that moment stays. A small study makes no slow collection.

@@ -25,7 +25,7 @@ def tell(parent: QWidget | None, message: object) -> None:
 
 
 def ask(parent: QWidget | None, question: str, *actions: str) -> str | None:
-    """The action that was chosen, or None for Cancel, which is the default."""
+    """Ask a question, and return the action that was chosen. Cancel is the default, and returns None."""
     box = _box(parent, question)
     buttons = {action: box.addButton(action, QtWidgets.QMessageBox.ButtonRole.AcceptRole) for action in actions}
     box.setDefaultButton(box.addButton(QtWidgets.QMessageBox.StandardButton.Cancel))

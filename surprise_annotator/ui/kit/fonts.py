@@ -13,7 +13,7 @@ SCRIPT_NAMES = {"CJK": "Chinese characters", "HIRAGANA": "Japanese", "KATAKANA":
 
 @cache
 def _has_font(character: str) -> bool:
-    """Qt looks through every installed font. A private-use or unassigned character has none anywhere."""
+    """Whether any installed font has the character. A private-use or unassigned character has none anywhere."""
     is_invisible = unicodedata.category(character) in ("Cc", "Cf", "Mn", "Zs", "Zl", "Zp")
     return is_invisible or QFontMetrics(QFont()).inFontUcs4(ord(character))
 

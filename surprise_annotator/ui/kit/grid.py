@@ -78,7 +78,7 @@ class _Rows(QAbstractTableModel):
         self.layoutChanged.emit()
 
     def _sorted_by(self, column: int, descending: bool) -> list[int]:
-        """Numbers come before words and blanks, in either direction."""
+        """The key by which a cell sorts. Numbers come before words and blanks, in either direction."""
         numbers: dict[int, float] = {}
         words: dict[int, str] = {}
         for at, row in enumerate(self.rows):
@@ -133,7 +133,8 @@ class Grid(QTableView):
         return self._rows.order
 
     def show_rows(self, headings: Sequence[object], rows: Sequence[Row]) -> None:
-        """A heading is copied as `str(heading)`, and shown so too unless it has a shorter `heading` of its own."""
+        """Fill the table. A heading is copied as `str(heading)`, and is shown that way too unless it has a shorter
+        `heading` of its own."""
         model, header = self._rows, self.horizontalHeader()
         model.beginResetModel()
         model.headings, model.rows, model.order = headings, rows, list(range(len(rows)))
@@ -147,7 +148,8 @@ class Grid(QTableView):
         header.setStretchLastSection(bool(headings) and not model.numeric[-1])
 
     def give_way(self, column: int) -> None:
-        """After `show_rows`: this column takes the width that the others leave, so that nothing scrolls sideways."""
+        """Let this column take the width that the others leave, so that nothing scrolls sideways. Call it after
+        `show_rows`."""
         header = self.horizontalHeader()
         header.setStretchLastSection(False)
         for other, heading in enumerate(self._rows.headings):

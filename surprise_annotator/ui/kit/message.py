@@ -6,7 +6,7 @@ from surprise_annotator.ui.kit.widgets import STRETCH, boxed, column, label, row
 
 
 def message_page(title: str | QLabel, text: str, *ways_on: QWidget) -> QWidget:
-    """A title that is going to change is given as its label."""
+    """A page with a message. To change its title later, pass the title as a label."""
     heading = label(title, "title", wrap=True) if isinstance(title, str) else title
     card = boxed(column(heading, label(text, wrap=True), row(*ways_on, STRETCH), spacing=18, margin=32), "card")
     card.setFixedWidth(640)

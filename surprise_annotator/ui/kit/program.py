@@ -16,7 +16,7 @@ from surprise_annotator.ui.kit.welcome import WelcomeWindow
 
 
 class _Program(QApplication):
-    """macOS tells of a double-clicked file by an event, where the other systems pass an argument."""
+    """The application. macOS reports a double-clicked file by an event, where the other systems pass an argument."""
 
     def __init__(self, make_window: Callable[[Path], QWidget]) -> None:
         self._make_window = make_window

@@ -32,7 +32,8 @@ def paragraphs(text: str) -> list[str]:
 
 
 def keep_room_for_scroll_bar(text: QTextEdit) -> None:
-    """A bar that came and went would have the text set twice. This one is blank while all the text shows."""
+    """Always keep room for the scroll bar, which is blank while all the text shows. If it came and went, the text would
+    be laid out twice."""
     text.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
     bar = text.verticalScrollBar()
     bar.setEnabled(False)

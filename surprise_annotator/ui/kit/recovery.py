@@ -30,7 +30,7 @@ def show_file(path: Path, make_window: Callable[[Path], QWidget], parent: QWidge
 
 
 def offer_restore(parent: QWidget | None, path: Path, cause: Refused) -> bool:
-    """Whether the user had the file restored from a backup."""
+    """Offer to restore the file from a backup, and return whether that was done."""
 
     def agree(backup: Backup) -> bool:
         if backup.is_packet:

@@ -48,7 +48,7 @@ class _Cells(QAbstractTableModel):
 
 
 class Sheet(QTableView):
-    """It changes nothing itself. Its owner hears what was entered, and shows the rows again."""
+    """An editable table that changes nothing itself. Its owner is told what was entered, and shows the rows again."""
 
     entered = Signal(object)  # the `Cells` that were typed into or cleared
     pasted = Signal(object)  # the rows of texts on the clipboard
@@ -85,7 +85,8 @@ class Sheet(QTableView):
         return self._cells.rows
 
     def show_rows(self, headings: Sequence[str], rows: Sequence[Sequence[str]], fixed: int) -> None:
-        """The first `fixed` columns cannot be changed. While the table keeps its shape, the cursor keeps its place."""
+        """Fill the table. The first `fixed` columns cannot be changed. While the table keeps its shape, the cursor
+        keeps its place."""
         model = self._cells
         if (headings, len(rows)) == (model.headings, len(model.rows)):
             model.rows = rows

@@ -156,7 +156,7 @@ def serif(pixels: int) -> QFont:
 
 
 def start() -> None:
-    """Take the user's last choice, or else the desktop's."""
+    """Apply the theme that the user last chose, or else the desktop's."""
     QApplication.setStyle("Fusion")
     font = QApplication.font()
     font.setPixelSize(13)

@@ -18,7 +18,7 @@ from surprise_annotator.ui.kit.widgets import STRETCH, boxed, button, column, la
 
 @dataclass(frozen=True)
 class Way:
-    """A button by which to start."""
+    """One of the ways to start, shown as a button."""
 
     text: str
     explanation: str

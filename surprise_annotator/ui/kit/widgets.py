@@ -51,7 +51,8 @@ def button(text: str, clicked: Callable[[], object], kind: str = "", tip: str = 
 
 
 class _Choice(QPushButton):
-    """Only its owner checks it. A screen reader's Toggle, for which Qt sends no click, is taken for one."""
+    """A button that only its owner checks. A screen reader's Toggle, for which Qt sends no click, is treated as a
+    click."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -153,7 +154,8 @@ def clear(layout: QLayout) -> None:
 
 
 class Banner(QFrame):
-    """A message across a window, with the ways on as buttons. Hidden until there is something to say."""
+    """A message across a window, with a button for each thing that can be done. It is hidden until there is something
+    to say."""
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)

@@ -56,7 +56,7 @@ class AnnotatorsPage(StudyPage):
         self.work_out(partial(measure_workload, study, self.workspace.log), self._list, lambda: self._list(None))
 
     def _list(self, load: Workload | None) -> None:
-        """The names show, and can be chosen, while their stems are still being counted."""
+        """List the annotators' names, so that they can be chosen while their stems are still being counted."""
         study, chosen = self.workspace.study, self._current
         declined = who_declined(study, self.workspace.log)
         notes = {person.name: _note(study, person, load, declined) for person in study.annotators}
@@ -142,4 +142,4 @@ def _summary(study: Study, load: Counter[str], groups: int) -> str:
         return (
             f"{text} They fall into {groups} groups that share no stem, so raise the readers per stem to compare them."
         )
-    return f"{text} All are connected through shared stems." if len(loads) > 1 and groups else text
+    return f"{text} They share enough stems to be compared." if len(loads) > 1 and groups else text

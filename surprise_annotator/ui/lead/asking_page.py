@@ -54,7 +54,7 @@ class AskingPage(StudyPage):
         self._cancelled = Event()
         self._key_host = ""  # where the typed key was last sent
 
-        self.model = line_edit(hint="As the endpoint names it")
+        self.model = line_edit(hint="The model’s name at the endpoint")
         self.address = line_edit(hint="Such as http://localhost:11434/v1")
         self.key = line_edit(hint="Never saved. A local model needs none")
         self.key.setEchoMode(QLineEdit.EchoMode.Password)
@@ -206,7 +206,7 @@ class AskingPage(StudyPage):
         self._list(outcome.failures)
         if outcome.failures:
             self.tabs.setCurrentWidget(self.failures)
-        advice = f"{self.verb} again to ask for those alone." if outcome.failures else self.next_step
+        advice = f"{self.verb} again to ask for only those stems." if outcome.failures else self.next_step
         text = f"{outcome.summary} {outcome.stopped or advice}"
         if not (outcome.saved or outcome.failures or outcome.stopped):
             text = outcome.planned

@@ -98,7 +98,7 @@ class AttributesPage(StudyPage):
         self._remove.setEnabled(attribute is not None and not attribute.options)
 
     def _save(self, cells: Cells, names: Sequence[str] = ()) -> None:
-        """`names` are those of the columns after the ids, unless they are the ones in view."""
+        """Save what was entered. `names` are the columns after the ids, and are by default the ones in view."""
         names = names or [attribute.name for attribute in self._attributes]
         values: dict[str, dict[Key, str]] = {}
         for (line, place), text in cells.items():

@@ -40,7 +40,7 @@ EXPORTS: "dict[Contents, str]" = {
     "stories": "Stories…",
     "clues": "Clues…",
     "questions": "Consent and questions…",
-    "hours": "Hours, to pay from…",
+    "hours": "Hours worked, for payment…",
     "history": "The full answer history…",
 }
 RETURNED = f"{PACKETS};;Another copy of this study (*.study)"
@@ -94,11 +94,14 @@ class CollectPage(StudyPage):
         folder = self.inbox.folder
         self.work_out(partial(_standing, self.workspace.study, self.workspace.log), self._show_standing, self._await)
         self.rated_twice.refresh()
-        watching = f"Watching {folder}: new answers come in by themselves." if folder else "No folder is watched."
+        watching = f"Watching {folder}: new answers come in automatically." if folder else "No folder is watched."
         if folder and not folder.is_dir():
             watching = f"The watched folder {folder} is not there just now."
         if self.inbox.waiting:
-            watching += f" Half copied or damaged, and tried again: {', '.join(p.name for p in self.inbox.waiting)}."
+            watching += (
+                " These files are half copied or damaged, and will be tried again: "
+                f"{', '.join(p.name for p in self.inbox.waiting)}."
+            )
         self.watching.setText(watching)
         self._unwatch.setVisible(folder is not None)
         self.news.show_rows(("Time", "What has come in since this window was opened"), list(self.inbox.news))
@@ -113,7 +116,8 @@ class CollectPage(StudyPage):
         self.conflicts.hide()
         if disputed:
             self.conflicts.say(
-                f"Different on two computers: {counted(len(disputed), 'ballot')}, left out until you choose.",
+                "Answered differently on two computers: "
+                f"{counted(len(disputed), 'ballot')}, left out until you choose.",
                 {"Compare and choose…": partial(self._settle, disputed)},
                 alarm=True,
             )

@@ -15,7 +15,8 @@ from surprise_annotator.ui.kit.widgets import STRETCH, button, column, label, ro
 
 
 class ConflictDialog(QDialog):
-    """Endings go by the letters that the annotator saw, so that no source sways the choice."""
+    """Lets the lead choose between two forms of a ballot. Endings go by the letters that the annotator saw, so that no
+    source sways the choice."""
 
     def __init__(
         self, parent: QWidget, study: Study, assignment: Assignment, forms: list[Ballot], note: str = ""

@@ -22,7 +22,8 @@ SUBJECT_WIDTH = 120
 
 
 class Findings(QFrame):
-    """It is hidden until there are any, and from the moment that they stop being true. Its page stops its worker."""
+    """Shows the study's findings. It is hidden until there are any, and as soon as they stop being true. Its page stops
+    its worker."""
 
     def __init__(self, analysis: LiveAnalysis, go_to: Callable[[str], object]) -> None:
         super().__init__()

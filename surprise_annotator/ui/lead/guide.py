@@ -68,7 +68,7 @@ def _table(heading: str, rows: Sequence[tuple[str, str]]) -> str:
 
 
 def show_help(parent: QWidget, offered: Mapping[str, Sequence[str]], current: str) -> None:
-    """`offered` has the titles of the pages on offer, by the menu's entry that holds them."""
+    """Show the help. `offered` has the titles of the available pages, by the menu entry that holds them."""
     pages = [
         (entry if title == entry else f"{entry}: {tab_name(title)}", PURPOSES[title])
         for entry, titles in offered.items()

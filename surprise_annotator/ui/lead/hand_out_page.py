@@ -38,7 +38,9 @@ Please work alone, and do not discuss the stories with the others.
 
 Thank you!"""
 LINK = "link to the program"  # a setting, since one link serves every study
-ABOUT_PACKETS = "Each person gets a file that hides who wrote what. Writing it fixes its stories and the codebook."
+ABOUT_PACKETS = (
+    "Each person gets a file that hides who wrote what. After that, its stories and the codebook cannot change."
+)
 HERE = "People take turns at this computer, while your window hides. Preview lets you try it, and saves nothing."
 CROWD = "For Prolific, or a class that installs nothing. Readers follow a link to Potato, a web server that you run."
 
@@ -81,7 +83,9 @@ class HandOutPage(StudyPage):
         self.who.setAccessibleName("Who annotates here")
         self.who.setMinimumWidth(200)
         self._here = button("Annotate here", self._start_here)
-        self._preview = button("Preview", self._show_preview, tip="See what they will see. Nothing is saved or fixed")
+        self._preview = button(
+            "Preview", self._show_preview, tip="See what they will see. Nothing is saved or handed out"
+        )
         self._write = button("Write packets…", self._write_packets, "primary")
         self._clues = QCheckBox(
             "Require clues: for each ending, annotators mark them in the stem or say there are none"
@@ -140,7 +144,7 @@ class HandOutPage(StudyPage):
         self.summary.setText(" ".join(sentences))
 
     def _change_link(self, link: str) -> None:
-        """Rewrite that sentence of the note, and keep whatever else the lead has typed."""
+        """Rewrite the note's sentence about the installer, and keep whatever else the lead has typed."""
         self.note.setPlainText(self.note.toPlainText().replace(where_to_get(settings.recall(LINK)), where_to_get(link)))
         settings.remember(LINK, link)
 

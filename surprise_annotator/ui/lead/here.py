@@ -26,7 +26,8 @@ from surprise_annotator.ui.page.workspace import Workspace
 
 
 class HandBackWindow(QWidget):
-    """Stands between the annotator and the sources. Closing it closes the study too."""
+    """A window that keeps an annotator from seeing the study's sources when they have finished. Closing it closes the
+    study too."""
 
     def __init__(self, lead_window: QWidget) -> None:
         super().__init__()
@@ -116,6 +117,7 @@ class AnnotateHere(QObject):
         if held:
             self.held.say(
                 f"This computer holds answers that this study file lacks: {listed(list(map(str, held)))}. Bring them "
-                "in if they are real work, as after an older copy was put back. Set them aside if they were a try.",
+                "in if they are real work, for example after you restored an older copy. "
+                "Set them aside if they were only a test.",
                 {"Bring them in": bring_in, "Set them aside": set_aside, "Not now": self.held.hide},
             )

@@ -43,7 +43,7 @@ LAYOUTS = (
 
 
 class StoriesDialog(QDialog):
-    """When it is accepted, `stems` holds what was read."""
+    """Asks for a table or folder of stories. Once it is accepted, `stems` holds what was read."""
 
     def __init__(self, parent: QWidget, title: str, action: str) -> None:
         super().__init__(parent)
@@ -157,7 +157,7 @@ class StoriesDialog(QDialog):
         self.go.setEnabled(bool(self.stems))
 
     def _offer_sources(self, preview: "Preview | None") -> None:
-        """In a table with a row per stem, the lead has the last word on which columns go out as endings."""
+        """Let the lead choose which columns hold endings, if the table has a row per stem."""
         is_wide = preview is not None and not preview.match.keys() & {"source", "ending"}
         self._wide.hide()
         if preview and is_wide and (self.stems or self.sources.ticked()):
@@ -198,7 +198,7 @@ class StoriesDialog(QDialog):
 
 
 class NewStudyDialog(StoriesDialog):
-    """When it is accepted with ratings alone, `path` is their table."""
+    """Asks what a new study starts from. If it is accepted with ratings alone, `path` is their table."""
 
     def __init__(self, parent: QWidget, start: Start) -> None:
         super().__init__(parent, "A new study", "Create the study…")

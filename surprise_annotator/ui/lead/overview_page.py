@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 
 
 class _AdviceList(QWidget):
-    """Lines that are still true stay as they are, so that a button does not vanish under the pointer."""
+    """A list of advice. Lines that are still true stay as they are, so that a button does not vanish under the
+    pointer."""
 
     def __init__(self, go_to: Callable[[str], object], kind: str = "") -> None:
         super().__init__()
@@ -54,7 +55,7 @@ class OverviewPage(StudyPage):
     page_wanted = Signal(str)
 
     def __init__(self, workspace: Workspace, analysis: LiveAnalysis, next_step: Advice | None = None) -> None:
-        """`next_step` stands in for the usual one."""
+        """If `next_step` is given, it is shown in place of the usual next step."""
         super().__init__(workspace)
         self._instead = next_step
         self.analysis = analysis

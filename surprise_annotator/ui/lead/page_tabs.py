@@ -12,7 +12,7 @@ from surprise_annotator.ui.page.base import Page
 
 
 class PageTabs(QWidget):
-    """They head whichever of their pages is in view, and a single tab looks like a title.
+    """The tabs above the pages of one menu entry. A single tab looks like a title.
 
     A page that the study does not use waits behind a button. Once it has a tab, it keeps it until the window closes.
     """

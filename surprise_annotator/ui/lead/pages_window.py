@@ -88,7 +88,7 @@ class PagesWindow(QMainWindow):
         self.file_menu.insertAction(self._before_closing, self.add_action(self.file_menu, text, act, keys))
 
     def toggle_full_screen(self) -> None:
-        """The page alone fills the screen, for a projector."""
+        """Switch to or from showing only the page on the whole screen, for a projector."""
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -124,7 +124,7 @@ class PagesWindow(QMainWindow):
         guide.show_help(self, offered, self.current.title)
 
     def add_page(self, page: Page) -> None:
-        """The window's entries say where the page goes."""
+        """Add a page under the menu entry that lists it."""
         tabs = self.tabs_of(page.title)
         self.pages.append(page)
         tabs.add(page)
@@ -134,7 +134,7 @@ class PagesWindow(QMainWindow):
         self._offer(tabs)
 
     def add_notice(self) -> Notice:
-        """A notice that goes along from page to page, so that a page's own later news can lie on top of it."""
+        """Add a notice that moves along from page to page, so that a page's own later news can lie on top of it."""
         self._notices.append(Notice(self._stack.currentWidget() or self))
         return self._notices[-1]
 

@@ -19,7 +19,7 @@ from surprise_annotator.ui.page.workspace import Workspace
 
 ABOUT = (
     "A model reads what your annotators read. Its ratings are called model-labelled, and are kept apart from theirs. "
-    "Once it has rated a stem, that stem’s texts are fixed."
+    "Once it has rated a stem, that stem’s texts cannot change."
 )
 
 
@@ -28,7 +28,7 @@ class RatePage(AskingPage):
     noun = "ballot"
     verb = "Rate"
     guide = "{codebook}, {stem} and {endings} are filled in, and the form of the reply is added at the end."
-    next_step = "Models, under Results, holds it against the people."
+    next_step = "To compare it with the people, open Agreement › Models."
 
     def __init__(self, workspace: Workspace) -> None:
         annotator = name_box("A name for these ballots: llama")

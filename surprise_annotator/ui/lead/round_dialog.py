@@ -26,7 +26,7 @@ from surprise_annotator.ui.page.workspace import Workspace
 PILOT_STEMS = 5
 NEXT = (
     "What has been handed out stays as it was, and its packets still merge. Until the new round goes out, you can "
-    "revise the codebook, mend texts, add a source and choose practice stems."
+    "revise the codebook, correct texts, add a source and choose practice stems."
 )
 AGAIN = "Only the ticked stems go out with the next packets. The others wait in reserve."
 
@@ -78,7 +78,7 @@ class RoundDialog(FormDialog):
         self.stems.offer([stem.id for stem in offered], [stem.id for stem in offered if stem.role is Role.RATED], used)
         self.how_many = named(QSpinBox(minimum=1, maximum=max(len(self._unused), 1)), "How many stems to draw")
         self.how_many.setValue(PILOT_STEMS)
-        draw = button("Draw at random", self._draw, tip="Tick so many of the stems that no round has used")
+        draw = button("Draw at random", self._draw, tip="Tick this number of the stems that no round has used")
         draw.setEnabled(bool(self._unused))
         if is_pilot:
             self._draw()

@@ -27,7 +27,8 @@ def shade(people: int, of: int) -> str:
 
 
 class ShadedStem(QWidget):
-    """It names nobody and no source, so a meeting may look at it. Call `show_clues` again when the theme changes."""
+    """A stem shaded by its clues. It names nobody and no source, so a meeting may look at it. Call `show_clues` again
+    when the theme changes."""
 
     def __init__(self, size: int = 15) -> None:
         super().__init__()
@@ -41,7 +42,7 @@ class ShadedStem(QWidget):
         self.setLayout(column(self.prose, self.legend, spacing=2))
 
     def show_clues(self, stem: str, marked: Sequence[Clues]) -> None:
-        """`marked` has each person's clues to one ending, as `tasks.ballot.markings` gives them."""
+        """Shade the stem. `marked` has each person's clues to one ending, as `tasks.ballot.markings` gives them."""
         self.depths, self._people = depths(marked), len(marked)
         self.prose.set_text(stem)
         self.prose.mark((start, end, look(shade(people, len(marked)))) for (start, end), people in self.depths)

@@ -43,11 +43,13 @@ from surprise_annotator.ui.questions.results_page import AnswersPage
 from surprise_annotator.ui.questions.setup_page import QuestionsPage
 
 DEMO = (
-    "This is the demo: its stories are model-written and its annotators simulated. Ratings that you give join theirs."
+    "This is the demo: its stories are model-written and its annotators are simulated. "
+    "Your ratings are added to theirs."
 )
 UNSAVED = "What you last entered could not be saved. Keep the window open to try again, or to copy it."
 DEMO_STEP = Advice(
-    "Rate some endings before you explore, as the pages with texts give them away. Agreement gives nothing away.",
+    "Rate some endings before you explore, because the pages that show texts reveal who wrote them. "
+    "The Agreement page is safe to read.",
     "See the agreement",
     Place.AGREEMENT,
 )
@@ -122,7 +124,7 @@ class StudyWindow(PagesWindow):
         collect.choose_packets()
 
     def _drop_notice(self) -> None:
-        """News has been read by the time that the page is turned. An alarm stays."""
+        """Hide the notice when the lead turns to another page, unless it is an alarm. An alarm stays."""
         if self.banner.property("kind") != "alarm":
             self.banner.hide()
 
@@ -168,7 +170,7 @@ class StudyWindow(PagesWindow):
         QTimer.singleShot(0, self, partial(self.inbox.take, dropped_files(event)))
 
     def _save_typing(self) -> bool:
-        """Whether all is saved. If not, the lead has been told why."""
+        """Save what is being typed, and return whether all of it was saved. If not, the lead has been told why."""
         refusals: list[Refused] = []
         listening = self.workspace.refused.connect(refusals.append)
         for page in self.pages:

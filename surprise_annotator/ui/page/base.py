@@ -18,7 +18,8 @@ PENDING = "…"  # in place of a count that is being worked out
 
 
 class Page(QWidget):
-    """Add widgets to `body`, and fill them in `refresh`, which is called only while the page is in view."""
+    """A page of the lead's window. Add widgets to `body`, and fill them in `refresh`, which is called only while the
+    page is in view."""
 
     title: ClassVar[str]
 
@@ -39,7 +40,7 @@ class Page(QWidget):
         self.setLayout(column(self.body, self.foot_row, spacing=6, grow=self.body))
 
     def show_tabs(self, tabs: QWidget) -> None:
-        """Whatever holds the page heads it with tabs, or with a title."""
+        """Put tabs or a title at the head of the page. Whatever holds the page calls this."""
         if self._tabs.indexOf(tabs) < 0:
             self._tabs.addWidget(tabs)
             tabs.show()
@@ -83,7 +84,8 @@ class StudyPage(Page):
         workspace.changed.connect(self.outdate)
 
     def work_out(self, job: Callable[[], T], show: Callable[[T], object], meanwhile: Callable[[], object]) -> None:
-        """For `refresh` to call with whatever walks all the assignments, answers or texts."""
+        """Do slow work in the background. `refresh` calls this for whatever walks all the assignments, answers or
+        texts."""
         self.workspace.work_out(self, job, show, meanwhile)
 
     def save_as(self, title: str, name: str, kinds: str, write: Callable[[Path], object]) -> None:

@@ -18,7 +18,7 @@ from surprise_annotator.ui.page.reword_dialog import offer_rewording
 def ask_annotators_name(page: StudyPage, old: str) -> None:
     name = line_edit(old)
     name.selectAll()
-    about = label("Their answers, their code in reports and any packets that are out stay theirs.", "muted")
+    about = label("They keep their answers, their code in reports and any packets that they have been sent.", "muted")
     dialog = EditDialog(page, f"Rename {old}", {"New name": name}, extra=about)
     dialog.ask(lambda: dialog.edit(rename_annotator, old, name.text()))
 

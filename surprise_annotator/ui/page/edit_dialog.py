@@ -15,7 +15,8 @@ from surprise_annotator.ui.page.base import StudyPage
 
 
 class EditDialog(FormDialog):
-    """The function given to `ask` is called by the Save button, and passes what was typed to `edit`."""
+    """A dialog that edits the study. Its Save button calls the function given to `ask`, which passes what was typed to
+    `edit`."""
 
     def __init__(
         self,

@@ -32,7 +32,7 @@ class SetupPage(StudyPage):
         return self._offered
 
     def offer(self) -> None:
-        """Put the page in the menu for good, so that switching the task off does not take it from under the lead."""
+        """Keep the page in the menu from now on, so that it does not vanish when the lead switches the task off."""
         self._offered = True
         self.wanted_changed.emit()
 

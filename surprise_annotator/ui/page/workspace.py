@@ -67,14 +67,16 @@ class Workspace(QObject):
     def attempt(
         self, operation: Operation[Arguments], /, *arguments: Arguments.args, **options: Arguments.kwargs
     ) -> Refused | None:
-        """Like `edit`, but a refusal is the caller's to show. The window keeps painting while a long edit is saved."""
+        """Do as `edit` does, but leave a refusal for the caller to show. The window keeps painting while a long edit is
+        saved."""
         outcomes: list[Refused | None] = []
         self._write(lambda study: operation(study, *arguments, **options), outcomes.append)
         self.writer.wait_until_done()
         return outcomes[0] if outcomes else Refused("The change could not be saved.")
 
     def edit_behind(self, operation: Callable[[Study], Study], done: Callable[[bool], object]) -> None:
-        """Like `edit`, but it returns at once. Edits are saved in the order of the calls, and `done` hears whether."""
+        """Do as `edit` does, but return at once. Edits are saved in the order of the calls, and `done` is told whether
+        this one was."""
 
         def ended(refusal: Refused | None) -> None:
             done(refusal is None)
@@ -84,7 +86,7 @@ class Workspace(QObject):
         self._write(operation, ended)
 
     def save(self, operation: Callable[[Study], Study]) -> Study:
-        """An edit for a job to make on its own thread. The window shows it when it next looks at the file."""
+        """Make an edit from a job's own thread. The window shows it when it next looks at the file."""
 
         def on_this_study(study: Study) -> Study:
             self._check_is_ours(study)

@@ -19,7 +19,8 @@ NAME = "The stem. Up and Down go between paragraphs, Space adds or removes a div
 
 
 class DividerView(Prose):
-    """A gap is known by the index of the paragraph below it. Gap 0, above the first, always has a divider."""
+    """Shows a stem with dividers between its passages. A gap is known by the index of the paragraph below it. Gap 0,
+    above the first, always has a divider."""
 
     breaks_asked = Signal(tuple)
 
@@ -77,7 +78,7 @@ class DividerView(Prose):
             self._has_moved = False
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """The first click has acted, and a second would undo it."""
+        """Ignore the second click, which would undo the first."""
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._drag and (gap := self._nearest(event)):

@@ -12,7 +12,7 @@ UNKNOWN = MAX_OPTIONS
 
 
 def _question(texts: list[str], truth: int) -> Question | None:
-    """The question that was typed, less its empty answers. None if the whole form is empty."""
+    """The question that was typed, without its empty answers. It is None if the whole form is empty."""
     if not any(texts):
         return None
     text, *answers = texts

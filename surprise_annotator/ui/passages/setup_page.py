@@ -65,7 +65,7 @@ class PassagesPage(SetupPage):
         self.export.setEnabled(bool(study.read_in_passages))
         self._stems = [stem for stem in study.stems if stem.endings and stem.role in (Role.RATED, Role.PRACTICE)]
         in_passages = sum(assignment.in_passages for assignment in study.assignments)
-        state = "Set the passages and any questions before you hand out packets: that fixes them."
+        state = "Set the passages and any questions before you hand out packets. They cannot change afterwards."
         if study.assignments:
             state = (
                 f"This applies to stems that are handed out from now on. Of the {len(study.assignments):,} given to "
@@ -109,7 +109,7 @@ class PassagesPage(SetupPage):
         elif len(passage_starts(stem.text)) > 1:
             self.advice.setText("Drag a divider. Click between paragraphs to add or remove one.")
         else:
-            self.advice.setText("One paragraph, and so one passage.")
+            self.advice.setText("This stem has only one paragraph, so it is one passage.")
         self.form.show_question(stem.id, stem.question, fixed=fixed)
 
     def _set_breaks(self, breaks: tuple[int, ...] | None) -> None:

@@ -42,7 +42,8 @@ class PassagesStep(Step):
             self._view.prose.set_size(size)
 
     def _make_view(self) -> "PassagesView":
-        """Most packets have no passages, and their windows open sooner without this."""
+        """Make the view when it is first needed. Most packets have no passages, and their windows open sooner without
+        it."""
         from surprise_annotator.ui.passages.view import PassagesView
 
         view = PassagesView()

@@ -23,7 +23,7 @@ DECLINED = (
 
 
 class ConsentPage(QWidget):
-    """The two buttons look alike and neither has the focus, so that no stray key decides."""
+    """Asks for consent. The two buttons look alike and neither has the focus, so that no stray key decides."""
 
     def __init__(self, text: str, decide: Callable[[bool], object], note: str = "") -> None:
         super().__init__()
@@ -51,7 +51,7 @@ class ConsentPage(QWidget):
 
 
 class ConsentStep(Step):
-    """It stays due for somebody who has declined, so that nothing after it is ever shown."""
+    """The consent step. It stays due for somebody who has declined, so that nothing after it is ever shown."""
 
     def __init__(self, file: OpenPacket) -> None:
         super().__init__()

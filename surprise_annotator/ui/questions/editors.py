@@ -152,7 +152,7 @@ def edit_check(page: StudyPage, old: Item | None = None) -> None:
     text = line_edit(old.text if old else "", "Something that any attentive reader knows")
     right = line_edit(old.right if old else "", "No packet says that this is the right one")
     wrong = TextBox("Wrong answers", "\n".join(option for option in old.options if option != old.right) if old else "")
-    wrong.setPlaceholderText("One on each line. Each annotator gets all the answers in an order of their own.")
+    wrong.setPlaceholderText("One on each line. Each annotator sees all the answers in a different order.")
     wrong.setFixedHeight(80)
     fields: dict[str, QWidget] = {"Stem": chosen, "Question": text, "Right answer": right, "Wrong answers": wrong}
     dialog = EditDialog(page, "Attention check", fields, extra=boxed(column(story, margin=3), "card"))

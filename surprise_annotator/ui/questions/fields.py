@@ -48,7 +48,7 @@ class ReplyField(QFrame):
         raise NotImplementedError
 
     def problem(self) -> str:
-        """Why the person cannot go on from this question yet, if they cannot."""
+        """The reason why the person cannot go on from this question yet, if there is one."""
         return "Please answer this." if self.item.required and self.reply is None else ""
 
     def complain(self, text: str) -> None:
@@ -91,7 +91,7 @@ class Choice(ReplyField):
         return tuple(map(str, ticked)) if self.item.form is Form.SEVERAL else ticked[0]
 
     def press(self, at: int) -> bool:
-        """Choose an option by its key. False if there is no such option."""
+        """Choose an option by its key. Return False if there is no such option."""
         if at not in range(len(self.boxes)):
             return False
         box = self.boxes[at]

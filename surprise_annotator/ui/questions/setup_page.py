@@ -37,7 +37,7 @@ PRESET_NAMES = {
     "by_a_person": "Which ending did a person write?",
     "card_game": "The questions after the card game",
 }
-NONE_YET = "No questions are asked. Add your own, or start from a preset. “I know this story” is always on offer."
+NONE_YET = "No questions are asked. Add your own, or start from a preset. “I know this story” is always available."
 CHANGES = "A change reaches people with their next packet. A reworded question counts as a new one."
 
 
@@ -94,7 +94,7 @@ class QuestionsPage(StudyPage):
     def refresh(self) -> None:
         study, log = self.workspace.study, self.workspace.log
         questionnaire = questionnaire_of(study)
-        self._consent.setText(questionnaire.consent[:400] or "None is asked for.")
+        self._consent.setText(questionnaire.consent[:400] or "No consent is asked for.")
         self._edit_consent.setText("Change the text…" if questionnaire.consent else "Start from a template…")
         self._try.setEnabled(bool(questionnaire.consent or questionnaire.items))
         self._items = [
@@ -109,7 +109,9 @@ class QuestionsPage(StudyPage):
         self.summary.setText(CHANGES if self._items else NONE_YET)
         self._by_people_row.setVisible(any(item.form is Form.ENDING for item in self._items))
         sources = self._sources_by_people()
-        self._by_people.setText(f"Counted as a person's: {listed(sources)}." if sources else "No source is named yet.")
+        self._by_people.setText(
+            f"Counted as written by a person: {listed(sources)}." if sources else "No source is named yet."
+        )
         exempt = self._exempt_names()
         self._exempt.setText(f"No consent and no questions for: {listed(exempt)}." if exempt else "")
         if waiting := waiting_to_pass_on(study, log):
@@ -139,7 +141,7 @@ class QuestionsPage(StudyPage):
 
     def _pass_on(self) -> None:
         if self.workspace.edit(pass_on, self.workspace.log):
-            self.workspace.noticed.emit("The next hand-out gives those stems to others, if somebody has not had them.")
+            self.workspace.noticed.emit("The next hand-out gives those stems to annotators who have not had them yet.")
 
     def _sources_by_people(self) -> list[str]:
         study = self.workspace.study

@@ -74,7 +74,8 @@ class AfterStudyStep(_QuestionsStep):
 
 
 class AfterReadingStep(_QuestionsStep):
-    """The stem is out of sight, so that an attention check cannot be looked up."""
+    """Asks the questions that follow the reading. The stem is out of sight, so that an attention check cannot be looked
+    up."""
 
     moment = Moment.AFTER_READING
 

@@ -36,7 +36,8 @@ class Step(QWidget):
         """Take the view in which the window shows the stem, to mark things in it."""
 
     def is_due(self) -> bool:
-        """Whether this step has work left, going by the log. A step of a stem answers for the current stem."""
+        """Whether the log shows that this step has work left. A step that belongs to a stem answers for the current
+        stem."""
         raise NotImplementedError
 
     def begin(self) -> None:

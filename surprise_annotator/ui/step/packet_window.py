@@ -127,7 +127,8 @@ class PacketWindow(QMainWindow):
             QTimer.singleShot(BACKUP_DELAY_MS, self, self._make_copies)
 
     def note_other_time(self) -> None:
-        """Record it on the owner's own task. Nothing is recorded of somebody who has not answered, or has declined."""
+        """Record time that was not spent on a stem, on the owner's own task. Nothing is recorded of somebody who has
+        not answered, or has declined."""
         log, owner = self.file.log, self.file.packet.owner
         has_answered = log.latest is not self._latest_on_greeting
         if has_answered and not has_declined(log, owner) and (seconds := self.other_time.take()):
@@ -194,7 +195,8 @@ class PacketWindow(QMainWindow):
         self.save()
 
     def settle(self) -> bool:
-        """Before the answers leave, ask about any that are saved but do not count. False keeps them here."""
+        """Before the answers are sent, ask about any that are saved but do not count. Return False if they should not
+        be sent yet."""
         return True
 
     def _may_send(self) -> bool:
@@ -247,13 +249,16 @@ class PacketWindow(QMainWindow):
         def written(_: None) -> None:
             if announce or self._sync_failed:
                 self._sync_failed = False
-                text = f"A copy of your answers is in {folder}, and is renewed after each stem."
+                text = f"A copy of your answers is in {folder}, and is updated after each stem."
                 self.notice.say(text, {"Stop copying": self._stop_syncing, "Dismiss": self.notice.hide})
 
         def failed(refusal: Refused) -> None:
             self._sync_failed = True
             self.notice.say(
-                f"No copy reached the synced folder; the next stem tries again. {refusal}", ways, alarm=True
+                "The copy could not be saved in the shared folder. It will be tried again after the next stem. "
+                f"{refusal}",
+                ways,
+                alarm=True,
             )
 
         self._worker.start(write, written, failed)

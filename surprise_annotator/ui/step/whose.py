@@ -55,7 +55,8 @@ def _summary(answers: list[Answer], log: Log) -> str:
 
 
 class WhosePage(QWidget):
-    """Enter keeps the answers. No other key gets past it to the work."""
+    """Asks whether to keep the answers that only this computer holds. Enter keeps them, and no other key reaches the
+    work behind."""
 
     def __init__(
         self,
@@ -81,7 +82,7 @@ class WhosePage(QWidget):
         self._list.itemChanged.connect(lambda: aside.setEnabled(bool(self._ticked())))
         advice = (
             f"If {owner} gave them, keep them: they were given in another copy of the packet, or just before a crash. "
-            "If somebody else did, or they were only a try, set them aside. They then do not count and are not sent, "
+            "If somebody else did, or they were only a test, set them aside. They then do not count and are not sent, "
             "and can be brought back whenever this packet is opened here."
         )
         card = column(

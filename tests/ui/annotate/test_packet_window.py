@@ -207,11 +207,11 @@ def test_a_synced_folder_is_chosen_once_and_gets_a_copy_after_each_ballot(packet
     assert [path.name for path in synced.iterdir()] == ["ann-answers.packet"]
     shutil.rmtree(synced)
     type_keys(window, STEM)
-    qtbot.waitUntil(lambda: "No copy reached the synced folder" in seen(window))
+    qtbot.waitUntil(lambda: "The copy could not be saved in the shared folder" in seen(window))
     assert window.status.text() == "✓ Saved"
     synced.mkdir()
     type_keys(window, STEM)
-    qtbot.waitUntil(lambda: "is renewed after each stem" in seen(window))
+    qtbot.waitUntil(lambda: "is updated after each stem" in seen(window))
 
 
 def test_the_synced_copy_is_whole_on_closing(window, tmp_path):

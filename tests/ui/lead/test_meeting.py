@@ -164,7 +164,7 @@ def test_those_who_have_yet_to_rate_the_stem_are_named(qtbot, tmp_path):
     study = make_study(2, ("ann", "bo", "cy"))
     path = answered(tmp_path / "a.study", study, lambda given: given.annotator == "cy")
     open_dispute(page := looked_at(qtbot, lead_window(path), "Disagreements"), 0)
-    assert "so look away: cy." in seen(page)
+    assert "should look away: cy." in seen(page)
 
 
 def test_full_screen_gives_the_meeting_the_whole_window(qtbot, path):

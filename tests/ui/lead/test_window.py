@@ -234,7 +234,7 @@ def test_mid_study_stems_are_added_and_a_drop_outs_move_to_others(fresh, tmp_pat
 
 def test_readers_per_stem_set_the_load_and_unconnected_groups_are_named(fresh):
     page = turn_to(fresh, "Annotators")
-    assert "2 to 3 stems each. All are connected" in seen(page)
+    assert "2 to 3 stems each. They share enough stems" in seen(page)
     pick(page.per_stem, "1 annotator")
     assert "3 groups that share no stem" in seen(page)
     pick(page.per_stem, "everybody")

@@ -76,7 +76,7 @@ def test_the_lead_names_the_sources_by_people_and_spares_an_annotator(tmp_path):
     with answering(tick_the_first, tick_the_first):
         click(page, "Written by people…")
         click(page, "Who is not asked…")
-    assert "Counted as a person's: gpt4_few and human." in seen(page)
+    assert "Counted as written by a person: gpt4_few and human." in seen(page)
     packets = [parcel.packet for parcel in build_packets(deal(read_study(path)[0]))]
     assert [(packet.annotator, bool(packet.questionnaire.consent)) for packet in packets] == [
         ("ann", False),

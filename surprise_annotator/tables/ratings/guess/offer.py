@@ -23,7 +23,7 @@ _ODD_FAULTS = 0.1  # A guess that leaves this share of the rows at fault has fou
 def offering_a_guess(
     opened: RatingsFiles, own: Codebook | None, options: TableOptions, scale: tuple[int, int] | None = None
 ) -> Iterator[None]:
-    """A refusal of the table then ends with the options to try. `own` is a study's codebook, or the lead's."""
+    """Make a refusal of the table end with the options to try. `own` is a study's codebook, or the lead's."""
     try:
         yield
     except Refused as refusal:
@@ -37,7 +37,8 @@ def offering_a_guess(
 def tried_guess(
     opened: RatingsFiles, own: Codebook | None, options: TableOptions, scale: tuple[int, int] | None
 ) -> Guess | None:
-    """None where the guess is just what the lead has said, or would not help."""
+    """Guess how to read the table, and try the guess. Return None if it is just what the lead has said, or would not
+    help."""
     try:
         guess = guess_reading(opened, table_codebook(own, options, scale), options, is_fixed=own is not None)
         if guess is None:

@@ -80,7 +80,8 @@ def _whole_numbers(texts: Iterable[str]) -> dict[str, int]:
 
 
 def _ends(counts: Counter[int]) -> tuple[int, int] | None:
-    """One or two ratings off the usual scale are slips, which a wider scale would only hide."""
+    """The ends of the scale. One or two ratings outside the usual scale are typing errors, which a wider scale would
+    only hide."""
     outside = sum(count for number, count in counts.items() if not USUAL[0] <= number <= USUAL[1])
     if outside <= min(2, _SLIPS * counts.total()):
         return USUAL

@@ -19,7 +19,7 @@ _MOSTLY = 0.8
 def likeliest_votes(
     fields: Sequence[Field], ballots: Ints, source: Field | None, slots: Sequence[str]
 ) -> dict[str, Field]:
-    """By our column: `most`, `least`, `rank` and `position`."""
+    """The fields that most likely hold votes, by our column: `most`, `least`, `rank` and `position`."""
     found = {field.known: field for field in fields if field.known in (*VOTES, "rank", "position")}
     free = [field for field in fields if field.known in (None, "rating") and field.counts]
     votes = [field for field in free if _is_ticks(field, ballots) or names_an_ending(field, ballots, source, slots)]

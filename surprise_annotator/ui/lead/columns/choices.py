@@ -30,7 +30,8 @@ class ColumnChoices:
         return self == ColumnChoices(codebook=self.codebook, whole_folder=self.whole_folder)
 
     def options(self, keys: tuple[str, ...] | None) -> TableOptions:
-        """`keys` are the criteria of a codebook. Those that are said not to be in the file go unread."""
+        """The options for reading the table. `keys` are the criteria of a codebook, and those marked as not in the file
+        are not read."""
         options = TableOptions(**{option.name: getattr(self, option.name) for option in fields(TableOptions)})
         if keys is None:
             return options

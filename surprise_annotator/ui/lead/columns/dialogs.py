@@ -28,7 +28,8 @@ class SeveralColumns(QDialog):
 
 
 class OneColumn(QDialog):
-    """This asks for a column, and for a line or two of text about it. `lines` has each line's caption and hint."""
+    """A dialog that asks for a column, and for a line or two of text about it. `lines` has each line's caption and
+    hint."""
 
     def __init__(
         self, parent: QWidget, title: str, about: str, headings: Sequence[str], lines: Mapping[str, str]

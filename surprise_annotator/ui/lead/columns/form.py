@@ -284,7 +284,8 @@ class ColumnsForm(QWidget):
             self._change(criteria=tuple(dict.fromkeys([*self.criteria.ticked(), *names])))
 
     def _take_recoding(self) -> None:
-        """Words with no meaning after them are read as they stand, and stay in the line until they get one."""
+        """Read the words for a vote. Words with no meaning after them are read as they are, and stay in the line until
+        they get one."""
         pairs = (item.rpartition("=") if "=" in item else (item, "", item) for item in _items(self.recode.text()))
         self._change(recode={theirs.strip(): ours.strip() for theirs, _, ours in pairs if theirs.strip()})
 

@@ -51,7 +51,8 @@ _WAYS_ON = {
 
 
 class ColumnsPage(Page):
-    """The table is read afresh at each choice. With a `study`, it is read for an import into that.
+    """The page that says which column is which. The table is read again at each choice. With a `study`, it is read for
+    an import into that.
 
     A guess is shown like any other choices, but is neither used nor remembered until the lead accepts it.
     """
@@ -103,7 +104,7 @@ class ColumnsPage(Page):
         return self.choices.options(self._codebook.keys if self._codebook else None)
 
     def refresh(self) -> None:
-        """Nothing outside this page changes it."""
+        """Do nothing, as nothing outside this page changes it."""
 
     def stop(self) -> None:
         self.worker.stop()
@@ -195,7 +196,8 @@ class ColumnsPage(Page):
         self.banner.say(str(refusal), {}, alarm=True)
 
     def _refused(self, refusal: Refused, guess: ColumnChoices | None) -> None:
-        """What is merely yet to be chosen is asked for. A fault in the file is an alarm."""
+        """Show a refusal. A choice that is still to be made is shown as a request, and a fault in the file as an
+        alarm."""
         actions: Actions = {"Show a guess": partial(self._try, guess)} if guess else {}
         if self._before_guess is not None:
             actions["Choose myself"] = partial(self._choose, self._before_guess)
@@ -220,7 +222,7 @@ class ColumnsPage(Page):
 
 
 def _tighten(grid: Grid, headings: Sequence[str]) -> None:
-    """Two tables share the width, so these keep no room for the mark of a sorted column."""
+    """Remove the room for the mark of a sorted column, because two tables share the width."""
     grid.setSortingEnabled(False)
     for at, heading in enumerate(headings):
         width = max(grid.sizeHintForColumn(at), round(1.15 * grid.fontMetrics().horizontalAdvance(heading)) + 18)
@@ -231,7 +233,7 @@ def _preview(
     path: Path, choices: ColumnChoices, study: tuple[Study, Log] | None
 ) -> tuple[Codebook | None, RatingsPreview]:
     load_libraries()
-    from surprise_annotator.operations.collect.import_ratings import check_fit
+    from surprise_annotator.operations.collect.import_checks import check_fit
     from surprise_annotator.operations.exchange.preview_ratings import preview_ratings
     from surprise_annotator.tables.formats.text import read_codebook
 
@@ -243,7 +245,7 @@ def _preview(
 
 
 class ImportDialog(FormDialog):
-    """When it is accepted, `page` has the path and the options to import with."""
+    """Asks how to read a table for an import. Once it is accepted, `page` has the path and the options."""
 
     def __init__(self, parent: QWidget, path: Path, study: Study, log: Log) -> None:
         super().__init__(parent)

@@ -11,7 +11,8 @@ from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
 from surprise_annotator.ui.page.workspace import Workspace
 
 ABOUT_EPSILON = (
-    "The lead over a model that a person may have: 0.2 for experts, 0.15 for trained readers, 0.1 for a crowd"
+    "How much better than a model a person may do before the model fails the test: "
+    "0.2 for experts, 0.15 for trained readers, 0.1 for a crowd"
 )
 
 

@@ -48,7 +48,7 @@ class Entry:
 
     @property
     def standing(self) -> float | None:
-        """The votes for most surprising less those for least, per ballot."""
+        """The votes for most surprising minus those for least, per ballot."""
         if self.most is None and self.least is None:
             return None
         return ((self.most or 0) - (self.least or 0)) / self.ballots

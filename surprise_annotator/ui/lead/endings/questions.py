@@ -14,7 +14,7 @@ def above_the_author(entries: Sequence[Entry]) -> list[Entry]:
 
 
 def best_of_each_source(entries: Sequence[Entry], sign: int) -> list[Entry]:
-    """With a sign of −1, it gives the worst. Endings that tie are all given."""
+    """Each source's best endings, or its worst if the sign is −1. Endings that tie are all given."""
     scores: dict[str, dict[Entry, float]] = defaultdict(dict)
     for entry in entries:
         if (standing := entry.standing) is not None:
@@ -23,7 +23,8 @@ def best_of_each_source(entries: Sequence[Entry], sign: int) -> list[Entry]:
 
 
 def highest(entries: Sequence[Entry], criterion: int, sign: int) -> list[Entry]:
-    """With a sign of −1, it gives the lowest. Endings that tie with the last are given too."""
+    """The endings with the highest mean rating, or the lowest if the sign is −1. Endings that tie with the last are
+    given too."""
     return _top({entry: sign * mean for entry in entries if (mean := entry.means[criterion]) is not None}, EXTREMES)
 
 

@@ -52,7 +52,8 @@ def _in_two_lines(name: str) -> str:
 
 
 def cells(entry: Entry, catalogue: Catalogue) -> list[object]:
-    """The star and the lead's tags are left empty, as they change while the results stay."""
+    """The cells of an ending's row. The star and the lead's tags are left empty, as they change while the results
+    stay."""
     votes = [
         MISSING if count is None else Figure(count / entry.ballots, f"{count}/{entry.ballots}")
         for count in (entry.most, entry.least)

@@ -37,8 +37,10 @@ class SideBySide(QWidget):
         super().__init__()
         self.cards: dict[str, EndingCard] = {}
         self.heading, self._place = ElidedLabel(kind="heading"), label(kind="muted")
-        self._previous = button("Previous", partial(self.stepped.emit, -1), tip="In the list. Left arrow")
-        self._next = button("Next", partial(self.stepped.emit, 1), tip="In the list. Right arrow")
+        self._previous = button(
+            "Previous", partial(self.stepped.emit, -1), tip="The previous ending in the list (Left arrow)"
+        )
+        self._next = button("Next", partial(self.stepped.emit, 1), tip="The next ending in the list (Right arrow)")
         back = button("Back to the list", self.closed.emit, tip="Esc")
         self.shaded, self.guesses = ShadedStem(14), Prose("What readers guessed", 14)
         guessed = label("How readers thought it would end", "strong")
@@ -87,7 +89,7 @@ class SideBySide(QWidget):
         QTimer.singleShot(0, chosen, lambda: self._scroll.ensureVisible(chosen.geometry().center().x(), 0, 140, 0))
 
     def show_place(self, at: int | None, of: int) -> None:
-        """`at` is None for an ending that the list no longer has."""
+        """Show the ending's place in the list. `at` is None for an ending that the list no longer has."""
         self._place.setText("" if at is None else f"{at + 1:,} of {of:,}")
         self._previous.setEnabled(at is not None and at > 0)
         self._next.setEnabled(at is not None and at < of - 1)

@@ -48,7 +48,8 @@ class Material:
 
 
 def gather(dataset: Dataset, latest: Study | None, exclude: Collection[str], stem_id: str) -> Material:
-    """`latest` is the dataset's round as it now stands, with the pins made since."""
+    """Gather what the meeting shows of a stem. `latest` is the dataset's round as it now stands, with the pins made
+    since."""
     from surprise_annotator.ratings import ending_names
 
     rows, codebook = dataset.rows(exclude), dataset.ratings.codebook

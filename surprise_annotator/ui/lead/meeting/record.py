@@ -13,7 +13,8 @@ Place = tuple[int, str, str]  # a round's number, a stem's id and a source
 
 
 class MeetingRecord(QObject):
-    """What could not be saved is kept, still shows, and is tried again with the next `save`."""
+    """Saves what a meeting records. What could not be saved is kept, still shows, and is tried again with the next
+    `save`."""
 
     changed = Signal()
 

@@ -61,7 +61,8 @@ def _remarks(voices: Sequence[Voice]) -> str:
 
 
 class MeetingView(QWidget):
-    """No rating can be changed here. Without a workspace there are no texts, and nothing is recorded."""
+    """Shows a disputed ending to a meeting. No rating can be changed here. Without a workspace there are no texts, and
+    nothing is recorded."""
 
     closed = Signal()
     stepped = Signal(int)  # to the previous or the next disputed ending
@@ -165,7 +166,9 @@ class MeetingView(QWidget):
         if self.criterion not in material.codebook.keys:
             self.criterion = material.codebook.keys[0]
         self.heading.setText(heading)
-        self._late.setText(f"Still to rate this stem, so look away: {listed(material.still_to_rate)}.")
+        self._late.setText(
+            f"These people have not rated this stem yet, and should look away: {listed(material.still_to_rate)}."
+        )
         self._late.setVisible(bool(material.still_to_rate))
         self._show_texts(material, is_another)
         self._offer_criteria(material)
@@ -175,7 +178,7 @@ class MeetingView(QWidget):
         self._halves.show()
 
     def withdraw(self, message: str) -> None:
-        """Other answers are being read. The texts and the note stay, as the lead may be typing."""
+        """Hide the ratings while newer ones are read. The texts and the note stay, as the lead may be typing."""
         self.heading.setText(message)
         self._late.hide()
         self._answers.hide()
@@ -183,7 +186,7 @@ class MeetingView(QWidget):
         self.next.setEnabled(False)
 
     def forget(self) -> None:
-        """Another stem is about to show, and nothing may be entered for this one meanwhile."""
+        """Stop taking entries for this stem, because another is about to be shown."""
         self.save()
         self.material = None
         self.setFocus()
@@ -219,7 +222,7 @@ class MeetingView(QWidget):
                 QTimer.singleShot(0, self, self._scroll_stem)  # once it has its size
 
     def _scroll_stem(self) -> None:
-        """To the clue that most people marked, or else to where the stem stops."""
+        """Scroll to the clue that most people marked, or else to the end of the stem."""
         if self.stem.depths:
             (start, _), _ = max(self.stem.depths, key=lambda depth: depth[1])
             self.stem.prose.scroll_to(start)
@@ -298,7 +301,7 @@ class MeetingView(QWidget):
         return self.record.of(place) if self.record else Discussion(*place[1:])
 
     def _agree(self, point: int) -> None:
-        """The same point again takes the consensus back."""
+        """Record a point as the consensus. Choosing the same point again takes it back."""
         if not (self.record and self.material and self._can_record() and point in self.material.codebook.scale):
             return
         discussion = self._discussion()

@@ -7,7 +7,7 @@ from surprise_annotator.ui.kit.widgets import tooltip
 
 
 class NumberField(QLineEdit):
-    """It shows the number that the plan uses. Emptying it brings the plan's own number back."""
+    """A field that shows the number that the plan uses. Emptying it brings the plan's own number back."""
 
     def __init__(self, name: str, tip: str) -> None:
         super().__init__()

@@ -98,7 +98,7 @@ class PlanForm(QWidget):
         self.differs_in.currentIndexChanged.connect(self.changed)
 
     def options(self) -> PlanOptions:
-        """Raises `Refused` for what cannot be planned."""
+        """The options that the form describes. It raises `Refused` if they cannot be planned."""
         rate, target, groups = self.rate.value(), self.question.currentData(), self._chosen_groups()
         ratios = {key: field.value() for key, field in self.odds_ratios.items()}
         return PlanOptions(
@@ -122,7 +122,7 @@ class PlanForm(QWidget):
         )
 
     def follow(self, stems: int, annotators: int, per_stem: int) -> None:
-        """Take over the study's own numbers, but for those that the lead has changed here."""
+        """Take over the study's own numbers, except those that the lead has changed here."""
         fields, before = (self.stems, self.annotators, self.per_stem), self._from_study
         if stems < self.stems.minimum():
             stems = before[0]
@@ -136,7 +136,7 @@ class PlanForm(QWidget):
                 field.setValue(new)
 
     def offer_criteria(self, names: Mapping[str, str]) -> None:
-        """What was typed or chosen for other criteria is dropped."""
+        """Offer these criteria, and drop what was typed or chosen for any others."""
         if names == self._names:
             return
         self._names = names
@@ -159,7 +159,7 @@ class PlanForm(QWidget):
             self.difference.suggest(format(assumed.group_difference.ratio.value, form))
 
     def _offer_questions(self) -> None:
-        """A question that does not name a criterion stays chosen."""
+        """List the questions that a plan can answer. One that does not name a criterion stays chosen."""
         chosen = self.question.currentData()
         with QSignalBlocker(self.question), QSignalBlocker(self.differs_in):
             self.question.clear()

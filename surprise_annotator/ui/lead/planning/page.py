@@ -37,7 +37,8 @@ SIMULATING = "Simulating studies…"
 
 
 class PlanPage(Page):
-    """Works in steps, each shown as it ends: the pilot, a rough first answer, and then the whole plan."""
+    """The page that plans a study. It works in steps, and shows each as it ends: the pilot, a rough first answer, and
+    then the whole plan."""
 
     title = "Plan"
 

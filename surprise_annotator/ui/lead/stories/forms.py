@@ -89,7 +89,7 @@ def type_ending(page: StudyPage, stem: Stem) -> None:
 
 def edit_ending(page: StudyPage, stem_id: str, ending: Ending) -> None:
     box = TextBox("The ending", ending.text)
-    restore = button("Put back the raw text", lambda: box.setPlainText(ending.raw), "quiet") if ending.raw else None
+    restore = button("Restore the raw text", lambda: box.setPlainText(ending.raw), "quiet") if ending.raw else None
     dialog = EditDialog(page, "Edit the ending", {}, box, restore)
     dialog.ask(lambda: dialog.edit(reword_ending, stem_id, ending.source, box.text))
 

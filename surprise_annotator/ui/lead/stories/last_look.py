@@ -49,7 +49,7 @@ def run_hand_out(
 
 
 def goes_on_despite(window: QWidget, found: GiveawaysFound) -> bool:
-    """Ask the lead, who may choose to be taken to the review."""
+    """Ask whether to hand out despite the findings. The lead may choose to go to the review instead."""
     answer = dialogs.ask(window, _question(found.giveaways), REVIEW, GO_ON)
     if answer == REVIEW and isinstance(window, PagesWindow):
         window.go_to(ReviewPage.title)
@@ -57,7 +57,7 @@ def goes_on_despite(window: QWidget, found: GiveawaysFound) -> bool:
 
 
 def _question(found: list[Giveaway]) -> str:
-    """Count the findings by kind alone, as an annotator may be waiting at the lead's shoulder."""
+    """The question to ask the lead. It only counts the findings by kind, as an annotator may be watching the screen."""
     counts = Counter(giveaway.kind for giveaway in found)
     kinds = "\n".join(f"    {kind.value}: {counted(count, 'finding')}" for kind, count in counts.items())
     return f"{FOUND}\n\n{kinds}\n\nTexts that are handed out can no longer change, and the report will list these."

@@ -132,7 +132,7 @@ class ChartView(QWidget):
             self.picture.withdraw("Drawing…")
 
     def _explain(self) -> None:
-        """The sentence lies over the caption or, if that is out of sight, as low as it can be seen."""
+        """Show a sentence over the caption. If the caption is out of sight, show it at the bottom of the view."""
         area = self.picture.row
         self._explanation.setVisible(area is not None)
         if area is None:

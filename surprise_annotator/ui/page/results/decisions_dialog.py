@@ -18,7 +18,7 @@ from surprise_annotator.ui.page.reason_box import ReasonBox
 from surprise_annotator.ui.page.results.options_dialog import OptionsDialog
 from surprise_annotator.ui.page.results.study_analysis import StudyAnalysis
 
-ABOUT = "Answers are kept. The report states each reason, and gives the main results both ways."
+ABOUT = "Answers are kept. The report states each reason, and gives the main results with and without the exclusions."
 
 
 def ask_for_decisions(parent: QWidget, analysis: StudyAnalysis) -> None:
@@ -69,7 +69,8 @@ class DecisionsDialog(OptionsDialog):
         )
 
     def _left_out(self) -> tuple[str, ...]:
-        """An exclusion that is filled in counts, even if its own button was not pressed."""
+        """Check the exclusions before they are stored. One that is filled in counts, even if its own button was not
+        pressed."""
         if self._typed() != Exclusion():
             self._take_typed()
         people = {annotator.name for annotator in self._study.annotators}

@@ -10,12 +10,13 @@ AHEAD_AFTER_MS = 500  # by when a new window has been painted
 
 
 def load_libraries() -> None:
-    """Call this on a worker thread."""
+    """Import the libraries that results need. Call this on a worker thread."""
     load_for_good(FOR_RESULTS)
 
 
 def load_ahead(window: QObject) -> Worker:
-    """Load the libraries soon after the window opens, so that no result waits for them. It must stop the worker."""
+    """Load the libraries soon after the window opens, so that no result waits for them. The window must stop the
+    worker."""
     worker = Worker(window)
     QTimer.singleShot(AHEAD_AFTER_MS, worker, lambda: worker.start(lambda _: load_libraries(), _nothing, _nothing))
     return worker

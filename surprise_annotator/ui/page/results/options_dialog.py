@@ -23,7 +23,7 @@ from surprise_annotator.ui.kit.widgets import STRETCH, ElidedLabel, boxed, butto
 
 
 class OptionsDialog(FormDialog):
-    """`options` holds the lead's choice once the dialog is accepted."""
+    """Asks for the options of an analysis. Once it is accepted, `options` holds the lead's choice."""
 
     def __init__(self, parent: QWidget, options: Options, annotators: Sequence[str], sources: Sequence[str]) -> None:
         super().__init__(parent)
@@ -66,7 +66,7 @@ class OptionsDialog(FormDialog):
     def _leaving_out(self, annotators: Sequence[str]) -> QLayout:
         self.excluded = Checklist("Leave out")
         self.excluded.offer(annotators, self.options.exclude)
-        hint = label("While this window is open. A study keeps such decisions.", "muted")
+        hint = label("This lasts until the window is closed.", "muted")
         return column(label("Leave out annotators", "heading"), hint, self.excluded)
 
     def _left_out(self) -> tuple[str, ...]:

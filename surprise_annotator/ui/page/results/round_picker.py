@@ -6,7 +6,7 @@ from surprise_annotator.ui.page.results.study_analysis import StudyAnalysis
 
 
 class RoundPicker(QComboBox):
-    """It stays hidden in a study of one round."""
+    """Chooses the round to show. It stays hidden in a study of one round."""
 
     def __init__(self, analysis: StudyAnalysis, parent: QWidget) -> None:
         super().__init__(parent)

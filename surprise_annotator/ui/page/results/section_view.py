@@ -87,7 +87,8 @@ class SectionsView(QStackedWidget):
         self.setCurrentWidget(self._message)
 
     def load(self, build: Callable[[], Sequence[Section]], *, same_data: bool = False) -> None:
-        """`build` runs on another thread. What is shown is withdrawn meanwhile, unless it is of the same data."""
+        """Show the sections that `build` makes on another thread. Meanwhile the old ones are hidden, unless they are of
+        the same data."""
         if same_data and self.sections:
             self.worker.cancel()
         else:
