@@ -39,6 +39,7 @@ COMMANDS = (
     "report old.study --out full.pdf --full",
     "report old.study --out report.docx",
     "report old.study --out report.xlsx --bundle",
+    "plan --stems {} --annotators {} --per-stem {}",
     "handout old.study --out handout.pdf",
     "attributes old.study genres.csv",
     "compare old.study --by genre",
@@ -84,9 +85,12 @@ def main(kept: Path, scratch: Path) -> None:
         shutil.copytree(kept / name, scratch / f"{name} copy")
     print("| Command | Small | Large |\n|---|--:|--:|")
     for command in COMMANDS:
-        costs = [run(COMMAND, *shlex.split(command), folder=scratch / f"{name} copy") for name in SIZES]
+        costs = [
+            run(COMMAND, *shlex.split(command.format(*size)), folder=scratch / f"{name} copy")
+            for name, size in SIZES.items()
+        ]
         cells = " | ".join(f"{cost.seconds:.1f} s, {cost.mib:.0f} MiB" for cost in costs)
-        print(f"| `{command}` | {cells} |", flush=True)
+        print(f"| `{command.replace('{}', 'N')}` | {cells} |", flush=True)
     print(f"The target for a PDF report of the small study is {MOST_MIB_FOR_A_PDF} MiB.")
 
 

@@ -30,8 +30,10 @@ from surprise_annotator.study.codebook import fold
 WORDS_A_MINUTE, SECONDS_A_RATING, SECONDS_TO_VOTE = 230, 5, 30
 USUAL_PER_STEM = 4
 CURVE_STEMS, CURVE_ANNOTATORS = (0.5, 1, 2, 3, 4), (2, 4, 6, 8, 12, 20, 30)
+# Beyond so many ballots, the question is rather whether fewer stems would do. Larger designs are slow to simulate, too.
+LARGE_DESIGN, CURVE_STEMS_IF_LARGE = 2000, (0.25, 0.5, 0.75, 1, 1.5)
 # The most studies, and the most simulated ballots, for one design.
-DESIGN_BALLOTS = 10_000_000
+DESIGN_BALLOTS = 4_000_000
 CURVE_STUDIES, CURVE_BALLOTS = 300, 30_000
 SEARCH_STUDIES, SEARCH_BALLOTS = 1000, 120_000
 # Stages, for the progress bar.
@@ -208,7 +210,8 @@ def _curves(forecaster: _Forecaster, options: PlanOptions, design: Forecast) -> 
         )
 
     most_stems = min(limits.MAX_STEMS, limits.MAX_BALLOTS // planned.per_stem)
-    stems = sorted({min(round(planned.stems * times), most_stems) for times in CURVE_STEMS})
+    multiples = CURVE_STEMS_IF_LARGE if planned.ballots > LARGE_DESIGN else CURVE_STEMS
+    stems = sorted({min(round(planned.stems * times), most_stems) for times in multiples})
     annotators = sorted({*CURVE_ANNOTATORS, planned.annotators, min(2 * planned.annotators, limits.MAX_ANNOTATORS)})
     return PowerCurves(
         curve([replace(planned, stems=number) for number in stems]),

@@ -14,6 +14,7 @@ from surprise_annotator.analysis.planning.batched import fit_sources
 from surprise_annotator.analysis.planning.options import USUAL_ENDING_SD, USUAL_GAP, USUAL_TASTE_SD, Groups, Size
 from surprise_annotator.analysis.planning.seating import Readership, seat
 from surprise_annotator.analysis.plumbing.arrays import Floats, Ints, Mask
+from surprise_annotator.analysis.plumbing.resampling import keep_memory_between_batches
 
 Tick = Callable[[], None]  # called between batches. It may raise, to cancel
 
@@ -36,7 +37,6 @@ SOURCE_MEANS = (
 )
 QUALITY_SD, NOISE_SD, LENIENCY_SD = 0.8, 0.7, 0.35  # in points of five
 BALLOTS_IN_A_BATCH = 16_000  # enough to amortise NumPy's calls, and few enough to cancel at once
-LARGE_BLOCK = 30_000_000  # bytes
 # Enough stems and readers to fix a source's share of the votes to about a percentage point.
 CROWD = Size(stems=6000, annotators=6000, per_stem=1)
 MAX_APPEAL = 60  # in log-odds. No gap that can be asked for needs more
@@ -154,8 +154,7 @@ class Studies:
 
 def simulate(world: World, size: Size, studies: int, seed: int, tick: Tick) -> Iterator[Studies]:
     seating, random = seat(size), np.random.default_rng(seed)
-    # Once it has freed one large block, glibc keeps its memory from batch to batch, which saves a fifth of the time.
-    np.empty(LARGE_BLOCK, dtype=np.uint8)
+    keep_memory_between_batches()
     # The information of each ballot has a cell for every two predictors, so many of them make a smaller batch.
     predictors = max(sum(world.means.shape), 10)
     batch = max(1, BALLOTS_IN_A_BATCH * 100 // predictors**2 // size.ballots)

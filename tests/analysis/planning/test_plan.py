@@ -144,3 +144,9 @@ def test_progress_can_cancel():
 def test_what_cannot_be_planned_is_refused(options, cause):
     with pytest.raises(Refused, match=cause):
         make_plan(PlanOptions(**{"stems": 30, "annotators": 4} | options))
+
+
+def test_the_curve_of_a_large_design_shows_whether_fewer_stems_would_do(monkeypatch):
+    monkeypatch.setattr("surprise_annotator.analysis.planning.plan.LARGE_DESIGN", 79)
+    plan = make_plan(PlanOptions(20, 4, studies=100))
+    assert [point.stems for point in plan.curves.stems] == [5, 10, 15, 20, 30]
