@@ -47,7 +47,9 @@ def oldest(requirement: str) -> str:
 
 def set_up_venv() -> None:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    pins = [oldest(each) for each in project["dependencies"] + project["optional-dependencies"]["generate"]]
+    pins = [
+        oldest(requirement) for requirement in project["dependencies"] + project["optional-dependencies"]["generate"]
+    ]
     stamp, wanted = VENV / "set-up-from", "\n".join([str(ROOT), *pins, *TEST_TOOLS])
     if stamp.exists() and stamp.read_text() == wanted:
         return

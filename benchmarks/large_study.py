@@ -50,10 +50,10 @@ WATCHED = 5  # seconds of a job that would take minutes: resampling, or a report
 
 def with_drafts(log: Log) -> Iterator[Answer]:
     for submitted in log:
-        given = {field: value for field, value in BALLOT.read(submitted).fields.items() if isinstance(value, int)}
+        answers = {field: value for field, value in BALLOT.read(submitted).fields.items() if isinstance(value, int)}
         drafts = [
             Answer(submitted.task, new_id(), field, str(value), "", 0, 0, submitted.at)
-            for field, value in given.items()
+            for field, value in answers.items()
         ]
         yield from drafts
         yield submitted._replace(replaces=" ".join(draft.id for draft in drafts))
@@ -70,8 +70,8 @@ def build(folder: Path, drafts: bool) -> None:
     *stems, spare = long_stems(STEMS + 1)
     study = new_study("Large", default_codebook(), stems, [f"reader {n + 1}" for n in range(ANNOTATORS)], READERS)
 
-    def is_unanswered(given) -> bool:
-        return given.annotator == LATE or (given.annotator == LEAVING and given.task < "8")
+    def is_unanswered(assignment) -> bool:
+        return assignment.annotator == LATE or (assignment.annotator == LEAVING and assignment.task < "8")
 
     path = answered(folder / "unfinished.study", study, is_unanswered)
     if drafts:
@@ -100,7 +100,7 @@ class Clocks(NamedTuple):
 def tell_of_other_threads(gap: Clocks) -> None:
     places = []
     for thread, frame in sys._current_frames().items():
-        ours = [(each, line) for each, line in traceback.walk_stack(frame) if PACKAGE in each.f_code.co_filename]
+        ours = [(outer, line) for outer, line in traceback.walk_stack(frame) if PACKAGE in outer.f_code.co_filename]
         if ours and thread != threading.get_ident():
             places.append(f"{ours[0][0].f_code.co_filename.rpartition(PACKAGE)[2]}:{ours[0][1]}")
     print(f"  {1000 * gap.all_threads:.0f} ms of CPU, with threads at {places}", file=sys.stderr)
@@ -188,7 +188,7 @@ def act_out(watch: Watch, packet: Path, scratch: Path) -> None:
 
     turn_to(window, "Disagreements")
     step("Open a dispute, which pins", lambda: click_row(meeting.view.tables["Disputed endings"].table, 0), is_settled)
-    assert any(given.pinned for given in workspace.study.assignments)
+    assert any(assignment.pinned for assignment in workspace.study.assignments)
     typing = partial(QTest.keyClicks, meeting.detail.note, "Agreed.")
     step("Type a note, and pause", typing, lambda: workspace.study.discussions)
     step(

@@ -32,7 +32,7 @@ IDEAL = math.ceil(STEMS / AT_ONCE) * REPLY_SECONDS
 def stems():
     """Stems of 2,000 words, with four endings of 400 that the mock can tell apart."""
     for n, stem in enumerate(long_stems(STEMS)):
-        endings = (replace(each, text=f"Ending {n}.{e}. {each.text}") for e, each in enumerate(stem.endings))
+        endings = (replace(ending, text=f"Ending {n}.{e}. {ending.text}") for e, ending in enumerate(stem.endings))
         yield replace(stem, endings=tuple(endings))
 
 

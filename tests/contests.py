@@ -5,7 +5,8 @@ import pandas as pd
 from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.plumbing.arrays import arrange, select
 from surprise_annotator.analysis.winners.checks import length_model
-from surprise_annotator.analysis.winners.choice import sets_of_rivals, source_choice_model
+from surprise_annotator.analysis.winners.choice import source_choice_model
+from surprise_annotator.analysis.winners.rivals import sets_of_rivals
 from tests.simulated import as_ratings
 
 

@@ -65,7 +65,7 @@ def type_keys(window, keys):
 def read_to_the_end(window):
     """Turn the pages of a stem of any length, and go on from the last. For a stem of one page, Enter does the same."""
     QApplication.processEvents()
-    while "Next page (Enter)" in [each.text() for each in window.findChildren(QAbstractButton) if each.isVisible()]:
+    while "Next page (Enter)" in [child.text() for child in window.findChildren(QAbstractButton) if child.isVisible()]:
         type_keys(window, "\n")
     click(window, "I have read it (Enter)")
 
@@ -82,28 +82,28 @@ def answering(*answers):
 
     An answer is the text of a button, a path to type into a file dialog, or a function of the dialog.
     """
-    waiting, said, failures = list(answers), [], []
+    waiting, messages, failures = list(answers), [], []
 
     def answer():
         dialog = QApplication.activeModalWidget()
         if dialog is None or dialog.property("being answered"):
             return
         dialog.setProperty("being answered", True)
-        said.append(seen(dialog))
+        messages.append(seen(dialog))
         # From a timer of its own, so that an answer may open a further dialog.
         QTimer.singleShot(0, lambda: reply(dialog))
 
     def reply(dialog):
         try:
-            assert waiting, f"an unexpected dialog said: {said[-1]}"
-            given = waiting.pop(0)
-            if callable(given):
-                given(dialog)
-            elif isinstance(given, str):
-                click(dialog, given)
+            assert waiting, f"an unexpected dialog said: {messages[-1]}"
+            next_answer = waiting.pop(0)
+            if callable(next_answer):
+                next_answer(dialog)
+            elif isinstance(next_answer, str):
+                click(dialog, next_answer)
             else:
                 name = dialog.findChild(QLineEdit, "fileNameEdit")
-                name.setText(str(given))
+                name.setText(str(next_answer))
                 QTest.keyClick(name, Qt.Key.Key_Return)
         except BaseException as failure:
             failures.append(failure)
@@ -113,7 +113,7 @@ def answering(*answers):
     timer.timeout.connect(answer)
     timer.start()
     try:
-        yield said
+        yield messages
     finally:
         timer.stop()
         if failures:

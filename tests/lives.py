@@ -29,7 +29,7 @@ def agree_perfectly(path):
     """Hand out the latest round, and have everybody rate each ending alike."""
     with editing(path) as file:
         study = file.study = deal(file.study, Random(1))
-        for given in study.assignments:
-            points = [1 + study.stem_by_id[given.stem_id].sources.index(source) for source in given.order]
+        for assignment in study.assignments:
+            points = [1 + study.stem_by_id[assignment.stem_id].sources.index(source) for source in assignment.order]
             ratings = tuple((point,) * len(study.codebook.criteria) for point in points)
-            submit(file.log, given.task, Ballot(ratings, ("",) * len(points), points.index(1), points.index(2)))
+            submit(file.log, assignment.task, Ballot(ratings, ("",) * len(points), points.index(1), points.index(2)))

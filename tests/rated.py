@@ -41,15 +41,17 @@ def answered(path, study, skip=lambda assignment: False):
         for stem in study.stems
         for source in stem.sources
     }
-    for given in (given for given in study.assignments if not skip(given)):
+    for assignment in (assignment for assignment in study.assignments if not skip(assignment)):
         ratings = tuple(
-            tuple(min(max(round(random.gauss(level, 0.8)), scale[0]), scale[-1]) for level in true[given.stem_id, s])
-            for s in given.order
+            tuple(
+                min(max(round(random.gauss(level, 0.8)), scale[0]), scale[-1]) for level in true[assignment.stem_id, s]
+            )
+            for s in assignment.order
         )
         ranked = sorted(range(len(ratings)), key=lambda ending: random.gauss(ratings[ending][0], 2))
         empty = Ballot.empty(len(ratings), criteria)
-        comments = (f"Remark by {given.annotator}.", *empty.comments[1:])
+        comments = (f"Remark by {assignment.annotator}.", *empty.comments[1:])
         ballot = replace(empty, ratings=ratings, comments=comments, most=ranked[-1], least=ranked[0])
-        submit(log, given.task, ballot, random.uniform(300, 900))
+        submit(log, assignment.task, ballot, random.uniform(300, 900))
     create_study(path, study, log)
     return path

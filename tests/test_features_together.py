@@ -51,8 +51,8 @@ BALLOT = Ballot(((3,) * 6,) * 4, ("",) * 4, 0, 1)
 
 def rated(ballot=BALLOT):
     study, log = deal(make_study(2, ("Annika", "Bodil"))), Log()
-    for given in study.assignments:
-        submit(log, given.task, ballot)
+    for assignment in study.assignments:
+        submit(log, assignment.task, ballot)
     return study, log
 
 
@@ -63,12 +63,12 @@ def skip(log, task):
 
 def test_a_pinned_ballot_on_a_story_that_its_annotator_knew_is_left_out_and_counted():
     study, log = rated()
-    given = study.assignments[0]
-    study = pin_ballots(study, given.stem_id, log)
-    skip(log, given.task)
+    assignment = study.assignments[0]
+    study = pin_ballots(study, assignment.stem_id, log)
+    skip(log, assignment.task)
     ratings = study_ratings(study, log)
     assert (len(ratings.table), ratings.left_out) == (3 * 4, {"the annotator knew the story": 1})
-    log.record(given.task, KNOWN, False)
+    log.record(assignment.task, KNOWN, False)
     assert len(study_ratings(study, log).table) == 4 * 4
 
 
@@ -97,7 +97,7 @@ def test_answering_in_a_format_1_packet_raises_it_so_that_the_older_release_asks
         file.log.record(file.packet.tasks[1].id, READ, True)
         file.save()
         file.write_copy(tmp_path / "back.packet", file.answers)
-    assert [read_packet(each).format for each in (path, tmp_path / "back.packet")] == [FORMAT, FORMAT]
+    assert [read_packet(file).format for file in (path, tmp_path / "back.packet")] == [FORMAT, FORMAT]
     with opened(second_copy, FileKind.PACKET) as database:
         assert database.format == FORMAT
 
@@ -168,7 +168,7 @@ def test_an_erased_person_is_counted_only_in_the_rounds_in_which_they_worked(tmp
 
 def test_the_export_of_answers_marks_as_counting_just_those_that_the_report_counts():
     study, log = answered()
-    skipped = next(given for given in study.assignments_of("Annika") if given.stem_id == "by-saki-1")
+    skipped = next(assignment for assignment in study.assignments_of("Annika") if assignment.stem_id == "by-saki-1")
     skip(log, skipped.task)
     log.record(study.owner("Bodil"), consent_field(CONSENT), False)
     rows = [dict(zip(QUESTION_HEADINGS, row, strict=True)) for row in question_rows(study, log)]
@@ -212,7 +212,7 @@ def test_the_bundle_has_the_clues_under_codes_and_keeps_none_of_an_earlier_bundl
 
 def test_a_ballot_that_comes_in_after_its_stem_was_discussed_is_counted_as_such_even_once_pinned(tmp_path):
     study, log = deal(make_study(1, ("Annika", "Bodil", "Cyrus"))), Log()
-    first, second, third = (given.task for given in study.assignments)
+    first, second, third = (assignment.task for assignment in study.assignments)
     submit(log, first, BALLOT)
     study = pin_ballots(study, "by-saki-0", log)
     assert study_ratings(study, log).record.late == 0
@@ -245,10 +245,10 @@ def test_a_merged_copy_brings_its_pins_and_its_meeting_as_it_was_typed(tmp_path)
 def test_a_stem_whose_endings_were_seen_in_the_pilot_is_not_said_to_be_read_first(tmp_path):
     study, log = deal(make_study(1, ["Annika"])), Log()
     study = deal(start_round(study, "main", stems="all", annotators=["Annika", "Bodil"]))
-    for given in (given for each in study.rounds for given in each.assignments):
-        log.record(given.task, READ, True)
-        log.record(given.task, REVEAL, True)
-        submit(log, given.task, BALLOT)
+    for assignment in (assignment for study_round in study.rounds for assignment in study_round.assignments):
+        log.record(assignment.task, READ, True)
+        log.record(assignment.task, REVEAL, True)
+        submit(log, assignment.task, BALLOT)
     text = reported(tmp_path, study, log)
     assert "For 1 of the 2 ballots, the stem was read first" in text
     assert "For 1 ballot, the annotator had seen the stem’s endings in an earlier round" in text

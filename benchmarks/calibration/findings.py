@@ -10,6 +10,7 @@ from surprise_annotator.analysis.regression import ballots, shapes
 from surprise_annotator.analysis.results import Grade, Missing, Outcome
 from surprise_annotator.analysis.sources import profiles
 from surprise_annotator.analysis.winners import checks, choice
+from surprise_annotator.analysis.winners.rivals import sets_of_rivals
 from tests.reference.simulate import EFFECTS
 
 SMALL, USUAL, SHARED = Study(30, 4, 4), Study(100, 20, 4), Study(30, 30, 30)
@@ -29,7 +30,7 @@ def line(fault, study, claims, finds, **to_find):
 def sources(design):
     """The source choice model, and the pairs that it claims for readers in general with no doubt about position."""
     selection = select(design)
-    connected = choice.sets_of_rivals(selection)
+    connected = sets_of_rivals(selection)
     model = choice.source_choice_model(selection, connected)
     refitted = checks.position_model(connected, model).checks if model.comparisons[0].clear else ()
     survivors = {(check.first, check.second) for check in refitted if check.outcome is Outcome.SURVIVES}

@@ -11,7 +11,8 @@ from surprise_annotator.analysis.plumbing.resampling import Resampler
 from surprise_annotator.analysis.plumbing.values import Missing
 from surprise_annotator.analysis.regression.ballots import ballot_model
 from surprise_annotator.analysis.results import Agreement, WithExcluded
-from surprise_annotator.analysis.winners.choice import sets_of_rivals, source_choice_model
+from surprise_annotator.analysis.winners.choice import source_choice_model
+from surprise_annotator.analysis.winners.rivals import sets_of_rivals
 from surprise_annotator.errors import Refused
 from surprise_annotator.ratings import Ratings
 
@@ -20,7 +21,8 @@ ONE_ROUND = Missing("There is no earlier round to compare with.")
 
 
 def as_decided(ratings: Ratings, options: Options) -> tuple[Ratings, Options]:
-    """The ratings less the annotators whom this run leaves out, and its options with the stored decisions added.
+    """The ratings without the annotators whom this run leaves out, and the run's options with the stored decisions
+    added.
 
     This is the only place where `options.exclude` takes effect.
     """
@@ -36,7 +38,7 @@ def as_decided(ratings: Ratings, options: Options) -> tuple[Ratings, Options]:
 
 
 def following(ratings: Ratings, options: Options) -> Options:
-    """The stored decisions, with the options of this run added. Where the two differ, the run's hold."""
+    """The stored decisions, with the options of this run added. Where the two differ, the run's options are used."""
     record, table = ratings.record, ratings.table
     sources = set(table["source"])
     regrouped = {source for members in options.groups.values() for source in members} | {options.reference}
@@ -78,7 +80,8 @@ def with_excluded(ratings: Ratings, options: Options, reference: str | None) -> 
 
 
 def earlier_agreement(ratings: Ratings, options: Options) -> dict[str, dict[str, Agreement]] | Missing:
-    """By round and criterion, with each person counted or left out as in this round, so that the rounds compare."""
+    """The agreement in earlier rounds, by round and criterion. Each person is counted or left out as in this round, so
+    that the rounds can be compared."""
     left_out, counted = _excluded_people(ratings), set(ratings.table["annotator"])
     found = {}
     for name, earlier in ratings.record.earlier.items():

@@ -74,7 +74,8 @@ def _against_the_author(ratings: Ratings) -> pd.DataFrame:
 
 
 def examples(ratings: Ratings) -> tuple[Example, ...]:
-    """They come in the study's order. A comment counts only while its ballot does, and never says whose it is."""
+    """The starred examples, in the study's order. A comment counts only while its ballot does, and never says whose it
+    is."""
     remarks = ratings.remarks
     if remarks.endings.empty and remarks.comments.empty:
         return ()
@@ -94,7 +95,7 @@ def examples(ratings: Ratings) -> tuple[Example, ...]:
 
 
 def own_tags(ratings: Ratings, options: Options) -> OwnTags | Missing:
-    """These are plain counts with no test, as the lead knew the sources and may not have read every ending."""
+    """Count the lead's own tags. There is no test, as the lead knew the sources and may not have read every ending."""
     rated = ratings.table[ENDING].drop_duplicates()
     tagged = ratings.remarks.tags
     if not tagged.empty:

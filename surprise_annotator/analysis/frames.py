@@ -19,7 +19,8 @@ ABOUT = ("options", "fingerprint", "codebook", "sources", "reference", "simulate
 
 
 def frames(results: Results) -> dict[str, pd.DataFrame]:
-    """A missing number is NaN, with a `reason` in its row. A missing section is empty, with `attrs["reason"]`.
+    """The results as tidy frames. A missing number is NaN, with a `reason` in its row. A missing section is empty, with
+    `attrs["reason"]`.
 
     Every result has a frame under its own name. Most need no line here: see `_frames_by_shape`.
     """
@@ -160,7 +161,8 @@ def _terms(section: object, model: str) -> object:
 
 
 def _frame(section: object, keys: Sequence[str] = (), value: str = "value") -> pd.DataFrame:
-    """`keys` names a column for each level of dict, by default `key`, `key_2`, …, and `value` one for bare values."""
+    """Make a frame of a result. `keys` names a column for each level of dict, by default `key`, `key_2`, …, and `value`
+    one for bare values."""
     if isinstance(section, pd.DataFrame):
         return section.copy()
     if not isinstance(section, Missing):
@@ -195,7 +197,8 @@ def _table(rows: Sequence[Row]) -> pd.DataFrame:
 
 
 def _cells(row: Row) -> Row:
-    """An interval takes two cells. A collection takes none, as it has a frame of its own."""
+    """The cells of a result's row. An interval takes two cells. A collection takes none, as it has a frame of its
+    own."""
     cells: Row = {}
     for name, value in row.items():
         if isinstance(value, Interval):

@@ -12,7 +12,7 @@ from surprise_annotator.analysis.plumbing.values import Interval, Missing
 from surprise_annotator.analysis.results import Guesses
 
 TOO_FEW = Missing("A test against chance needs guesses from at least three annotators on at least three stems.")
-NO_GUESSES = Missing("No guess at which ending a person wrote counts.")
+NO_GUESSES = Missing("There are no guesses to count on which ending a person wrote.")
 FEWEST = 3
 
 

@@ -36,4 +36,6 @@ class Options:
         if self.seed < 0:
             raise Refused("The seed must be 0 or more.")
         if not 0 <= self.epsilon <= MAX_EPSILON:
-            raise Refused(f"Epsilon runs from 0 to {MAX_EPSILON}. It is usually 0.2 for experts, and 0.1 for a crowd.")
+            raise Refused(
+                f"Epsilon must be from 0 to {MAX_EPSILON}. It is usually 0.2 for experts, and 0.1 for a crowd."
+            )

@@ -29,6 +29,7 @@ from surprise_annotator.analysis.results import MODELS_AND_TESTS, Decisions, Lef
 from surprise_annotator.analysis.sources import profiles, votes
 from surprise_annotator.analysis.tags.run import foresight, tag_results
 from surprise_annotator.analysis.winners import checks, choice
+from surprise_annotator.analysis.winners.rivals import sets_of_rivals
 from surprise_annotator.ratings import Ratings, known_values
 
 DEFAULTS = Options()
@@ -48,7 +49,8 @@ def analyze_ratings(
     progress: Progress | None = None,
     codes: Mapping[str, str] | None = None,
 ) -> Results:
-    """Safe to call from any thread. The same ratings and options give the same results, whatever the rows' order.
+    """Analyse the ratings. This is safe to call from any thread. The same ratings and options give the same results,
+    whatever the rows' order.
 
     With `codes` for the names, the numbers are the same, and the results hold nobody's name or own words.
     """
@@ -88,10 +90,10 @@ def analyze_on_demand(
         draws = options.bootstrap
         return Resampler(draws, options.seed, task, lambda drawn: reached(start + share * drawn // (passes * draws)))
 
-    each = AGREEMENT_SHARE // (len(keys) + 1)
-    kendall_w = votes.kendall_w(selection, resampler(1, 0, each, passes=2))
+    share = AGREEMENT_SHARE // (len(keys) + 1)
+    kendall_w = votes.kendall_w(selection, resampler(1, 0, share, passes=2))
     by_criterion = {
-        key: criteria.agreement(design, j, resampler(2 + j, (j + 1) * each, each, passes=2))
+        key: criteria.agreement(design, j, resampler(2 + j, (j + 1) * share, share, passes=2))
         for j, key in enumerate(keys)
     }
     stem_model = cache(lambda: conditional.stem_model(selection))
@@ -101,7 +103,7 @@ def analyze_on_demand(
         refits()
     reached(RESAMPLING_STEPS)
     spearman = cache(lambda: profiles.spearman(first_ratings))
-    connected = cache(lambda: choice.sets_of_rivals(selection))
+    connected = cache(lambda: sets_of_rivals(selection))
     source_choice_model = cache(lambda: choice.source_choice_model(selection, connected()))
     adjusted_model = cache(lambda: ballots.adjusted_model(selection))
     ballot_model = cache(lambda: ballots.ballot_model(selection, adjusted_model()))

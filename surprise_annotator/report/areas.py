@@ -41,7 +41,8 @@ def _rows(figure: Figure, names: Sequence[str]) -> Iterator[tuple[str, Bbox]]:
 
 
 def _name_in(text: Text, names: Sequence[str]) -> str:
-    """A label may have been wrapped, or have lost its middle. One that could be two names is neither."""
+    """The name that a label shows, though it may have been wrapped or have lost its middle. A label that could be two
+    names matches neither."""
     shown = "".join(text.get_text().split())
     start, cut, end = shown.partition("…")
     matches = []

@@ -27,7 +27,7 @@ CLUES = "clues.csv"
 
 
 def bundle_files(dataset: Dataset, left_out: Collection[str], evidence: Evidence, folder: Path) -> dict[Path, bytes]:
-    """`left_out` names the annotators whom this run excludes."""
+    """The files of a data bundle. `left_out` names the annotators whom this run excludes."""
     called: Callable[[str], str] = str if evidence.names_shown else dataset.aliases().__getitem__
     codebook, rows = dataset.ratings.codebook, dataset.ratings.with_excluded().with_model_rows().table
     kept = dataset.ratings.without(left_out).with_model_rows().table
@@ -110,7 +110,7 @@ def bundle_files(dataset: Dataset, left_out: Collection[str], evidence: Evidence
 
 
 def _clue_rows(dataset: Dataset, kept: pd.DataFrame, called: Callable[[str], str]) -> list[tuple[object, ...]]:
-    """They have places and no text, as a bundle holds no story."""
+    """The rows of the clues. They have places and no text, as a bundle holds no story."""
     study = dataset.study
     if study is None:
         return []

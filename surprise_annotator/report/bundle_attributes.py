@@ -27,7 +27,7 @@ def compared_columns(ratings: Ratings, rows: pd.DataFrame, names: Iterable[str])
 
 
 def _levels(ratings: Ratings, rows: pd.DataFrame, attributes: list[Attribute]) -> pd.DataFrame:
-    """Levels tell less than values do, such as a band of ages in place of an age."""
+    """The levels to publish. Levels reveal less than values do, such as a band of ages in place of an age."""
     values = attribute_columns(ratings, rows, attributes)
     levels = {
         heading: values[heading].map(attribute.level_of) for heading, attribute in zip(values, attributes, strict=True)

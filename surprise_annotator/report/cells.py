@@ -21,8 +21,8 @@ def coefficient(value: float | Missing, places: int = 2) -> Entry:
     return value if isinstance(value, Missing) else Number(value, places, "bounded")
 
 
-def coefficient_interval(value: results.Interval | Missing, places: int = 2) -> Entry:
-    return value if isinstance(value, Missing) else IntervalCell(value.low, value.high, places, "bounded")
+def coefficient_interval(value: results.Interval | Missing) -> Entry:
+    return value if isinstance(value, Missing) else IntervalCell(value.low, value.high, 2, "bounded")
 
 
 def count(value: float | Missing) -> Entry:
@@ -48,7 +48,8 @@ def between(low: float | Missing, high: float | Missing, places: int = 2) -> Ent
 
 
 def odds_places(odds_ratio: float) -> int:
-    """One point of a scale of 100 moves the odds so little that two places would show no change."""
+    """The decimal places of an odds ratio. One point of a scale of 100 moves the odds so little that two places would
+    show no change."""
     return 4 if abs(odds_ratio - 1) < 0.02 else 2
 
 

@@ -27,7 +27,7 @@ Kind = Literal["plain", "p", "bounded", "percent", "ratio"]
 
 @dataclass(frozen=True)
 class Number:
-    """A value in full, and how it is shown. None is one that could not be computed."""
+    """A value in full, and how it is shown. The value is None if it could not be computed."""
 
     value: float | None
     places: int = 2

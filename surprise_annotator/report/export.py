@@ -55,7 +55,8 @@ def export_report(
 
 
 def _keep_codes(dataset: Dataset) -> None:
-    """A study that cannot be written, as in an archive, cannot gain answers either, so its codes stay as they are."""
+    """Store the annotators' codes in the study. A read-only study cannot gain answers, so its codes stay the same
+    without being stored."""
     if dataset.study is None or is_read_only(dataset.path):
         return
     codes = dataset.codes()
@@ -79,7 +80,7 @@ def _write(files: Mapping[Path, bytes], target: Path, inputs: Sequence[Path]) ->
 
 
 def _delete_leftover(path: Path) -> None:
-    """An earlier report's file may show names, and would be passed on with this one's."""
+    """Delete a file that an earlier report left. It may show names, and would be passed on with this report's files."""
     try:
         delete(path)
     except OSError as error:

@@ -31,7 +31,7 @@ class PlottedEstimate:
 
 
 def label(text: str, width: int = LABEL_WIDTH, lines: int = 2) -> str:
-    """A name that leaves room for the plot. One that is too long keeps its start and its end."""
+    """Shorten a name to leave room for the plot. A name that is too long keeps its start and its end."""
     wrapped = textwrap.wrap(text, width)
     if len(wrapped) <= lines:
         return "\n".join(wrapped)
@@ -41,9 +41,9 @@ def label(text: str, width: int = LABEL_WIDTH, lines: int = 2) -> str:
     return "\n".join(text[start : start + width] for start in range(0, len(text), width))
 
 
-def rows_height(names: Sequence[str], each: float) -> float:
-    """Inches for a row per name: `each`, or what the tallest label needs."""
-    return len(names) * max([each, *(0.15 * (label(name).count("\n") + 1) for name in names)])
+def rows_height(names: Sequence[str], row_height: float) -> float:
+    """The height in inches of a row for each name. A row takes `row_height`, or what the tallest label needs."""
+    return len(names) * max([row_height, *(0.15 * (label(name).count("\n") + 1) for name in names)])
 
 
 def name_rows(axes: Axes, names: Sequence[str], lines: int = 2) -> None:

@@ -110,7 +110,8 @@ def opening(results: Results) -> str:
 
 
 def findings(results: Results, untold: Collection[Topic] = ()) -> list[Finding]:
-    """The main findings, each once, with the clear ones first. One that is only a reason may be quoted in another."""
+    """The main findings, each once, with the clear ones first. A finding that is only a reason may be quoted inside
+    another."""
     found = list(dict.fromkeys(finding for topic in _topics(results, untold) for finding in topic.summary(results)))
     texts = [opening(results), *(finding.text for finding in found)]
     new = [finding for finding in found if not any(finding.text != text and finding.text in text for text in texts)]
@@ -185,7 +186,8 @@ def _topics(results: Results, untold: Collection[Topic] = ()) -> list[Topic]:
 
 
 def _sections(topics: Iterable[Topic], evidence: Evidence, output: Output) -> Iterator[Section]:
-    """A section for each topic that has something new to say. Thin data gives many the same reason."""
+    """A section for each topic that has something new to say. With little data, many topics would only repeat the same
+    reason."""
     stated: list[str] = []
     for topic in topics:
         blocks: list[Block] = []

@@ -101,13 +101,13 @@ def coefficient(term: Coefficient) -> float:
 
 
 def share_phrase(share: float) -> str:
-    """A chance of 0.57 is “57 to 43”."""
+    """A chance in words, so that 0.57 is “57 to 43”."""
     points = min(max(round(100 * share), 1), 99)
     return f"{points} to {100 - points}"
 
 
 def odds_phrase(odds_ratio: float, interval: Interval | Missing | None = None, per_point: bool = False) -> str:
-    """As in “OR = 0.43 per point, 95% CI [0.29, 0.65]”."""
+    """An odds ratio in words, such as “OR = 0.43 per point, 95% CI [0.29, 0.65]”."""
     is_wide = isinstance(interval, Interval) and interval.high - interval.low > 0.1
     places = 2 if is_wide else odds_places(odds_ratio)
     phrase = f"OR = {Number(odds_ratio, places, 'ratio')}{' per point' if per_point else ''}"

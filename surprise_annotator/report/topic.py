@@ -45,7 +45,8 @@ class Evidence:
 
     @classmethod
     def with_codes(cls, dataset: Dataset, options: Options, progress: Callable[[int, int], None] | None = None) -> Self:
-        """The names are replaced before the analysis, so that no result can hold one."""
+        """The evidence with codes for names. The names are replaced before the analysis, so that no result can hold
+        one."""
         results = analyze_ratings(dataset.ratings, options, progress, dataset.aliases())
         passed = dataset.screen.passed
         name = passed(dataset.name, passed(dataset.path.stem, "Ratings of story endings"))
@@ -64,7 +65,8 @@ class Citation:
 
 
 class Weight(IntEnum):
-    """Where a summary would be too long, the findings of the highest number give way first."""
+    """How much a finding matters. If a summary would be too long, the findings with the highest number are dropped
+    first."""
 
     CLEAR = auto()
     FURTHER = auto()  # It adds to a clearer finding before it.

@@ -88,7 +88,8 @@ class Seat:
 
 @dataclass(frozen=True)
 class Study:
-    """A new field needs a scope, the types of `mentions` where they fit, and a line in `test_every_field.py`."""
+    """A study's set-up, showing one round. A new field needs a scope, the types of `mentions` where they fit, and a
+    line in `test_every_field.py`."""
 
     name: StudyWide[TypedText]
     codebook: Carried[Codebook]
@@ -133,7 +134,7 @@ class Study:
 
     @property
     def number(self) -> int:
-        """Of this round, from 1."""
+        """The number of this round, counted from 1."""
         return len(self.earlier) + 1
 
     @property
@@ -144,18 +145,20 @@ class Study:
     @cached_property
     def _earlier_rounds(self) -> tuple["Study", ...]:
         shared = self._study_wide()
-        return tuple(replace(each, earlier=self.earlier[:at], **shared) for at, each in enumerate(self.earlier))
+        return tuple(
+            replace(earlier_round, earlier=self.earlier[:at], **shared) for at, earlier_round in enumerate(self.earlier)
+        )
 
     def _study_wide(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in fields_in(Scope.STUDY_WIDE)}
 
     def round_named(self, name: str) -> "Study":
-        """The round with this name or, failing that, this number."""
+        """The round with this name or, if there is none, the round with this number."""
         wanted = name.strip().casefold()
-        named = [each for each in self.rounds if each.round.casefold() == wanted]
-        numbered = [each for each in self.rounds if str(each.number) == wanted]
+        named = [study_round for study_round in self.rounds if study_round.round.casefold() == wanted]
+        numbered = [study_round for study_round in self.rounds if str(study_round.number) == wanted]
         if not named and not numbered:
-            names = listed([f"“{each.round}”" for each in self.rounds])
+            names = listed([f"“{study_round.round}”" for study_round in self.rounds])
             raise Refused(f"The study has no round “{name}”. It has {names}.")
         return (named or numbered)[0]
 
@@ -177,7 +180,7 @@ class Study:
         return replace(self, **{reset: getattr(blank, reset) for reset in fields_in(Scope.RESET)})
 
     def worked_out(self, function: Callable[["Study"], T]) -> T:
-        """What the function gives for this study. It is called once, as a study never changes."""
+        """Call the function on this study, and remember the result. A study never changes, so one call is enough."""
         if function not in self._worked_out:
             self._worked_out[function] = function(self)
         result: T = self._worked_out[function]
@@ -188,7 +191,8 @@ class Study:
         return {}
 
     def owner(self, name: str) -> str:
-        """The id of a person's packets. It outlasts a renaming, and does not pass to a later bearer of the name."""
+        """The id of a person's packets. It stays the same when they are renamed, and somebody who takes their old name
+        gets another."""
         if name in self.owners:
             return self.owners[name]
         owner = owner_id(self.id, name)
@@ -211,11 +215,11 @@ class Study:
 
     @cached_property
     def _exclusion_by_subject(self) -> dict[tuple[str, str], Exclusion]:
-        return {(each.annotator, each.stem_id): each for each in self.exclusions}
+        return {(exclusion.annotator, exclusion.stem_id): exclusion for exclusion in self.exclusions}
 
     def discussion_of(self, stem_id: str, source: str) -> Discussion:
-        """It is empty where nothing was recorded."""
-        found = (each for each in self.discussions if each.ending == (stem_id, source))
+        """The discussion of an ending, which is empty if the meeting recorded nothing."""
+        found = (discussion for discussion in self.discussions if discussion.ending == (stem_id, source))
         return next(found, Discussion(stem_id, source))
 
     @cached_property
@@ -226,15 +230,16 @@ class Study:
     @cached_property
     def retired(self) -> frozenset[str]:
         """The stems that are excluded for everybody, and so enter no more packets."""
-        return frozenset(each.stem_id for each in self.exclusions if not each.annotator)
+        return frozenset(exclusion.stem_id for exclusion in self.exclusions if not exclusion.annotator)
 
     @cached_property
     def assignments_that_count(self) -> tuple[Assignment, ...]:
-        """Those on rated stems that no decision leaves out, whether they are finished or not."""
+        """The assignments on rated stems that no decision leaves out, whether they are finished or not."""
         return tuple(
-            each
-            for each in self.assignments
-            if self.stem_by_id[each.stem_id].role is Role.RATED and not self.exclusion_of(each.annotator, each.stem_id)
+            assignment
+            for assignment in self.assignments
+            if self.stem_by_id[assignment.stem_id].role is Role.RATED
+            and not self.exclusion_of(assignment.annotator, assignment.stem_id)
         )
 
     @property
@@ -255,7 +260,7 @@ class Study:
         return {assignment.task: assignment for assignment in (*self.assignments, *self.doubles)}
 
     def assignments_of(self, annotator: str) -> list[Assignment]:
-        """What the annotator's packet holds, in their own order."""
+        """The assignments in an annotator's packet, in the order in which they are read."""
         return self._held.get(annotator, [])
 
     @cached_property

@@ -78,11 +78,11 @@ def passage_starts(text: str) -> list[int]:
     return starts
 
 
-def even_breaks(text: str, words: int = PASSAGE_WORDS) -> tuple[int, ...]:
-    """The breaks that cut `text` into passages of about `words` words each, as evenly as possible."""
+def even_breaks(text: str) -> tuple[int, ...]:
+    """The breaks that cut `text` into passages of about `PASSAGE_WORDS` words each, as evenly as possible."""
     starts = passage_starts(text)
     *before, total = accumulate(len(words_of(part)) for part in passages(text, starts[1:]))
-    count = max(round(total / words), 2)
+    count = max(round(total / PASSAGE_WORDS), 2)
     if not before:
         return ()
     nearest = {min(range(len(before)), key=lambda at: abs(before[at] - total * n / count)) for n in range(1, count)}

@@ -25,7 +25,7 @@ def runs_right_to_left(text: str) -> bool:
     if text.isascii():
         return False
     directions = (unicodedata.bidirectional(character) for character in text)
-    return next((each for each in directions if each in ("L", "R", "AL")), "L") != "L"
+    return next((direction for direction in directions if direction in ("L", "R", "AL")), "L") != "L"
 
 
 def in_own_direction(text: str) -> str:

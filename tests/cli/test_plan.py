@@ -11,7 +11,7 @@ def test_json_has_both_powers_for_each_criterion_and_the_gap(cli):
     plan = json.loads(cli("plan", *SMALL, "--minutes", 6, "--quick", "--json").stdout)
     assert len(plan["power"]) == 6
     assert all(
-        0 <= each["readers"] <= each["annotators"] <= 1 for each in (*plan["power"].values(), plan["source_gap"])
+        0 <= power["readers"] <= power["annotators"] <= 1 for power in (*plan["power"].values(), plan["source_gap"])
     )
     assert (plan["ballots"], plan["hours"], plan["cost"]) == pytest.approx((30, 4.5, 67.5))
     assert (plan["pilot"], plan["pilot_reason"]) == (None, "There is no pilot.")

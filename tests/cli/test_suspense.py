@@ -54,8 +54,8 @@ def test_designed_games_can_be_predicted(cli, tmp_path, pairs):
 
 def test_games_may_be_written_as_other_programs_write_them(cli, write):
     loose = GAME | {"rule": "Bust", "bound": 7.0, "draws": "2", "pairs": [[2.0, "5"], [9, 0]], "note": "ours"}
-    given = (cli("suspense", "predict", write("games.json", [game]), "--json").stdout for game in (GAME, loose))
-    assert len(set(given)) == 1
+    outputs = (cli("suspense", "predict", write("games.json", [game]), "--json").stdout for game in (GAME, loose))
+    assert len(set(outputs)) == 1
 
 
 def test_a_single_rating_has_a_report_that_says_what_it_lacks(cli, write, tmp_path):
@@ -100,9 +100,9 @@ def test_an_impossible_game_is_refused_with_its_cause(cli, write, change, cause)
 )
 def test_a_faulty_rating_is_refused_by_row(cli, write, row, cause):
     ratings = write("r.csv", f"participant,game,draw,suspense,play_again\np,g,1,3,yes\n{row}\n")
-    said = cli("suspense", "compare", ratings, "--games", write("games.json", [GAME]), status=1).stderr
-    assert cause in said
-    assert "row 3" in said
+    error = cli("suspense", "compare", ratings, "--games", write("games.json", [GAME]), status=1).stderr
+    assert cause in error
+    assert "row 3" in error
 
 
 @pytest.mark.parametrize(
@@ -117,9 +117,9 @@ def test_a_faulty_rating_is_refused_by_row(cli, write, row, cause):
 )
 def test_a_faulty_reading_is_refused_by_row(cli, write, row, cause):
     table = write("r.csv", f"stem_id,annotator,passage,suspense,belief_1,belief_2,truth\ns,a,1,3,50,50,1\n{row}\n")
-    said = cli("suspense", "curves", table, status=1).stderr
-    assert cause in said
-    assert "row 3" in said
+    error = cli("suspense", "curves", table, status=1).stderr
+    assert cause in error
+    assert "row 3" in error
 
 
 def test_beliefs_may_be_shares_with_blanks_for_nothing(cli, write):
@@ -181,5 +181,5 @@ def test_options_that_do_not_fit_the_input_are_refused_with_the_flags_to_change(
     table = write("r.csv", "stem_id,annotator,passage,suspense\ns,a,1,3\n")
     assert "--games FILE" in cli("suspense", "compare", table, status=2).stderr
     assert "Leave out --round." in cli("suspense", "curves", table, "--round", "1", status=1).stderr
-    said = cli("suspense", "curves", read_study_file, "--passages", table, "--column", "a=b", status=1).stderr
-    assert "Leave out --passages and --column." in said
+    error = cli("suspense", "curves", read_study_file, "--passages", table, "--column", "a=b", status=1).stderr
+    assert "Leave out --passages and --column." in error

@@ -114,7 +114,7 @@ def test_a_later_export_finishes_a_ballot_and_an_older_one_undoes_nothing(tmp_pa
     assert str(take(path, early)) == "Nothing new."
     assert path.read_bytes() == before
     study, log = read_study(path)
-    assert [said.reply for said in about_themselves(study, log, people(study)[0])] == [30]
+    assert [response.reply for response in about_themselves(study, log, people(study)[0])] == [30]
 
     changed = visit(PID, seat)
     on("ballot", changed)["rating_0_0"] = {"number_1": "number_1"}

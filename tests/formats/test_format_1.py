@@ -43,7 +43,7 @@ def test_the_packets_open_where_they_were_left_and_merge(folder):
         assert (sitting.index, sitting.ballot.ratings[0][:3]) == (1, (5, 4, None))
     assert read_packet(folder / "player.packet").packet.card_game
     merged = merge(folder / "trial.study", [folder / "ann.packet", folder / "player.packet"])
-    assert [each.ballots for each in merged] == [2, 0]
+    assert [intake.ballots for intake in merged] == [2, 0]
 
     ratings = study_ratings(*read_study(folder / "trial.study"))
     assert (len(ratings.table), ratings.left_out) == (3 * 4, {"practice": 2, "not submitted": 1})

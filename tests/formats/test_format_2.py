@@ -62,7 +62,7 @@ def test_the_packets_open_where_they_were_left_and_merge(folder):
         assert (sitting.index, sitting.ballot.ratings[0][:3]) == (1, (5, 4, None))
     assert read_packet(folder / "player.packet").packet.card_game
     merged = merge(folder / "trial.study", [folder / "ann.packet", folder / "player.packet"])
-    assert [(each.annotator, each.ballots) for each in merged] == [("Annika", 1), ("player-001", 0)]
+    assert [(intake.annotator, intake.ballots) for intake in merged] == [("Annika", 1), ("player-001", 0)]
 
     ratings = round_ratings(*read_study(folder / "trial.study"))
     assert (len(ratings.table), ratings.left_out) == (3 * 4, {"not submitted": 1})

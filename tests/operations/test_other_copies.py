@@ -116,8 +116,8 @@ def test_of_a_stem_rated_twice_the_first_counts_until_the_lead_chooses(copies, t
     rate_by_text(own, 0, plus=1)
     for number, files in enumerate(permutations([own, other])):
         study = shutil.copy(ours, tmp_path / f"{number}.study")
-        said = " ".join(str(merge(study, [file])[0]) for file in files)
-        assert said.count("Rated twice") == 1
+        output = " ".join(str(merge(study, [file])[0]) for file in files)
+        assert output.count("Rated twice") == 1
         assert counted(study) == {"ann 0": 0}
     assert round_ratings(*read_study(study)).left_out == {RATED_TWICE: 1}
     ((_, later),) = rated_twice(*read_study(study))
@@ -179,7 +179,7 @@ def test_ratings_on_another_codebook_get_a_round_of_their_own(copies, no_backups
         rate_by_text(other, stem, plus=1)
         no_backups()
         merge(ours, [other])
-    assert [each.round for each in read_study(ours)[0].rounds] == ["round 1 of another copy", "first"]
+    assert [study_round.round for study_round in read_study(ours)[0].rounds] == ["round 1 of another copy", "first"]
     assert counted(ours) == {"ann 0": 0}
     assert counted(ours, "round 1 of another copy", "dread") == {"ann 0": 1, "ann 1": 1}
 
@@ -209,8 +209,8 @@ def test_two_endings_with_one_text_are_never_guessed_at(tmp_path, no_backups):
     with pytest.raises(Refused, match="together with"):
         merge(ours, [packet])
     merge(ours, [packet, theirs])
-    (given,) = read_study(ours)[0].assignments
-    assert (given,) == read_study(theirs)[0].assignments
+    (assignment,) = read_study(ours)[0].assignments
+    assert (assignment,) == read_study(theirs)[0].assignments
 
 
 def test_a_copy_of_a_format_1_packet_stays_format_1(tmp_path):
@@ -231,10 +231,10 @@ def test_beliefs_after_each_passage_keep_their_options(tmp_path, no_backups):
     no_backups()
     merge(ours, [packet])
     study, log = read_study(ours)
-    (given,) = study.assignments
-    beliefs = reactions(log, given.task)[3][0].beliefs
-    assert given.in_passages
-    assert in_leads_order(beliefs, study.stems[0].question, given.task) == (0, 100, 0)
+    (assignment,) = study.assignments
+    beliefs = reactions(log, assignment.task)[3][0].beliefs
+    assert assignment.in_passages
+    assert in_leads_order(beliefs, study.stems[0].question, assignment.task) == (0, 100, 0)
     assert study.stems[0].question == QUESTION
 
 
@@ -250,7 +250,7 @@ def test_games_from_both_copies_come_in_under_their_conditions(tmp_path, monkeyp
     assert [log.started(player.session.task) for player in study.players] == [True] * 3
     dealt = {player.session: player.condition for player in read_study(theirs)[0].players}
     assert {player.session: player.condition for player in study.players}.items() > dealt.items()
-    assert all("nothing new" in str(each) for each in merge(ours, [second, other, own]))
+    assert all("nothing new" in str(intake) for intake in merge(ours, [second, other, own]))
 
 
 def test_a_renamed_annotators_work_comes_in_and_an_erased_ones_does_not(copies):
@@ -261,7 +261,7 @@ def test_a_renamed_annotators_work_comes_in_and_an_erased_ones_does_not(copies):
     assert merge(ours, [other])[0].annotator == "Anna"
     assert counted(ours) == {"Anna 0": 0}
     erase_person(ours, "Anna")
-    assert all("erased" in str(each) for each in merge(ours, [own, other]))
+    assert all("erased" in str(intake) for intake in merge(ours, [own, other]))
     study, log = read_study(ours)
     assert (study.assignment_by_task, list(log)) == ({}, [])
 
@@ -271,4 +271,6 @@ def test_a_second_task_on_a_stem_stays_in_its_round(copies):
     _, other = map(hand_out, copies)
     rate_by_text(other, 0)
     merge(ours, [other])
-    assert [len(each.doubles) for each in change_study(ours, start_round, "main", stems="all").rounds] == [1, 0]
+    assert [
+        len(study_round.doubles) for study_round in change_study(ours, start_round, "main", stems="all").rounds
+    ] == [1, 0]

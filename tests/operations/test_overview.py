@@ -27,10 +27,10 @@ def ballot(point):
     return Ballot(((point,) * 6,) * 4, ("",) * 4, 0, 1)
 
 
-def finished(study, point=lambda given: 3):
+def finished(study, point=lambda assignment: 3):
     study, log = deal(study), Log()
-    for given in study.assignments:
-        submit(log, given.task, ballot(point(given)))
+    for assignment in study.assignments:
+        submit(log, assignment.task, ballot(point(assignment)))
     return study, log
 
 
@@ -106,7 +106,7 @@ def test_conflicts_and_unsubmitted_revisions():
 
 def test_consent_known_stories_and_attention_checks_until_they_are_seen_to():
     study, log = deal(asking_study([CHECK], annotators=("ann", "bo", "cy"))), Log()
-    task = {(given.annotator, given.stem_id): given.task for given in study.assignments}
+    task = {(assignment.annotator, assignment.stem_id): assignment.task for assignment in study.assignments}
     log.record(study.owner("ann"), consent_field(CONSENT), False)
     log.record(task["bo", "by-saki-1"], KNOWN, True)
     say(log, task["cy", "by-saki-0"], CHECK, "Nobody")
@@ -162,15 +162,15 @@ def test_practice_without_a_reference_and_far_from_it():
     study = set_role(make_study(), ["by-saki-0"], Role.PRACTICE)
     assert list(problems(study, Log()).values()) == [Place.STEMS]
     study = change_ending(study, "by-saki-0", "human", reference=(1,) * 6)
-    (text,) = problems(*finished(study, lambda given: 2 if given.annotator == "ann" else 3))
+    (text,) = problems(*finished(study, lambda assignment: 2 if assignment.annotator == "ann" else 3))
     assert text.startswith("In practice, bo differed")
 
 
 @pytest.mark.parametrize("sign", [1, -1])
 def test_weak_agreement_leads_to_a_meeting(sign):
-    def point(given):
-        level = int(given.stem_id.removeprefix("by-saki-")) % 5 - 2
-        return 3 + level * (1 if given.annotator == "ann" else sign)
+    def point(assignment):
+        level = int(assignment.stem_id.removeprefix("by-saki-")) % 5 - 2
+        return 3 + level * (1 if assignment.annotator == "ann" else sign)
 
     results = analyze_ratings(round_ratings(*finished(make_study(10), point), None), Options(bootstrap=0))
     weak = [advice.text for advice in problems_in_results(results) if advice.place == Place.MEETING]

@@ -26,7 +26,9 @@ def test_the_methods_say_where_the_original_endings_came_from_and_how_many_read_
     study = replace(make_study(0, ("ann", "bo", "cy")), stems=stems)
     for stem in stems:
         study = add_typed_ending(cut_story(study, stem.id, stem.text.index("She")), stem.id, "rival", "He had it.")
-    path = answered(tmp_path / "a.study", study, lambda given: (given.annotator, given.stem_id) == ("cy", "s0"))
+    path = answered(
+        tmp_path / "a.study", study, lambda assignment: (assignment.annotator, assignment.stem_id) == ("cy", "s0")
+    )
     report = described(path)
     assert "Each stem was cut from a whole story, whose own ending is listed as human." in prose(report, "Methods")
     assert "Not every annotator read every ending: a story had 2 to 3 readers." in prose(report, "Methods")

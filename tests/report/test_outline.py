@@ -58,7 +58,7 @@ def test_a_new_topic_shows_on_its_dashboard_alone(twists, evidence):
     shown, folded = (part for part in outline.dashboard(evidence, "Sources") if part.title.startswith("Twists"))
     assert (shown.blocks, shown.folded) == (("Twists abound.", "Ask about twists."), False)
     assert (folded.tables[0].name, folded.folded) == ("Twists", True)
-    assert "Twists" not in [each.title for each in outline.dashboard(evidence, "Agreement")]
+    assert "Twists" not in [section.title for section in outline.dashboard(evidence, "Agreement")]
 
 
 def test_a_new_topic_shows_in_each_part_of_a_report(twists, evidence):

@@ -29,19 +29,19 @@ def answered():
         log.record(study.owner(name), consent_field(CONSENT), True)
         say(log, study.owner(name), HOME, "Country & coast")
         say(log, study.owner(name), BOOKS, 377)
-    for given in study.assignments:
-        if (given.annotator, given.stem_id) == ("Dagny", "by-saki-4"):
-            log.record(given.task, KNOWN, True)
+    for assignment in study.assignments:
+        if (assignment.annotator, assignment.stem_id) == ("Dagny", "by-saki-4"):
+            log.record(assignment.task, KNOWN, True)
             continue
-        items = [PREDICTION, CHECK] if given.stem_id == CHECK.stem_id else [PREDICTION]
-        page = QuestionsSitting(log, given.task, PREDICTION.moment, items)
+        items = [PREDICTION, CHECK] if assignment.stem_id == CHECK.stem_id else [PREDICTION]
+        page = QuestionsSitting(log, assignment.task, PREDICTION.moment, items)
         for item, reply in zip(
-            items, ["My secret", "Nobody" if given.annotator == "Cyrus" else CHECK.right], strict=False
+            items, ["My secret", "Nobody" if assignment.annotator == "Cyrus" else CHECK.right], strict=False
         ):
             page.answer(item, reply)
         page.go_on()
-        submit(log, given.task, Ballot(((3,) * 6,) * 4, ("",) * 4, 0, 1))
-        say(log, given.task, BY_A_PERSON, given.order.index("human"))
+        submit(log, assignment.task, Ballot(((3,) * 6,) * 4, ("",) * 4, 0, 1))
+        say(log, assignment.task, BY_A_PERSON, assignment.order.index("human"))
     return study, log
 
 
@@ -83,8 +83,8 @@ def test_an_excluded_annotators_answers_do_not_count(tmp_path):
 )
 def test_no_group_of_fewer_than_five_can_be_read_or_worked_out(counts, shown):
     item = replace(HOME, options=("a", "b", "c"))
-    said = [o for o, n in zip(item.options, counts, strict=True) for _ in range(n)]
-    summary = summary_table("", "Answers.", [tally(item, said)], 5)
+    replies = [o for o, n in zip(item.options, counts, strict=True) for _ in range(n)]
+    summary = summary_table("", "Answers.", [tally(item, replies)], 5)
     if shown:
         assert [(row[1], row[2].value) for row in summary.rows] == shown
     else:
@@ -102,5 +102,8 @@ def test_answers_that_are_not_shown_do_not_read_as_refusals_to_answer():
 
 
 def test_a_rare_one_of_several_choices_is_withheld():
-    said = [tally(GENRES, [("Crime",)] * 5 + [("Crime", "Verse")])]
-    assert [row[1] for row in summary_table("", "", said, 5).rows] == ["Crime", "Answered; rare options are not shown"]
+    tallies = [tally(GENRES, [("Crime",)] * 5 + [("Crime", "Verse")])]
+    assert [row[1] for row in summary_table("", "", tallies, 5).rows] == [
+        "Crime",
+        "Answered; rare options are not shown",
+    ]

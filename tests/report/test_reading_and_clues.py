@@ -50,10 +50,10 @@ def exported(cli, study, *options):
 
 
 def test_the_methods_say_which_ballots_were_read_first(study):
-    said = " ".join(reading.methods(evidence(study)))
-    assert "For 2 of the 3 ballots, the stem was read first" in said
-    assert "For 1 imported ballot, it is not known" in said
-    assert "a median of 2.0 minutes, and rating its endings took 1.0" in said
+    text = " ".join(reading.methods(evidence(study)))
+    assert "For 2 of the 3 ballots, the stem was read first" in text
+    assert "For 1 imported ballot, it is not known" in text
+    assert "a median of 2.0 minutes, and rating its endings took 1.0" in text
     assert "For every ballot" in " ".join(reading.methods(evidence(study, exclude=("cy",))))
     (table,) = reading.parts(evidence(study), Output.SUPPLEMENT)
     assert [row[0] for row in table.rows] == ["A1", "A2", "A3"]
@@ -66,9 +66,9 @@ def test_format_1_ballots_were_read_first_only_if_they_were_rated_passage_by_pas
     change_study(
         path, lambda old: replace(old, assignments=tuple(replace(a, in_passages=False) for a in old.assignments))
     )
-    said = " ".join(reading.methods(evidence(path)))
-    assert "begun in an earlier version" in said
-    assert "median" not in said
+    text = " ".join(reading.methods(evidence(path)))
+    assert "begun in an earlier version" in text
+    assert "median" not in text
 
 
 def test_the_ratings_export_keeps_reading_time_apart(study, cli):

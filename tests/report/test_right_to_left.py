@@ -29,7 +29,7 @@ def test_word_is_told_the_direction_of_the_paragraph_and_of_each_run(tmp_path):
         ("GPT 4", None),
         (f" {LAST}", True),
     ]
-    sentence = next(each for each in word.paragraphs if each.text.startswith("By"))
+    sentence = next(paragraph for paragraph in word.paragraphs if paragraph.text.startswith("By"))
     assert not sentence._p.xpath("w:pPr/w:bidi")
     assert [run.text for run in sentence.runs if run.font.rtl] == ["שרה לוי"]
 

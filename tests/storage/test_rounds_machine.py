@@ -98,10 +98,10 @@ class Machine(RuleBasedStateMachine):
             stem_id, position = self.shown(path, sitting.packet.tasks[stem].id)
             fill(sitting, point, most=position, least=1 - position)
         self.at("lead")
-        said = self.said[person]
-        if said.get((number, person, stem_id), (0, None))[1] != point:
-            said[number, person, stem_id] = next(self.ticks), point
-        self.in_packet[path] = dict(said)
+        answered = self.said[person]
+        if answered.get((number, person, stem_id), (0, None))[1] != point:
+            answered[number, person, stem_id] = next(self.ticks), point
+        self.in_packet[path] = dict(answered)
         if send:
             self.merge(which)
 

@@ -39,8 +39,8 @@ class Submission:
 
 
 def standing(known, stem):
-    own = [each for each in known if each.stem == stem]
-    return sorted({each.point for each in own if not any(each in other.seen for other in own)} - {None})
+    own = [rating for rating in known if rating.stem == stem]
+    return sorted({rating.point for rating in own if not any(rating in other.seen for other in own)} - {None})
 
 
 class Machine(RuleBasedStateMachine):

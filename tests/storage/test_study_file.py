@@ -58,7 +58,7 @@ def test_a_change_from_outside_is_kept_though_the_clock_did_not_move(tmp_path):
     os.utime(path, ns=(stat.st_atime_ns, stat.st_mtime_ns))
     assert path.stat().st_size == stat.st_size
     change_known_study(path, known, lambda study: add_annotators(study, ["di"]))
-    assert [each.name for each in load_study(path).study.annotators] == ["ann", "bo", "cy", "di"]
+    assert [annotator.name for annotator in load_study(path).study.annotators] == ["ann", "bo", "cy", "di"]
 
 
 def test_a_format_1_study_keeps_its_assignments_through_two_changes(tmp_path):

@@ -12,7 +12,10 @@ def test_the_standard_codebook_words_every_criterion_and_point():
     codebook = default_codebook()
     assert " ".join(codebook.keys) == "initiatory immutability_violation predictable post_dictable important valence"
     assert codebook.scale == range(1, 6)
-    assert all(each.definition and each.question and each.example and all(each.points) for each in codebook.criteria)
+    assert all(
+        criterion.definition and criterion.question and criterion.example and all(criterion.points)
+        for criterion in codebook.criteria
+    )
 
 
 @given(st.text().map(str.strip))

@@ -53,7 +53,7 @@ def test_one_long_paragraph_is_cut_at_sentences_unless_it_has_gone_out_whole():
 def test_the_review_sees_which_source_is_always_the_longest():
     stems = load_stories(Path(__file__).parents[1] / "inputs/stories/chinese.csv")
     found = review(put_stems(make_study(0), stems), Log())
-    assert [each.source for each in found if "longest in 10 of 10" in each.detail] == ["human"]
+    assert [sentence.source for sentence in found if "longest in 10 of 10" in sentence.detail] == ["human"]
 
 
 @pytest.mark.parametrize(
@@ -70,4 +70,4 @@ def test_the_review_sees_which_source_is_always_the_longest():
 def test_the_review_finds_what_gives_a_chinese_ending_away(ending, kind, cleaned):
     stem = Stem("s", f"她说「走吧」。{SENTENCE}", (Ending("human", "是狗。"), Ending("m", ending)), author="鲁迅")
     found = review(put_stems(make_study(0), [stem]), Log())
-    assert [(each.kind, each.cleaned) for each in found] == [(kind, cleaned)]
+    assert [(sentence.kind, sentence.cleaned) for sentence in found] == [(kind, cleaned)]

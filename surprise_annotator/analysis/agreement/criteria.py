@@ -129,7 +129,8 @@ def agreement(design: Design, criterion: int, resampler: Resampler) -> Agreement
 
 
 def _shufflers(annotator: Ints) -> Ints:
-    """Who each rating is shuffled within. A lone rating would never move, so those who gave only one count as one."""
+    """The group within which each rating is shuffled, which is its annotator. A lone rating would never move, so all
+    who gave only one form one group."""
     return recode(np.where(size_by(annotator) > 1, annotator + 1, 0))
 
 
@@ -205,7 +206,7 @@ def _shuffled(ending: Ints, annotator: Ints, values: Ints, points: int, resample
     own, ending = [values[rows] for rows in readers], ending[np.concatenate(readers)]
     adis, alphas = [np.empty(0)], [np.empty(0)]
     for size in resampler.batches(len(values)):
-        shuffles = np.hstack([resampler.random.permuted(given[None].repeat(size, axis=0), axis=1) for given in own])
+        shuffles = np.hstack([resampler.random.permuted(ratings[None].repeat(size, axis=0), axis=1) for ratings in own])
         counts = tally(ending, shuffles, points)
         adis.append(deviations(counts).mean(axis=1))
         alphas.append(alpha(coincidences(counts)))

@@ -61,7 +61,7 @@ def flags(design: Design, fast: Mask) -> list[tuple[Flag, ...]]:
 
 
 def can_be_judged(standing: Standing) -> Mask:
-    """The annotators of whom it can be told whether their ratings are reversed or random."""
+    """The annotators who gave enough ratings to tell whether those are reversed or random."""
     measured = _judged(standing)[:, -1] & ~np.isnan(standing.r[:, -1])
     return np.asarray(measured & (len(measured) >= MIN_PANEL))
 
@@ -108,7 +108,7 @@ def _random(standing: Standing) -> tuple[int, Flag] | None:
 
 
 def _lenient(standing: Standing) -> Iterator[tuple[int, Flag]]:
-    """Those who rate above or below the median annotator.
+    """Flag the annotators who rate above or below the median annotator.
 
     The median is used so that nobody looks lenient for having shared their stems with a severe annotator.
     """
@@ -146,7 +146,7 @@ def _extent(design: Design, columns: Mask, values: Floats) -> tuple[tuple[str, .
 
 
 def _repeated(values: Floats) -> bool:
-    """Whether there are enough answers to tell, and nearly all are one."""
+    """Whether there are enough answers to tell, and nearly all of them are the same."""
     if len(values) < MIN_SAME_ANSWERS:
         return False
     commonest = np.unique(values, return_counts=True)[1].max()

@@ -18,7 +18,7 @@ FEWEST_FOR_TWO_WAY = 5  # ratings, below which pingouin refuses
 
 
 def one_way(values: Floats, ending: Ints) -> Icc:
-    """ICC(1), for equal or unequal numbers of readers. pingouin refuses the latter."""
+    """ICC(1), for equal or unequal numbers of readers. pingouin refuses unequal numbers."""
     if missing := _undefined(values, ending):
         return missing, missing
     sizes, total = np.bincount(ending), len(values)
@@ -36,7 +36,7 @@ def one_way(values: Floats, ending: Ints) -> Icc:
 
 
 def of_the_mean(icc: Icc, readers: float) -> Icc:
-    """The reliability of the mean of so many ratings, by the Spearman–Brown formula."""
+    """The reliability of the mean of this many ratings, by the Spearman–Brown formula."""
     value, interval = icc
 
     def stepped_up(single: float) -> float:

@@ -12,7 +12,8 @@ from surprise_annotator.analysis.plumbing.inference import pearson
 
 @dataclass(frozen=True, eq=False)
 class Standing:
-    """Each property has a row per annotator. Its columns are the criteria, then all of them together."""
+    """How each annotator compares with the others. Each property has a row per annotator. Its columns are the criteria,
+    then all of them together."""
 
     design: Design
     panel: Mask  # the annotators whose ratings make up the mean

@@ -22,7 +22,7 @@ from surprise_annotator.suspense_ratings import CardRatings
 NO_CORRELATION = Missing("It needs three rated draws, and both predictions and ratings that vary.")
 NO_BEST = Missing("The models cannot be compared yet: that needs three rated draws, and ratings that vary.")
 NOT_PLAYED = Missing(
-    "No player has rated a game yet, practice aside.", "Results appear with the first returned packet."
+    "No player has rated a game yet, apart from practice.", "Results appear with the first returned packet."
 )
 NO_HYBRID = Missing("The hybrid of heuristics needs ratings of at least 10 draws.")
 
@@ -126,7 +126,8 @@ def _leaders(r: dict[str, Floats], obstacle: Missing | None) -> tuple[str | Miss
 
 
 def _fit(suspense: Floats, r: Floats, counts: Floats, obstacle: Missing | None) -> ModelFit:
-    """`r` and `counts` are first of the data as it is, then of each resample. `obstacle` says why there are none."""
+    """How well one model fits. `r` and `counts` are first of the data as it is, then of each resample. `obstacle` says
+    why there are no resamples."""
     correlation = correlation_estimate(finite_or(r[0], NO_CORRELATION), obstacle or r[1:])
     sharpness, gain = fit_response(suspense, counts[0])
     gain_ci = obstacle or percentiles(np.maximum(gains(suspense, counts[1:]).max(axis=1), 0))

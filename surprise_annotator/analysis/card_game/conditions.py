@@ -73,7 +73,8 @@ def _rank_test(high: "pd.Series[float]", low: "pd.Series[float]") -> RankTest:
 
 
 def rule_difference(table: pd.DataFrame, games: Sequence[Game], points: pd.DataFrame) -> RuleDifference | Missing:
-    """As in the paper, low-suspense games are left out: no model expects the rule to matter there."""
+    """Test whether the rule changes suspense. As in the paper, low-suspense games are left out, because no model
+    expects the rule to matter there."""
     calm = set(table.loc[table["condition"] == Level.LOW, "game"])
     alike: dict[object, dict[Rule, list[str]]] = defaultdict(lambda: {rule: [] for rule in Rule})
     for game in games:

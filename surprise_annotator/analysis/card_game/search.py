@@ -120,13 +120,14 @@ def _deal(seed: int, games: int, draws: int) -> tuple[Ints, Ints]:
 
 
 def _played(pairs: Ints, rule: Rule, bound: int) -> Flags:
-    """Which draws take place: all of them, up to and with a bust."""
+    """Mark the draws that take place: all of them, up to and including a bust."""
     bust = (pairs[:, :, 0].cumsum(axis=1) >= bound) & (rule == Rule.BUST)
     return np.asarray(bust.cumsum(axis=1) == bust)
 
 
 def _plausible(decks: Ints, pairs: Ints, played: Flags) -> Flags:
-    """Players call a game fake if a card is in the deck, or is drawn, more than twice, or if a pair comes again."""
+    """Mark the games that look real. Players call a game fake if a card is in the deck, or is drawn, more than twice,
+    or if a pair comes again."""
     unique = 1000 + np.arange(pairs.shape[1])  # stands in for a draw that does not take place
     drawn = np.where(played, pairs[:, :, 0], unique)
     shown = np.where(played, pairs.min(axis=2) * len(CARDS) + pairs.max(axis=2), unique)

@@ -12,7 +12,8 @@ NO_VARIATION = Missing("The ratings on a criterion do not vary, so it has no alp
 
 
 def alpha_estimate(design: Design, criterion: int) -> Estimate | Missing:
-    """Ordinal alpha is interval alpha on the ratings' ranks. The ranks stay as they are when a cluster is left out."""
+    """Estimate ordinal alpha, which is interval alpha on the ratings' ranks. The ranks stay as they are when a cluster
+    is left out."""
     rows = design.shared(criterion)
     if not len(rows):
         return NOT_SHARED

@@ -41,7 +41,7 @@ def source_order(ratings: Ratings, order: Sequence[str], groups: Mapping[str, Se
         require("source or group", order, known | set(ratings.with_excluded().table["source"]))
         name, times = Counter(order).most_common(1)[0]
         if times > 1:
-            raise Refused(f"“{name}” stands in the order {times} times.")
+            raise Refused(f"“{name}” appears {times} times in the order.")
     names = tuple(dict.fromkeys(group_of.get(name, name) for name in wanted if name in known))
     return names if len(names) > 1 else ()
 
@@ -55,7 +55,7 @@ def _attribute(ratings: Ratings, name: str) -> Attribute:
 
 
 def _numbers(ratings: Ratings, attribute: Attribute) -> "pd.Series[float]":
-    """Each different value that a source has, by source. One that is no number is NaN."""
+    """Each different value that a source has, by source. A value that is not a number is NaN."""
     rows = ratings.table.assign(value=ratings.values_of(attribute, ratings.table))
     rows = rows[rows["value"] != ""].drop_duplicates(["source", "value"])
     return rows.set_index("source")["value"].map(as_number).astype(float)

@@ -16,7 +16,8 @@ TOO_FEW = Missing("To see whether the gap closes, two of the reference’s rival
 def closing_gap(
     connected: Sequence[Rivals] | Missing, model: SourceChoiceModel | Missing, order: Sequence[str]
 ) -> ClosingGap | Missing:
-    """The lead chose the first and the last, so their one test needs no correction."""
+    """Test whether the gap to the reference closes. The lead chose the first and the last source, so their one test
+    needs no correction."""
     if not order:
         return UNORDERED
     if isinstance(connected, Missing):

@@ -20,7 +20,8 @@ from surprise_annotator.analysis.plumbing.values import Difference, Grade, Missi
 from surprise_annotator.analysis.regression.ballots import ballot_estimates
 from surprise_annotator.analysis.results import Results
 from surprise_annotator.analysis.sources.gaps import gap
-from surprise_annotator.analysis.winners.choice import sets_of_rivals, source_estimate
+from surprise_annotator.analysis.winners.choice import source_estimate
+from surprise_annotator.analysis.winners.rivals import sets_of_rivals
 from surprise_annotator.ratings import Ratings, Record
 from surprise_annotator.study.attributes import MAX_LEVELS, SMALLEST_GROUP, Attribute, Subject
 
@@ -31,7 +32,7 @@ Analyse = Callable[[Ratings, Options], Results]
 def by_attribute(
     ratings: Ratings, options: Options, name: str, analyse: Analyse, anonymous: bool = False
 ) -> ByAttribute | Missing:
-    """The ratings and the options already follow the lead's decisions."""
+    """Compare the levels of an attribute. The ratings and the options must already follow the lead's decisions."""
     attribute, sources = ratings.attributes[name], arrange(ratings, options).sources
     tables = _split(ratings, attribute)
     if isinstance(tables, Missing):
@@ -103,7 +104,7 @@ def _alone(ratings: Ratings, table: pd.DataFrame, record: Record) -> Ratings:
 
 
 def _estimates(design: Design, sources: tuple[str, ...], has_votes: bool) -> Estimates:
-    """`sources` are those of all the levels, with the reference first."""
+    """Estimate each measure in one level. `sources` are those of all the levels, with the reference first."""
     (reference, *rivals), keys, once = sources, design.codebook.keys, design.rated_once()
     found: Estimates = {}
     if has_votes:
@@ -145,7 +146,8 @@ def _less(first: Estimate | Missing, second: Estimate | Missing) -> Estimate | M
 
 
 def _for_readers_alone(test: Difference) -> Difference:
-    """Any two sets of people differ a little, so that says nothing about their kinds."""
+    """Keep only what holds for readers in general. Any two sets of people differ a little, which says nothing about
+    their kinds."""
     if isinstance(test.reader_p, Missing):
         return replace(test, grade=test.reader_p)
     return replace(test, grade=Grade.UNCLEAR) if test.grade is Grade.ANNOTATORS else test

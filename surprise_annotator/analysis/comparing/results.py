@@ -70,7 +70,7 @@ class Size:
 
 @dataclass(frozen=True)
 class Contrast:
-    """One measure in the first level, less the same in the second."""
+    """One measure in the first level, minus the same measure in the second."""
 
     measure: Measure
     first: str
@@ -84,7 +84,7 @@ class Contrast:
 
 @dataclass(frozen=True)
 class ByAttribute:
-    """Two levels differ only if the test of their difference says so."""
+    """The results in each level of one attribute. Two levels differ only if the test of their difference says so."""
 
     subject: Subject
     between_readers: bool  # Nobody is in two levels, so only the test for readers in general can find a difference.

@@ -68,7 +68,7 @@ def generated(ratings: Ratings) -> dict[str, Generated]:
 
 
 def giveaways(ratings: Ratings) -> tuple[KeptGiveaway, ...]:
-    """The blind review's findings that went out, but for those on rated stems of which no ballot counts."""
+    """The blind review's findings that were handed out, except those on rated stems of which no ballot counts."""
     without_ballots = set(ratings.stems.index) - set(ratings.table["stem_id"])
     return tuple(giveaway for giveaway in ratings.record.giveaways if giveaway.stem_id not in without_ballots)
 

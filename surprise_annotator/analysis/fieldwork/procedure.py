@@ -17,7 +17,7 @@ from surprise_annotator.ratings import VOTES, Ratings
 
 NOT_A_STUDY = Missing("A ratings table does not say this.")
 READING_UNKNOWN = Missing("Whether each stem was read before its endings were seen is not known from a ratings table.")
-UNTIMED = Missing("No ballot of theirs has its reading timed apart.")
+UNTIMED = Missing("None of their ballots records the reading time separately.")
 
 
 def procedure(ratings: Ratings) -> Procedure | Missing:

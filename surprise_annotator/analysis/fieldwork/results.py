@@ -107,7 +107,7 @@ class Meeting:
 
 @dataclass(frozen=True)
 class Progress:
-    """One annotator's stems, by how far they are."""
+    """One annotator's stems, counted by how far the work on them has come."""
 
     stems: int
     submitted: int
@@ -189,7 +189,7 @@ class Questions:
 
 @dataclass(frozen=True)
 class OwnWords:
-    """What people wrote. Results under codes have none of it."""
+    """The free text that people wrote. Results that use codes for names have none of it."""
 
     comments: tuple[tuple[str, str, str, str], ...]  # stem, source, annotator and comment
     replies: tuple[tuple[str, str, str, str], ...]  # question, person, stem and answer

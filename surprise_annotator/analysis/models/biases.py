@@ -17,7 +17,7 @@ NO_POSITIONS = Missing("The model’s votes come without the positions of the en
 
 
 def rating_gaps(people: pd.DataFrame, model: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    """The model's rating less the people's mean, by stem and source, with a column per criterion."""
+    """The model's rating minus the people's mean, by stem and source, with a column per criterion."""
     return (model.set_index(ENDING)[keys] - people.groupby(ENDING)[keys].mean()).sort_index()
 
 
@@ -26,7 +26,8 @@ def leniency(gaps: pd.DataFrame) -> dict[str, Difference]:
 
 
 def favour(endings: set[tuple[str, str]], gaps: pd.DataFrame, people: pd.DataFrame, model: pd.DataFrame) -> Favour:
-    """`endings` are given by stem and source. `people` and `model` hold votes, as for `stand_in.vote_scores`."""
+    """Test whether the model favours some endings. `endings` are given by stem and source. `people` and `model` hold
+    votes, as for `stand_in.vote_scores`."""
     among = np.array([ending in endings for ending in gaps.index], dtype=bool)
     above_the_rest = gaps[among].groupby("stem_id").mean() - gaps[~among].groupby("stem_id").mean()
     return Favour(_vote_share(endings, people, model), _by_criterion(above_the_rest))
@@ -72,7 +73,8 @@ def _difference(by_stem: Floats) -> Difference:
 
 
 def position_lean(model: pd.DataFrame, ballot_columns: list[str]) -> PositionLean | Missing:
-    """An exact test, as a model gives one ballot a stem, and χ² would need twenty stems of four endings."""
+    """Test whether the model favours a position. The test is exact, as a model gives one ballot a stem, and χ² would
+    need twenty stems of four endings."""
     by_ballot = model.groupby(ballot_columns)
     size = by_ballot["source"].transform("size")
     placed = (by_ballot["position"].transform("count") == size) & model["most"].notna() & (size > 1)
@@ -89,7 +91,7 @@ def position_lean(model: pd.DataFrame, ballot_columns: list[str]) -> PositionLea
 
 
 def _at_least(successes: int, chances: Floats) -> float:
-    """The chance of so many successes or more, in independent trials that each have their own chance."""
+    """The chance of this many successes or more, in independent trials that each have their own chance."""
     distribution = np.ones(1)
     for chance in chances:
         distribution = np.convolve(distribution, [1 - chance, chance])

@@ -16,10 +16,11 @@ from surprise_annotator.analysis.regression.ballots import ballot_estimates
 from surprise_annotator.analysis.regression.results import ChoiceModel
 from surprise_annotator.analysis.winners import choice
 from surprise_annotator.analysis.winners.results import SourceChoiceModel
+from surprise_annotator.analysis.winners.rivals import sets_of_rivals
 from surprise_annotator.ratings import ENDING_ID, IDS, Ratings, ending_names, known_values
 
 NO_MODELS = Missing("No language model has rated.")
-NO_PEOPLE = Missing("No person has rated, so the models cannot be held against people.")
+NO_PEOPLE = Missing("No person has rated, so the models cannot be compared with people.")
 NO_TEXTS = Missing("The ratings come without the endings’ texts, so length was not checked.")
 NO_OWN = Missing("No ending is known to be the model’s own.")
 
@@ -64,7 +65,7 @@ def judge_models(
             own_sources=own_sources,
             own=biases.favour(own, gaps, peoples_votes, votes) if own else NO_OWN,
             winner=conclusions.winner(
-                choice.source_choice_model(selection, choice.sets_of_rivals(selection)), peoples_choice()
+                choice.source_choice_model(selection, sets_of_rivals(selection)), peoples_choice()
             ),
             regression=conclusions.regression(selection, peoples_regression(), peoples_estimates),
         )
@@ -72,7 +73,7 @@ def judge_models(
 
 
 def _in_order(table: pd.DataFrame) -> pd.DataFrame:
-    """Sorted, so that the order of the rows changes nothing, and an annotator's first ballot on a stem comes first."""
+    """Sort the rows, so that their order changes nothing and an annotator's first ballot on a stem comes first."""
     order = ("stem_id", "source", ENDING_ID, "annotator", "ballot")
     return table.sort_values([column for column in order if column in table], ignore_index=True)
 
@@ -103,12 +104,15 @@ def _longest(words: Mapping[tuple[str, str], int]) -> set[tuple[str, str]]:
 
 
 def _own_sources(name: str, sources: set[str], written_by: Mapping[str, frozenset[str]]) -> tuple[str, ...]:
-    """Those that the study knows it to have written, and those named after it, as gpt4_zero is after gpt4."""
+    """The sources that the study knows the model to have written, and those named after it, as gpt4_zero is after
+    gpt4."""
     named = {source for source in sources if f"{source.casefold()}_".startswith(f"{name.casefold()}_")}
     return tuple(sorted(named | sources.intersection(written_by.get(name, ()))))
 
 
 def _pooled_alike(options: Options, sources: set[str]) -> Options:
     """The people's groups, as far as the model has rated their sources."""
-    groups = {name: tuple(each for each in members if each in sources) for name, members in options.groups.items()}
+    groups = {
+        name: tuple(member for member in members if member in sources) for name, members in options.groups.items()
+    }
     return Options(groups={name: members for name, members in groups.items() if members})

@@ -23,7 +23,7 @@ class StandIn:
 
 @dataclass(frozen=True)
 class Difference:
-    """The model less the people, paired by stem. The interval is not adjusted."""
+    """The model's value minus the people's, paired by stem. The interval is not adjusted."""
 
     difference: Number
     ci: Interval | Missing
@@ -64,7 +64,7 @@ class Match(StrEnum):
 
 @dataclass(frozen=True)
 class Winner:
-    """The sources at the top of the source choice model. One that is alone there leads."""
+    """The sources at the top of the source choice model. A source leads if it is alone there."""
 
     model: tuple[str, ...]
     people: tuple[str, ...]
@@ -85,7 +85,8 @@ class Weight:
 
 @dataclass(frozen=True)
 class ModelAnnotator(StandIn):
-    """Its own fields are the test on all the ratings."""
+    """The results of one language model as an annotator. The fields that it inherits are the test on all the
+    ratings."""
 
     ballots: int
     criteria: dict[str, StandIn]

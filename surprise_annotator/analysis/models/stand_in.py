@@ -26,7 +26,7 @@ ENDING = ["stem_id", "source"]
 
 @dataclass(frozen=True, eq=False)
 class Answers:
-    """A row per person and ending, and a column per question."""
+    """People's answers, with a row per person and ending, and a column per question."""
 
     stem: Ints
     values: Floats  # the person's, the model's, and the mean of the others'. One of them is NaN where any is missing
@@ -37,7 +37,7 @@ class Answers:
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """A row per ending or vote of a person, and a column per question."""
+    """The scores of the test, with a row per ending or vote of a person, and a column per question."""
 
     person: Ints
     stem: Ints
@@ -52,7 +52,7 @@ class Scores:
 
 
 def rating_scores(people: pd.DataFrame, model: pd.DataFrame, keys: list[str]) -> Scores:
-    """Both tables have one row at most for an annotator and ending."""
+    """Score the model's and the people's ratings. Both tables have at most one row for an annotator and ending."""
     own = people[keys].to_numpy(float)
     models = people[ENDING].merge(model, on=ENDING, how="left")[keys].to_numpy(float)
     ending = people.groupby(ENDING).ngroup().to_numpy().astype(np.intp)
@@ -67,7 +67,8 @@ def rating_scores(people: pd.DataFrame, model: pd.DataFrame, keys: list[str]) ->
 
 
 def vote_scores(people: pd.DataFrame, model: pd.DataFrame) -> Scores:
-    """Both tables have a row per ballot: `annotator`, `stem_id`, the endings `shown`, and the `source` chosen."""
+    """Score the model's and the people's votes. Both tables have a row per ballot: `annotator`, `stem_id`, the endings
+    `shown`, and the `source` chosen."""
     question = ["stem_id", "shown"]
     votes = people.merge(model[[*question, "source"]], on=question, suffixes=("", "_model"))
     asked = votes.groupby(question).ngroup().to_numpy().astype(np.intp)
@@ -81,7 +82,7 @@ def vote_scores(people: pd.DataFrame, model: pd.DataFrame) -> Scores:
 
 
 def _votes_as_ratings(votes: pd.DataFrame) -> Answers:
-    """Each ending that was shown gets a 1 if it was chosen, and a 0 if not."""
+    """Turn votes into ratings: an ending that was shown gets 1 if it was chosen, and 0 if not."""
     rows = votes.explode("shown")
     own, models = ((rows[column] == rows["shown"]).to_numpy(float) for column in ("source", "source_model"))
     ending = rows.groupby(["asked", "shown"]).ngroup().to_numpy().astype(np.intp)
@@ -95,7 +96,8 @@ def _codes(rows: pd.DataFrame, column: str) -> Ints:
 
 
 def stand_in(scores: Scores, epsilon: float, unit: str) -> StandIn:
-    """`epsilon` is the lead over the model that a person is allowed, for what the model saves."""
+    """Run the alternative annotator test. `epsilon` is how much better a person may do, which allows for the work that
+    the model saves."""
     advantages, by_answer, by_stem, answers = [], [], [], 0
     for rows in split_by(scores.person, scores.person.max(initial=-1) + 1):
         counts = scores.counts[rows]

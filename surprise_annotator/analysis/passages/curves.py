@@ -30,7 +30,7 @@ NO_TRUE_ANSWER = Missing("This needs a true answer, and beliefs at the last pass
 NO_TRACKING = Missing("This needs three passages, and answers that vary.")
 ONCE_A_READING = Missing("A measure of the last passage alone cannot vary within a reading.")
 NO_REVEAL = Missing("Reveal surprise needs true answers, and ratings of the original endings to compare.")
-NOT_READ = Missing("Nobody has read a stem to its last passage yet.", "Curves appear with the first who does.")
+NOT_READ = Missing("Nobody has read a stem to its last passage yet.", "The curves appear as soon as somebody has.")
 NO_RELATION = Missing("This needs four stems, and answers that vary.")
 
 
@@ -123,7 +123,8 @@ def curves(
     resamples: int = DEFAULT_RESAMPLES,
     seed: int = DEFAULT_SEED,
 ) -> Curves:
-    """`originals` are the rows of a ratings table that rate the same stems' own endings."""
+    """Work out the suspense curves. `originals` are the rows of a ratings table that rate the same stems' own
+    endings."""
     if ratings.table.empty:
         raise Refused("Nobody has rated a passage yet.")
     table = belief_measures(ratings)
@@ -193,7 +194,7 @@ def _mean_of_others(table: pd.DataFrame) -> "pd.Series[float]":
 
 
 def _centred(table: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
-    """The rows that have every column, less the mean of their reading."""
+    """The rows that have every column, minus the mean of their reading."""
     rows = table.dropna(subset=columns)
     return rows[READING].join(rows[columns] - rows.groupby(READING)[columns].transform("mean"))
 

@@ -27,7 +27,8 @@ class BeyondDrift:
 
 
 def beyond_drift(means: pd.DataFrame, measures: list[str]) -> dict[str, BeyondDrift]:
-    """`means` has a row for each `stem_id` and `passage`, with its `mean` suspense and the mean of each measure."""
+    """Test the measures against suspense once the drift of the stories is taken out. `means` has a row for each
+    `stem_id` and `passage`, with its `mean` suspense and the mean of each measure."""
     means = means.assign(way=means["passage"] / means.groupby("stem_id")["passage"].transform("max"))
     tests = differences({measure: _correlation(means.dropna(subset=measure), measure) for measure in measures})
     found = {}

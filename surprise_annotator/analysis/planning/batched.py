@@ -33,12 +33,13 @@ class BatchFit:
 
     @property
     def scores(self) -> Floats:
-        """Study × predictor × ballot."""
+        """The scores, as study × predictor × ballot."""
         return np.asarray(np.einsum("skrb,srb->skb", self.x, self.residuals))
 
 
 def fit_ballots(ratings: Floats, most: Ints, shown: Mask | None = None) -> BatchFit:
-    """`shown` is ending × ballot, for a pilot whose ballots differ in their endings."""
+    """Fit the ballot model to every study. `shown` is ending × ballot, for a pilot whose ballots differ in their
+    endings."""
     x = ratings[:, :, 1:] - ratings[:, :, :1]
     return _maximised(x, most, np.zeros(x.shape[:2], x.dtype), x.shape[1], shown)
 
@@ -52,7 +53,7 @@ def with_sources(plain: BatchFit, most: Ints) -> BatchFit:
 
 
 def criterion_estimates(fit: BatchFit, criteria: int, seating: Readership) -> Estimate:
-    """The first so many coefficients, as study × criterion. A study that gives none has NaN."""
+    """The criteria's coefficients, which come first, as study × criterion. A study that gives none has NaN."""
     x, chances, scores = fit.x, fit.chances, fit.scores
     weighted = chances[:, None] * (x - np.einsum("skrb,srb->skb", x, chances)[:, :, None])
     informations = np.einsum("skrb,slrb->sklb", x, weighted)
@@ -101,7 +102,8 @@ def source_estimates(most: Ints, least: Ints, endings: int, seating: Readership)
 
 
 def fit_sources(counts: Floats, endings: int) -> tuple[Floats, Mask]:
-    """From study × kind of ballot: the later sources' log-odds against the first, and whether the second's settled."""
+    """Fit the sources to counts of study × kind of ballot. Return the later sources' log-odds against the first, and
+    whether the second source's estimate settled."""
     strengths, above = np.zeros((len(counts), endings - 1)), np.einsum("abt,st->sab", _placed_above(endings), counts)
     for _ in range(MAX_STEPS):
         score, information = _pair_sums(strengths, above[..., None])
@@ -131,7 +133,8 @@ def _pair_sums(strengths: Floats, above: Floats) -> tuple[Floats, Floats]:
 
 
 def _maximised(x: Floats, most: Ints, beta: Floats, criteria: int, shown: Mask | None = None) -> BatchFit:
-    """Newton's method. It stops once the criteria have settled, as a source that never wins sinks for ever."""
+    """Maximise by Newton's method. It stops once the criteria have settled, because the coefficient of a source that
+    never wins falls for ever."""
     studies, options = len(x), x.shape[2]
     chosen = (most[:, None] == np.arange(1, options + 1)[:, None]).astype(x.dtype)
     observed, moving = _rows(x) @ chosen.reshape(studies, -1, 1), np.arange(studies)
@@ -164,12 +167,13 @@ def _estimate(
 
 
 def single(values: Floats) -> Floats:
-    """Single precision is ample for a simulation, and nearly twice as quick."""
+    """Convert to single precision, which is ample for a simulation and nearly twice as quick."""
     return cast(Floats, values.astype(np.float32))
 
 
 def _solve(matrices: Floats, vectors: Floats) -> Floats:
-    """Gauss's elimination for study × row × column × cluster. On so many small systems LAPACK's cost is per call."""
+    """Solve by Gauss's elimination, for study × row × column × cluster. LAPACK would be slow, as it costs a call for
+    each of these small systems."""
     matrices, solution = matrices.transpose(1, 2, 0, 3).copy(), vectors.swapaxes(0, 1).copy()
     size, smallest = len(solution), np.finfo(solution.dtype).resolution
     for row in range(size):
@@ -184,7 +188,8 @@ def _solve(matrices: Floats, vectors: Floats) -> Floats:
 
 
 def _ridge(x: Floats) -> Floats:
-    """Added to the information, it keeps one study in which a predictor does not vary from stopping its batch."""
+    """A small term to add to the information, so that one study in which a predictor does not vary cannot stop its
+    batch."""
     return np.eye(x.shape[1], dtype=x.dtype) * max(1e-9, 100 * float(np.finfo(x.dtype).resolution))
 
 

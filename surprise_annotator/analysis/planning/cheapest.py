@@ -74,7 +74,8 @@ def approximate(simulator: Simulator, targets: Sequence[int], per_stem: int, gro
 
 
 def cheapest_size(margins: dict[Size, float], power: float, simulated: Callable[[Size], float]) -> Size | None:
-    """The first of these ever dearer designs whose `simulated` power is just enough, or None if none is."""
+    """The first of these designs, in order of cost, whose `simulated` power is just enough. It is None if none has
+    enough."""
     sizes, foreseen = list(margins), np.array(list(margins.values()))
     wanted = float(ndtri(power + min(NEAR_ENOUGH, 1 - power) / 2))
     failing, enough, error = -1, len(sizes), 0.0

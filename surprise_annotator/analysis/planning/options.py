@@ -44,7 +44,7 @@ class Size:
 
 @dataclass(frozen=True)
 class PlanOptions:
-    """A field that is None is taken from the pilot or, failing that, is the usual one."""
+    """The options of a plan. A field that is None is taken from the pilot, or else has the usual value."""
 
     stems: int
     annotators: int

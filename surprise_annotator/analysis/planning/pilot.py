@@ -32,7 +32,8 @@ from surprise_annotator.analysis.plumbing.grading import odds_term
 from surprise_annotator.analysis.plumbing.inference import MIN_STEMS, ZERO, mean_test
 from surprise_annotator.analysis.plumbing.values import Interval, Missing
 from surprise_annotator.analysis.regression.ballots import ballot_estimates
-from surprise_annotator.analysis.winners.choice import sets_of_rivals, source_estimate
+from surprise_annotator.analysis.winners.choice import source_estimate
+from surprise_annotator.analysis.winners.rivals import sets_of_rivals
 from surprise_annotator.ratings import Ratings
 from surprise_annotator.study.codebook import default_codebook
 
@@ -55,7 +56,7 @@ class Estimates:
 
 @dataclass(frozen=True)
 class Pilot:
-    """Whatever a file has to offer. A study that nobody has rated yet still has word counts."""
+    """What a pilot can tell a plan. A study that nobody has rated yet still has word counts."""
 
     estimates: Estimates | Missing = NO_PILOT
     minutes: Assumption | None = None
@@ -80,7 +81,8 @@ def learn_from(ratings: Ratings, options: Options, tick: Tick = lambda: None) ->
 
 
 def _minutes(design: Design) -> Assumption | None:
-    """The mean, not the median: the slow ballots are paid for too. Its interval is over annotators."""
+    """The mean minutes for a ballot. The median would not do, because slow ballots are paid for too. Its interval is
+    over annotators."""
     timed = design.where(design.opens_ballot & (design.seconds > 0))
     if not len(timed):
         return None

@@ -22,7 +22,7 @@ from surprise_annotator.analysis.plumbing.values import LEVEL
 
 @dataclass(frozen=True)
 class Trials:
-    """Each is study × effect."""
+    """The outcomes of simulated studies. Each field is study × effect."""
 
     for_annotators: Mask  # the effect was found with the right sign
     for_readers: Mask
@@ -35,7 +35,8 @@ class Trials:
 
 @dataclass(frozen=True)
 class Simulator:
-    """Its effects are the world's criteria, then the gap between two sources, and then any difference of groups."""
+    """Simulates studies. Its effects are the world's criteria, then the gap between two sources, and then any
+    difference of groups."""
 
     world: World
     seed: int
@@ -59,7 +60,7 @@ class Simulator:
 
 
 def criterion_trials(batch: Studies) -> Trials:
-    """A criterion must be clear after the correction, in both the ballot model and the adjusted model."""
+    """Test the criteria. Each must be clear after the correction, in both the ballot model and the adjusted model."""
     criteria, plain = len(batch.world.effects), fit_ballots(batch.ratings, batch.most)
     before, after = (
         criterion_estimates(fit, criteria, batch.seating) for fit in (plain, with_sources(plain, batch.most))
@@ -69,14 +70,15 @@ def criterion_trials(batch: Studies) -> Trials:
 
 
 def gap_trials(batch: Studies) -> Trials:
-    """The gap is one comparison that was chosen beforehand, so it has no correction."""
+    """Test the gap between two sources. It is one comparison that was chosen beforehand, so it has no correction."""
     world = batch.world
     estimate = source_estimates(*batch.votes_with_gaps(world.gap), world.endings, batch.seating)
     return _trials(estimate, _found(estimate, 0.5 - world.gap, corrected=False), slice(1))
 
 
 def difference_trials(batch: Studies, split: Split) -> Trials:
-    """The difference is one of a family: that of the criteria, or that of the sources."""
+    """Test the difference of groups. It is corrected as one of a family, either that of the criteria or that of the
+    sources."""
     first = batch.seating.in_first_group(split.groups)
     if min(len(batch.seating.where(own).readers) for own in (first, ~first)) < MIN_STEMS:
         nothing = np.zeros((len(batch.most), 1))
@@ -90,7 +92,7 @@ def difference_trials(batch: Studies, split: Split) -> Trials:
 
 
 def group_difference(batch: Studies, split: Split) -> Estimate:
-    """The first group's estimates less the second's."""
+    """The first group's estimates minus the second's."""
     world, first = batch.world, batch.seating.in_first_group(split.groups)
     most, least = batch.votes_in_groups(split)
 
@@ -105,7 +107,8 @@ def group_difference(batch: Studies, split: Split) -> Estimate:
 
 
 def affordable(studies: int, size: Size, ballots: int) -> int:
-    """As many of `studies` as come to so many simulated ballots, so that a large design does not take for ever."""
+    """The number of studies to simulate. It is cut to fit a limit on simulated ballots, so that a large design does not
+    take for ever."""
     return max(MIN_STUDIES, min(studies, ballots // size.ballots))
 
 

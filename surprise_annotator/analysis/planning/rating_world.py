@@ -38,7 +38,8 @@ def rating_world(rows: Design, order: list[int], beta: Floats, gap: float) -> Wo
 
 
 def _unclipped(world: World, variances: Floats) -> World:
-    """The ends of the scale have already squeezed the pilot's ratings. This keeps them from doing so twice."""
+    """Undo the squeeze that the ends of the scale put on the pilot's ratings, as the simulation will squeeze them
+    again. This keeps them from doing so twice."""
     means, scale = world.means, np.ones((len(variances), 1))
     for _ in range(4):
         trial = replace(world, means=means, quality=scale * world.quality, noise=scale * world.noise)

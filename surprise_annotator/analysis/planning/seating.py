@@ -66,7 +66,7 @@ def _sums(values: Floats, members: Floats | sparse.csc_array) -> Floats:
 
 @lru_cache(maxsize=8)
 def seat(size: Size) -> Readership:
-    """Each stem goes to those with the least to read so far, in ever new company."""
+    """Deal each stem to the annotators who have the least to read so far, varying who reads together."""
     random = np.random.default_rng(0)
     waiting: list[int] = []
     seats: list[int] = []

@@ -28,7 +28,7 @@ SHRINKAGE = 0.4
 
 @dataclass(frozen=True)
 class Traces:
-    """Each has a first axis of studies."""
+    """The traces that the spreads leave in studies. The first axis of each field is the study."""
 
     beta: Floats
     taste: Floats

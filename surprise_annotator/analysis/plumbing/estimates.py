@@ -21,7 +21,7 @@ TINY = 1e-10  # allows for rounding error, and keeps a divisor above 0
 
 @dataclass(frozen=True, eq=False)
 class Changes:
-    """The value less what it would be without each cluster. NaN marks a cluster without which there is no value."""
+    """The value minus what it would be without each cluster. NaN marks a cluster without which there is no value."""
 
     clusters: Ids
     values: Floats  # the last axis is of clusters
@@ -61,7 +61,8 @@ class Error:
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
-    """Subtract one from another for their difference. They may come from different sets of ratings."""
+    """An estimate with its errors. Subtract one from another for their difference. They may come from different sets of
+    ratings."""
 
     value: Floats | float
     by_stem: Changes
@@ -103,7 +104,8 @@ class Estimate:
 
     @cached_property
     def reader_p(self) -> Floats:
-        """It is never below `p`. Where there is no test for readers in general, it is NaN."""
+        """The p for readers in general, which is never below `p`. Where there is no test for readers in general, it is
+        NaN."""
         if self.for_readers is None:
             return np.full_like(self.p, np.nan)
         return np.asarray(np.maximum(self.p, self.for_readers.p(self.value)))

@@ -25,11 +25,11 @@ Key = TypeVar("Key")
 Correction = Callable[[Sequence[Number]], list[Number]]
 
 FEW_READERS = Missing(
-    f"A test for readers in general needs at least {MIN_READERS} annotators with like shares of the work."
+    f"A test for readers in general needs at least {MIN_READERS} annotators with similar shares of the work."
 )
-ONE_READER = Missing("One annotator’s ballots alone bear on this, so it has no test for readers in general.")
-ONE_STEM = Missing("One stem alone bears on this, so it cannot be tested.")
-UNBOUNDED = Missing("So few annotators set no useful limits for readers in general.")
+ONE_READER = Missing("This rests on the ballots of only one annotator, so it has no test for readers in general.")
+ONE_STEM = Missing("This rests on only one stem, so it cannot be tested.")
+UNBOUNDED = Missing("There are too few annotators to give a useful interval for readers in general.")
 
 
 def assess(estimate: Estimate | Missing) -> Assessment:

@@ -31,7 +31,7 @@ Record = TypeVar("Record")
 
 
 def blank(kind: type[Record], missing: Missing, **known: object) -> Record:
-    """A result with `missing` in each field that is not given."""
+    """A result in which every field that is not given is `missing`."""
     record: Any = kind
     return kind(**{field.name: missing for field in fields(record)} | known)
 

@@ -28,6 +28,7 @@ def _totals(by_stem: Floats) -> Floats:
 
 
 def _estimate(values: Floats) -> Estimate:
-    """`values` are with all stems, and then without each. The readers are not taken as a sample."""
+    """Make an estimate from `values`, which are with all stems and then without each. The readers are not taken as a
+    sample."""
     changes = Changes(np.arange(len(values) - 1, dtype=np.uint64), values[0] - values[1:])
     return Estimate(float(values[0]), changes, changes, changes, stems=len(values) - 1, readers=0)

@@ -10,7 +10,7 @@ from surprise_annotator.analysis.plumbing.values import Missing
 
 
 def record(fields: Mapping[Any, object]) -> dict[str, Any]:
-    """A `Missing` at KEY becomes null, with its reason at KEY_reason."""
+    """A result as a dictionary. A `Missing` at KEY becomes null, with its reason at KEY_reason."""
     entries: dict[str, Any] = {}
     for key, value in fields.items():
         entries[str(key)] = plain(value)
@@ -20,7 +20,7 @@ def record(fields: Mapping[Any, object]) -> dict[str, Any]:
 
 
 def plain(value: object) -> object:
-    """A result becomes a record, and a table a list of rows in which an empty cell is null."""
+    """Turn a result into a record, and a table into a list of rows in which an empty cell is null."""
     if isinstance(value, float | int | str):
         return value
     if isinstance(value, Missing):

@@ -13,7 +13,8 @@ _IN_USE = threading.RLock()
 
 @contextmanager
 def unrounded_pingouin() -> Iterator[Any]:
-    """The module, which by default rounds intervals to two places. A notebook's own options are put back afterwards.
+    """The pingouin module, set not to round its intervals to two places. A notebook's own options are put back
+    afterwards.
 
     A statistic that the data leave undefined comes back as NaN or infinity, which the caller must look for.
     """

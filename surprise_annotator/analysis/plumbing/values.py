@@ -63,7 +63,8 @@ def limits(low: Number, high: Number) -> Interval | Missing:
 
 @dataclass(frozen=True)
 class Coefficient:
-    """All its fields are numbers, or all are the same `Missing`. Its limits are of the odds ratio."""
+    """A coefficient of a model. Either all its fields are numbers, or all are the same `Missing`. Its limits are of the
+    odds ratio."""
 
     coef: Number
     odds_ratio: Number
@@ -90,7 +91,8 @@ class Term(Coefficient):
 
 @dataclass(frozen=True)
 class CriterionTerm(Term):
-    """The odds ratio of a `Term` is per point. These run from the lowest point of the scale to the highest."""
+    """A criterion's term. The odds ratio of a `Term` is per point, and the further fields here run from the lowest
+    point of the scale to the highest."""
 
     scale_odds_ratio: Number
     scale_ci_low: Number
@@ -139,7 +141,7 @@ class Difference:
 
 @dataclass(frozen=True)
 class ReaderTest:
-    """The test of a coefficient for readers in general. It is never bolder than that for these annotators."""
+    """The test of a coefficient for readers in general. It never claims more than the test for these annotators."""
 
     reader_se: Number
     reader_df: Number

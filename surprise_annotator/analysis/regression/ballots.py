@@ -28,7 +28,7 @@ NO_OTHERS = Missing(f"This needs endings that other annotators rated too, on at 
 
 
 def ballot_model(selection: Selection, adjusted: Refit | Missing | None = None) -> ChoiceModel | Missing:
-    """Its grades follow the adjusted model too, which is fitted here unless it is given."""
+    """Fit the ballot model. Its grades follow the adjusted model too, which is fitted here unless it is given."""
     choices = most_votes(selection.rated)
     if missing := too_thin(selection) or _unfittable(choices):
         return missing

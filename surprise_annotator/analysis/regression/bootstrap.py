@@ -58,7 +58,7 @@ def bootstrap(rows: Design, model: ConditionalModel | Missing, resampler: Resamp
 
 
 def _exact_refit(strata: Strata, fit: Fit, counts: Floats) -> Fit | None:
-    """There is none if the resample is separated, or has lost a criterion."""
+    """Refit the model to one resample. There is no fit if the resample is separated, or has lost a criterion."""
     drawn = resample(strata, counts)
     # The last Newton step is taken unchecked, so the error is about the square of the tolerance.
     refit = None if separated(drawn) else maximise(drawn, fit.beta, tolerance=1e-4)
@@ -66,7 +66,7 @@ def _exact_refit(strata: Strata, fit: Fit, counts: Floats) -> Fit | None:
 
 
 def _optimisms(strata: Strata, betas: Floats, counts: Floats) -> Floats:
-    """Each refit's C-index on its own resample, less that on the data."""
+    """Each refit's C-index on its own resample, minus its C-index on the data."""
     weights = counts[:, np.concatenate([block.stem for block in strata])]
     pairs = np.concatenate([block.weight * block.chosen * (block.x.shape[1] - block.chosen) for block in strata])
     wins = np.hstack([pairs_won(block, betas) for block in strata])

@@ -9,7 +9,7 @@ from surprise_annotator.analysis.plumbing.arrays import Design, Floats, Ints, Ma
 
 @dataclass(frozen=True, eq=False)
 class Choices:
-    """Each array has an entry per option. In each choice, one option was chosen."""
+    """A set of choices. Each array has an entry per option. In each choice, one option was chosen."""
 
     ballots: Design
     row: Ints  # the option's row of `ballots`
@@ -21,12 +21,13 @@ class Choices:
 
 
 def most_votes(ballots: Design) -> Choices:
-    """Each ballot chooses its most surprising ending."""
+    """The choices in which each ballot chooses its most surprising ending."""
     return Choices(ballots, np.arange(len(ballots)), ballots.ballot, ballots.most == 1, np.ones(len(ballots)))
 
 
 def best_and_worst(ballots: Design) -> Choices:
-    """Each ballot chooses its most surprising ending, and then the least surprising of the rest."""
+    """The choices in which each ballot chooses its most surprising ending, and then the least surprising of the
+    rest."""
     rest = np.flatnonzero(ballots.most == 0)
     return Choices(
         ballots,
@@ -38,7 +39,7 @@ def best_and_worst(ballots: Design) -> Choices:
 
 
 def ordered_pairs(ballots: Design) -> Choices:
-    """Each pair of endings that a ballot puts in order is one choice."""
+    """The choices that come from each pair of endings that a ballot puts in order."""
     above, below = pairs_in_order(ballots)
     return Choices(
         ballots,

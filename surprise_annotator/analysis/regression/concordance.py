@@ -43,7 +43,8 @@ def _in_order(block: StrataBlock, beta: Floats) -> tuple[NDArray[np.int64], NDAr
 
 
 def _mean_c_index(block: StrataBlock, beta: Floats) -> float:
-    """lifelines knows no strata. Those whose rows rank alike have the same C-index, so each ranking is one call."""
+    """The mean C-index over the strata. lifelines knows no strata, so it is called once for each different ranking of a
+    stratum's rows."""
     from lifelines.utils import concordance_index
     from scipy.stats import rankdata
 

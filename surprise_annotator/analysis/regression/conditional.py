@@ -81,7 +81,7 @@ def stem_model(selection: Selection) -> ConditionalModel | Missing:
 
 
 def too_thin(selection: Selection) -> Missing | None:
-    """Why no regression on the criteria can be tried, if so."""
+    """The reason why no regression on the criteria can be tried, if there is one."""
     if not selection.most.codebook.keys:
         return NO_CRITERIA
     if not len(selection.most):
@@ -103,7 +103,7 @@ def flat_directions(information: Floats) -> Floats:
 
 
 def unfittable(strata: Strata, codebook: Codebook) -> Missing | None:
-    """Why this likelihood has no maximum worth reporting, if so."""
+    """The reason why this likelihood has no maximum worth reporting, if there is one."""
     if not any(block.x.any() for block in strata):
         return Missing("The endings that are compared all have the same ratings, so no criterion can explain a vote.")
     if not separated(strata):
@@ -122,7 +122,7 @@ def unfittable(strata: Strata, codebook: Codebook) -> Missing | None:
 
 
 def maximise(strata: Strata, start: Floats | None = None, tolerance: float = 1e-7) -> Fit | None:
-    """Newton's method, on strata that are not separated. None if rounding keeps it from settling."""
+    """Maximise by Newton's method, on strata that are not separated. Return None if rounding keeps it from settling."""
     zero = np.zeros(strata[0].x.shape[2])
     at_zero = likelihood(strata, zero)
     # The gradient is zero along flat directions, so curvature added there keeps β out of them and changes nothing else.
@@ -211,7 +211,7 @@ def conditional_model(strata: Strata, fit: Fit, rows: Design, terms: Mapping[str
 
 
 def confounded(flat: Floats, j: int, names: Sequence[str]) -> Missing | None:
-    """Why column `j` has no coefficient of its own, if so."""
+    """The reason why column `j` has no coefficient of its own, if there is one."""
     key = names[j]
     if flat[j, j] < 1e-9:
         return None

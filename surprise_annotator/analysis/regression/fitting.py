@@ -68,7 +68,7 @@ class ChoiceFit:
 
     @property
     def beta(self) -> Floats:
-        """The coefficients. Only what `along` gives an estimate for means anything."""
+        """The coefficients. Only the sums for which `along` gives an estimate have a meaning."""
         return self.maximum.beta / self.unit
 
     def weights(self, name: str) -> Floats:
@@ -86,7 +86,7 @@ class ChoiceFit:
         )
 
     def along(self, weights: Floats) -> Estimate | Missing:
-        """A weighted sum of the coefficients, such as one source's less another's."""
+        """A weighted sum of the coefficients, such as one source's minus another's."""
         scaled = weights / self.unit
         if scaled @ self.maximum.flat @ scaled > NEGLIGIBLE * (scaled @ scaled):
             return UNDETERMINED

@@ -27,7 +27,7 @@ LEAST_SIZE = 100
 
 @dataclass(frozen=True, eq=False)
 class Refits:
-    """Each array has a row per resample."""
+    """The fits to resamples. Each array has a row per resample."""
 
     beta: Floats
     lr_chi2: Floats
@@ -49,7 +49,7 @@ class Nearby:
         self._whitening = np.linalg.inv(np.linalg.cholesky(exact + fit.flat))
 
     def refit(self, counts: Floats) -> Refits:
-        """`counts` says how often each stem (a column) is drawn in each resample (a row)."""
+        """Refit to resamples. `counts` says how often each stem (a column) is drawn in each resample (a row)."""
         moved = np.zeros((len(counts), len(self._fit.beta)))
         if not self._large_enough:
             return Refits(moved, np.zeros(len(counts)), np.zeros(len(counts), dtype=bool))
@@ -129,7 +129,7 @@ def _coefficients(moved: Floats, intercept: Floats) -> Floats:
 
 
 def _one_plus_exp(values: Floats) -> Floats:
-    """This overwrites the values, which is several times as fast as SciPy's `expit`."""
+    """Work out 1 + exp in place, which is several times as fast as SciPy's `expit`."""
     with np.errstate(over="ignore"):
         np.exp(values, out=values)
     values += 1

@@ -47,7 +47,7 @@ def separating_criteria(strata: Strata) -> Mask:
 
 
 def _worst_pairs(strata: Strata, direction: Floats) -> Floats:
-    """In each stratum, the lowest chosen row less the highest other one."""
+    """In each stratum, the lowest chosen row minus the highest other one."""
     pairs = []
     for block in strata:
         height, numbers, m = block.x @ direction, np.arange(len(block.x)), block.chosen

@@ -32,7 +32,7 @@ def shapes(selection: Selection, ballot_model: ChoiceModel | Missing) -> dict[st
 
 
 def _fit(rows: Design, key: str, held_equal: Predictors) -> ChoiceFit | Missing:
-    """The square is the last column."""
+    """Fit the model with a criterion's square as the last column."""
     ratings = criteria(rows)
     return fit_choices(most_votes(rows), ratings, {**held_equal, "square": ratings[key] ** 2})
 

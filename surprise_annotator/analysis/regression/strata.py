@@ -48,7 +48,7 @@ class Likelihood:
 
 
 def stratify(x: Floats, chosen: Mask, stratum: Ints, stem: Ints) -> Strata:
-    """Strata in which every row or none was chosen say nothing, and are dropped."""
+    """Group the rows into strata. A stratum in which every row or none was chosen says nothing, and is dropped."""
     size = np.bincount(stratum)[stratum]
     picked = np.bincount(stratum, chosen).astype(np.intp)[stratum]
     shape = size * (len(x) + 1) + picked
@@ -87,7 +87,7 @@ def likelihood(strata: Strata, beta: Floats) -> Likelihood:
 
 
 def _null(block: StrataBlock) -> Likelihood:
-    """At β = 0 the chosen rows are a simple random sample."""
+    """The likelihood at β = 0, where the chosen rows are a simple random sample."""
     n, m = block.x.shape[1], block.chosen
     subsets = math.lgamma(n + 1) - math.lgamma(m + 1) - math.lgamma(n - m + 1)
     spread = _weighted_squares(block.x, block.weight[:, None] * (m * (n - m) / (n * (n - 1))))
@@ -107,7 +107,8 @@ def _one_chosen(block: StrataBlock, beta: Floats) -> Likelihood:
 
 
 def _several_chosen(block: StrataBlock, beta: Floats) -> Likelihood:
-    """Axes are row × stratum × node: on small arrays NumPy's cost is per call, and per short inner loop."""
+    """The likelihood of strata with several chosen rows. The axes are row × stratum × node, because on small arrays
+    NumPy's cost is per call and per short inner loop."""
     (strata, n, _), m, weight = block.x.shape, block.chosen, block.weight
     x = block.rows_first
     eta, p = tilted(x.dot(beta).reshape(n, strata), m)
@@ -152,7 +153,8 @@ def tilted(eta: Floats, m: int, within: float = 0.75) -> tuple[Floats, Floats]:
 
 
 def _node_count(n: int, m: int) -> int:
-    """More than max(m, n − m) is exact, and 4.2√n is as good as a float. An odd count avoids the root z = −1."""
+    """The number of nodes to use. More than max(m, n − m) is exact, and 4.2√n is as good as a float. An odd count
+    avoids the root z = −1."""
     return min(max(m, n - m) + 1, math.ceil(4.2 * math.sqrt(n)) + 1) | 1
 
 

@@ -44,6 +44,7 @@ def gap(design: Design, values: Floats, first: str, second: str) -> Estimate | M
 
 
 def _gaps(sums: Floats) -> Floats:
-    """From rows of the first source's sum and count, then the second's. Where one has no value, the gap is NaN."""
+    """Work out gaps from rows of the first source's sum and count, and then the second's. Where one has no value, the
+    gap is NaN."""
     means = sums[:, ::2] / np.where(sums[:, 1::2] > 0, sums[:, 1::2], np.nan)
     return means[:, 0] - means[:, 1]

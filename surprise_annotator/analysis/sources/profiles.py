@@ -94,7 +94,7 @@ def contrasts(design: Design) -> tuple[RatingContrast, ...] | Missing:
 
 
 def blanks(design: Design) -> BySource[Difference] | Missing:
-    """Each source's share of blank ratings less the reference's, on the criteria that have any."""
+    """Each source's share of blank ratings minus the reference's, on the criteria that have any."""
     if missing := _incomparable(design):
         return missing
     reference, *others = design.sources
@@ -161,7 +161,7 @@ def _mean_interval(means: Floats, scale: range) -> Interval | Missing:
 def _contrast(
     key: str, first: str, second: str, estimate: Estimate | Missing, one: Floats, other: Floats
 ) -> RatingContrast:
-    """`one` and `other` are the two sources' means on the stems that they share."""
+    """Compare two sources. `one` and `other` are their means on the stems that they share."""
     names = {"criterion": key, "first": first, "second": second, "stems": len(one)}
     if isinstance(estimate, Missing):
         return blank(RatingContrast, estimate, **names)
@@ -190,7 +190,8 @@ def _contrast(
 
 
 def _rho(first: Floats, second: Floats) -> tuple[Number, Interval | Missing]:
-    """The interval is on Fisher's z scale. It counts each stem once, as a stem's criteria are not independent."""
+    """Spearman's ρ, with an interval on Fisher's z scale. It counts each stem once, as a stem's criteria are not
+    independent."""
     stems = int((~np.isnan(first)).any(axis=1).sum())
     if stems < MIN_STEMS:
         return UNPAIRED, UNPAIRED

@@ -80,7 +80,8 @@ class SourceRatings:
 
 @dataclass(frozen=True)
 class RatingContrast:
-    """`first` less `second`, paired by stem. Holm's correction is over one criterion's pairs; the interval has none."""
+    """`first` minus `second`, paired by stem. Holm's correction is over one criterion's pairs; the interval has
+    none."""
 
     criterion: str
     first: str

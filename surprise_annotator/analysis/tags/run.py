@@ -44,7 +44,8 @@ FEW_MIXED = Missing(
 
 
 def tag_results(ratings: Ratings, options: Options) -> dict[str, TagResult] | Missing:
-    """Only a ballot with a guess answers on foresight, so that tag has a model and a correction of its own."""
+    """Analyse the tags. Only a ballot with a guess answers on foresight, so that tag has a model and a correction of
+    its own."""
     answered = _answered(ratings)
     found: dict[str, TagResult] = {}
     for family in ([tag for tag in answered if tag != FORESEEN], [tag for tag in answered if tag == FORESEEN]):
@@ -116,7 +117,7 @@ def _share(design: Design, column: int, source: int) -> tuple[Number, Interval |
 
 
 def _alpha(shared: Design, column: int) -> Number:
-    """With two values, the nominal distance and the interval distance are the same."""
+    """Krippendorff's alpha of a tag. With two values, the nominal distance and the interval distance are the same."""
     if not len(shared):
         return NOT_SHARED
     counts = tally(recode(shared.ending), shared.ratings[:, column].astype(np.intp), shared.points)
@@ -124,7 +125,8 @@ def _alpha(shared: Design, column: int) -> Number:
 
 
 def _vote_model(voted: Design, tags: Sequence[Tag], held_equal: Predictors) -> ChoiceModel | Missing:
-    """A link must also hold with source, position and length held equal, as one with a criterion must."""
+    """Link the tags with the vote. A link must also hold with source, position and length held equal, as a criterion's
+    must."""
     if voted.stems < MIN_STEMS:
         return FEW_TAGGED
     predictors = {tag.key: ticks for tag, ticks in zip(tags, voted.ratings.T, strict=True)}
@@ -133,7 +135,8 @@ def _vote_model(voted: Design, tags: Sequence[Tag], held_equal: Predictors) -> C
 
 
 def _predictable(rated: Design, ticked: Design) -> Difference | Missing:
-    """The two designs have the same rows. Endings are compared within a ballot, so that leniency plays no part."""
+    """Compare foresight with the ratings of Predictable. The two designs have the same rows. Endings are compared
+    within a ballot, so that leniency plays no part."""
     keys = [fold(key) for key in rated.codebook.keys]
     if "predictable" not in keys:
         return NO_PREDICTABLE

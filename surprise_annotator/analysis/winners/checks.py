@@ -32,7 +32,8 @@ IN_STEP = Missing("Length moves in step with source, or accounts for every vote,
 
 
 def length_model(connected: Sequence[Rivals] | Missing, plain: SourceChoiceModel | Missing) -> LengthModel | Missing:
-    """Each set of connected sources has its own fit. `length` is that of the first, which holds the reference."""
+    """Refit the sources with the endings' length. Each set of connected sources has its own fit. `length` is that of
+    the first, which holds the reference."""
     if isinstance(connected, Missing):
         return connected
     if isinstance(plain, Missing):

@@ -14,9 +14,7 @@ from surprise_annotator.analysis.plumbing.inference import blank, holm
 from surprise_annotator.analysis.plumbing.values import Grade, GradedTerm, Missing
 from surprise_annotator.analysis.sources.profiles import MAX_CONTRASTED
 from surprise_annotator.analysis.winners.results import Comparison, Gap, SourceChoiceModel, VoteContrast
-from surprise_annotator.analysis.winners.rivals import Rivals, sets_of_rivals
-
-__all__ = ["sets_of_rivals", "source_choice_model", "source_estimate"]
+from surprise_annotator.analysis.winners.rivals import Rivals
 
 
 def source_choice_model(selection: Selection, connected: Sequence[Rivals] | Missing) -> SourceChoiceModel | Missing:
@@ -68,7 +66,7 @@ def _corrected(gaps: Sequence[Gap]) -> tuple[VoteContrast, ...]:
 
 
 def _comparison(rivals: Rivals, contrasts: Sequence[VoteContrast]) -> Comparison:
-    """A source leads if it beats every other, and is last if it loses to every other.
+    """Compare a set of sources. A source leads if it beats every other, and is last if it loses to every other.
 
     Each is one joint claim, so its tests need no correction.
     """

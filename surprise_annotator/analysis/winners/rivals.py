@@ -39,7 +39,7 @@ class Rivals:
         return self.fit()
 
     def fit(self, controls: Predictors | None = None) -> ChoiceFit | Missing:
-        """Every source has a coefficient, so only their differences mean anything."""
+        """Fit the source choice model. Every source has a coefficient, so only their differences mean anything."""
         indicators = {self.rows.sources[code]: self.rows.source == code for code in self.sources}
         return fit_choices(ordered_pairs(self.rows), indicators, controls)
 
@@ -56,7 +56,8 @@ class Rivals:
         return [too_rare(self.rows, code) for code in self.sources]
 
     def ranking(self) -> list[int]:
-        """The strongest first: by how many it has beaten, directly or through others, and then by its coefficient."""
+        """The sources, strongest first: by how many each has beaten, directly or through others, and then by its
+        coefficient."""
         beaten = np.isfinite(shortest_path(self.wins > 0, unweighted=True)).sum(axis=1)
         strength = np.zeros(len(beaten)) if isinstance(self.model, Missing) else self.model.beta.round(9)
         return [int(source) for source in np.lexsort((-strength, -beaten))]

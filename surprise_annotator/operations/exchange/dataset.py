@@ -29,7 +29,7 @@ class Dataset:
 
     @classmethod
     def of_file(cls, path: Path, ratings: Ratings) -> Self:
-        """`ratings` were loaded from `path`, which is a study or a table."""
+        """Make a dataset of `ratings`, which were loaded from the study or table at `path`."""
         return cls.of_study(path, ratings, *read_study(path)) if is_database(path) else cls(path, ratings)
 
     @classmethod
@@ -50,14 +50,14 @@ class Dataset:
         return self.ratings.screen if self.study else Screen(self.ratings.of_people.annotators)
 
     def typed_texts(self) -> list[Typed]:
-        """What the lead typed, of all that a report prints."""
+        """The texts in a report that the lead typed."""
         if self.study:
             return texts_in_report(self.whole_study or self.study, self.study)
         name = screened(self.screen, [("the file’s name", self.path.name)])
         return name + texts_in_codebook(self.screen, self.ratings.codebook)
 
     def for_publishing(self) -> Self:
-        """The dataset less any wording that may name somebody."""
+        """The dataset without any wording that may name somebody."""
         return replace(self, ratings=with_wording_withheld(self.ratings, self.screen))
 
     def rows(self, exclude: Collection[str]) -> pd.DataFrame:
@@ -68,7 +68,7 @@ class Dataset:
     @property
     def model_names(self) -> frozenset[str]:
         rounds = self.study.rounds if self.study else ()
-        return self.ratings.model_names | {model.name for each in rounds for model in each.models}
+        return self.ratings.model_names | {model.name for study_round in rounds for model in study_round.models}
 
     def codes(self) -> dict[str, str]:
         """A code per person: the one that the study has stored, or else the next that is free.
@@ -78,13 +78,15 @@ class Dataset:
         answers = ["stem_id", "source", *self.ratings.codebook.keys, *VOTES]
         rounds = self.study.rounds if self.study else ()
         # Somebody with no answers has no digest, and "~" sorts after every digest.
-        digests = {person.name: "~" for each in rounds for person in each.annotators}
+        digests = {person.name: "~" for study_round in rounds for person in study_round.annotators}
         for name, rows in (
             self.ratings.of_people.with_excluded().table.sort_values(["stem_id", "source"]).groupby("annotator")
         ):
             digests[str(name)] = hashlib.sha256(repr(rows[answers].to_numpy().tolist()).encode()).hexdigest()
         stored = self.study.codes if self.study else {}
-        taken = [*stored.values(), *(each.code for each in self.study.erased if each.code)] if self.study else []
+        taken = (
+            [*stored.values(), *(erasure.code for erasure in self.study.erased if erasure.code)] if self.study else []
+        )
         new = sorted(digests.keys() - stored.keys(), key=lambda name: (digests[name], name))
         digits = min((len(code) - 1 for code in taken), default=len(str(len(new))))
         first = 1 + max((int(code[1:]) for code in taken), default=0)

@@ -45,7 +45,7 @@ class Typed:
 
 
 def texts_in_report(study: Study, shown: Study) -> list[Typed]:
-    """`shown` is the round of the study that the report is on."""
+    """The typed texts that a report prints. `shown` is the round of the study that the report is on."""
     screen = screen_of(study)
     texts = [(TITLE, study.report.title), ("the study’s name", study.name), *_reasons(shown)]
     for held in shown.rounds:
@@ -88,7 +88,7 @@ def texts_in_endings(study: Study, shown: Study) -> list[Typed]:
 
 
 def all_texts(study: Study) -> list[Typed]:
-    """Those of every round. A text that stands in several places comes once."""
+    """The typed texts of every round. A text that stands in several places comes once."""
     texts = [typed for held in study.rounds for typed in texts_in_report(study, held) + texts_in_stories(study, held)]
     first_places: dict[str, Typed] = {}
     for typed in texts:
@@ -102,7 +102,7 @@ def withheld(texts: Iterable[Typed]) -> list[str]:
 
 
 def screened(screen: Screen, texts: Iterable[tuple[str, str]], remedy: Remedy = Remedy.REWORD) -> list[Typed]:
-    """`texts` are pairs of a place and what stands there."""
+    """Check texts for people's names. `texts` are pairs of a place and the text that stands there."""
     return [Typed(place, text, tuple(sorted(screen.names_in(text))), remedy) for place, text in texts if text]
 
 
@@ -134,7 +134,8 @@ def _levels(held: Study) -> Iterator[tuple[str, str]]:
 
 
 def _values(study: Study) -> Iterator[tuple[str, str]]:
-    """What is known of readers is only in the export of ratings, which has their names anyway."""
+    """The values of attributes that may be published. What is known of readers is only in the export of ratings, which
+    has their names anyway."""
     for attribute in study.attributes:
         if attribute.subject is not Subject.READER:
             for value in dict.fromkeys(attribute.values.values()):
@@ -154,7 +155,7 @@ def _on_endings(held: Study) -> Iterator[tuple[str, str]]:
 
 
 def _wording(codebook: Codebook) -> list[tuple[str, str]]:
-    """Only what the lead wrote is listed, and not what came with the program."""
+    """The wording that the lead wrote, without any that came with the program."""
     texts = [
         ("the codebook’s name", codebook.name),
         ("the codebook’s instructions", codebook.instructions),
@@ -170,7 +171,7 @@ def _wording(codebook: Codebook) -> list[tuple[str, str]]:
 
 
 def _questions(held: Study) -> Iterator[tuple[str, str]]:
-    """A report does not print the consent text or the attention checks."""
+    """The wording of the questions that a report prints. It does not print the consent text or the attention checks."""
     for item in questionnaire_of(held).items:
         if not item.right and not is_preset(item):
             yield f"the question “{item.key}”", item.text

@@ -44,7 +44,7 @@ def report_files(report: Report, target: Path, progress: Callable[[int, int], No
 
 
 def write_files(files: Mapping[Path, bytes], inputs: Iterable[Path] = ()) -> None:
-    """Nothing is replaced until every file has been written."""
+    """Write the files, and replace nothing until every one has been written."""
     inputs = tuple(inputs)
     with ExitStack() as together:
         for path, content in files.items():

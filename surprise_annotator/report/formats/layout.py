@@ -21,7 +21,7 @@ _BEFORE_NUMBER = re.compile(r"(?<=[\u0590-\u06ff])(?=, −?\d+\.\d)")
 
 
 def printable(text: str) -> str:
-    """Less the control characters that pasted text brings, and that XML and TeX refuse."""
+    """The text without the control characters that pasted text brings, and that XML and TeX refuse."""
     text = _CONTROLS.sub("", re.sub("\r\n?|[\v\f]", "\n", text))
     return _BEFORE_NUMBER.sub("\N{LEFT-TO-RIGHT MARK}", text)
 
@@ -41,7 +41,7 @@ def stays_whole(table: Table) -> bool:
 
 
 def panels(table: Table) -> list[Panel]:
-    """The table whole if it fits. Else in parts, one below the other, that each repeat the rows' names."""
+    """Split a table that is too wide into parts, one below the other, that each repeat the rows' names."""
     least = [_narrowest(table, at) for at in range(len(table.columns))]
     names = list(takewhile(lambda at: not table.is_numeric(at), range(len(least)))) or [0]
 

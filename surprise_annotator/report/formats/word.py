@@ -78,7 +78,8 @@ def document(report: Report, draw: Draw) -> bytes:
 
 
 def _write(paragraph: Paragraph, text: str) -> None:
-    """Word works out no direction by itself: it goes by the paragraph's, and by each run's."""
+    """Write a text with its direction. Word does not work the direction out, but goes by the paragraph's and by each
+    run's."""
     text = printable(text)
     backwards = runs_right_to_left(text)
     if backwards:

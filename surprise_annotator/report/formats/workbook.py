@@ -97,7 +97,7 @@ def _table(book: Any, sheet: Any, table: Table, label: str) -> None:
 
 
 def _fit_row(sheet: Any, row: int, cells: Sequence[object], widths: Sequence[int], size: int = FONT_SIZE) -> None:
-    """Only some spreadsheets make a row as tall as its wrapped text when they open a file."""
+    """Make a row as tall as its wrapped text, because only some spreadsheets do that when they open a file."""
     lines = (
         sum(len(textwrap.wrap(line, width - 2)) or 1 for line in str(cell).split("\n"))
         for cell, width in zip(cells, widths, strict=True)

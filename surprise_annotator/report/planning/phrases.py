@@ -33,7 +33,7 @@ def taste_unit(plan: Plan) -> str:
 
 
 def split(share: float) -> str:
-    """`60 to 40`."""
+    """A share in words, such as `60 to 40`."""
     wins = round(100 * share)
     return f"{wins} to {100 - wins}"
 
@@ -50,5 +50,5 @@ def hours(value: float) -> str:
 
 
 def chance(share: float) -> str:
-    """A simulation never shows that something is certain."""
+    """A simulated chance in words. It is never given as certain, because a simulation cannot show that."""
     return "over 99%" if share > 0.99 else percent(share)

@@ -11,7 +11,7 @@ from surprise_annotator.study.stems import Role
 
 
 def pilot_of(dataset: Dataset, options: Options, tick: Tick = lambda: None) -> Pilot:
-    """Before its first ballot, a study still says how many endings its stems have."""
+    """What a file can tell a plan. Before its first ballot, a study still says how many endings its stems have."""
     pilot = learn_from(dataset.ratings.of_people, options, tick)
     stems = dataset.study.stems if dataset.study else ()
     endings = [len(stem.endings) for stem in stems if stem.role is Role.RATED and len(stem.endings) > 1]

@@ -18,14 +18,14 @@ from surprise_annotator.text.words import counted, listed, rounded
 
 
 def as_dict(plan: Plan) -> dict[str, Any]:
-    """A `Missing` at KEY becomes null, with its reason at KEY_reason."""
+    """The plan as plain data. A `Missing` at KEY becomes null, with its reason at KEY_reason."""
     rest = {name: value for name, value in vars(plan).items() if name != "design"}
     written = {"verdict": verdict(plan), "preregistration": preregistration.paragraph(plan)}
     return record({"version": __version__} | vars(plan.design) | rest | written)
 
 
 def sections(plan: Plan, *, figures: bool) -> list[Section]:
-    """Where there can be no figures, the curves are tables."""
+    """The sections of a plan. Where there can be no figures, the curves are tables."""
     found = [Section("Is it enough?", (verdict(plan), _effort(plan), _power_table(plan)))]
     if isinstance(plan.cheapest, Cheapest):
         found.append(Section("The cheapest design", tuple(_cheapest(plan, plan.cheapest))))

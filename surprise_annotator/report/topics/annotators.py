@@ -29,7 +29,7 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
 
 
 def summary(results: Results) -> Iterator[Finding]:
-    """That nobody stands out is no main finding."""
+    """The summary's line on annotators. It has none if nobody stands out."""
     checks = {} if isinstance(results.annotators, Missing) else results.annotators
     if _flags_of_the_excluded(results) or any(check.flags for check in checks.values()):
         yield Finding(finding(results), Weight.UNCLEAR)
@@ -41,7 +41,7 @@ def methods(evidence: Evidence) -> Iterator[str]:
 
 
 def finding(results: Results) -> str:
-    """An exclusion removes answers, but not the evidence on which it may have rested."""
+    """The finding on annotators. An exclusion removes answers, but not the evidence on which it may have rested."""
     excluded = [_with_kinds(name, flags) for name, flags in _flags_of_the_excluded(results).items()]
     if not excluded:
         return _finding_on_the_rest(results, "No annotator is flagged")
@@ -50,7 +50,8 @@ def finding(results: Results) -> str:
 
 
 def _flags_of_the_excluded(results: Results) -> dict[str, tuple[Flag, ...]]:
-    """Somebody with only some ballots excluded is left to the ordinary checks, if those still flag them."""
+    """The flags of the excluded annotators. Somebody with only some ballots excluded is left to the ordinary checks, if
+    those still flag them."""
     if isinstance(results.with_excluded, Missing):
         return {}
     checks = {} if isinstance(results.annotators, Missing) else results.annotators
@@ -126,7 +127,7 @@ def annotators_table(results: Results) -> Table | Missing:
 
 
 def flags_table(results: Results) -> Table | None:
-    """There is no table when nobody is flagged."""
+    """The table of flags. There is none when nobody is flagged."""
     annotators = {} if isinstance(results.annotators, Missing) else results.annotators
     rows = [(name, flag.kind.value, flag.reason) for name, found in annotators.items() for flag in found.flags]
     for name, flags in _flags_of_the_excluded(results).items():

@@ -27,7 +27,7 @@ MIXED = "a mixed model"
 
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
-    """A report has the finding at the end of its section on the regression."""
+    """The section on the checks. A report puts their finding at the end of its section on the regression."""
     results = evidence.results
     if isinstance(results.votes, Missing):
         return
@@ -45,7 +45,7 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
 
 
 def _without_criteria(results: Results, output: Output) -> Iterator[Part]:
-    """Of these checks, votes alone allow only the one on position."""
+    """The checks for a table of votes alone, which allows only the one on position."""
     if isinstance(results.position_bias, Missing):
         return
     blocks: list[Block] = []
@@ -112,7 +112,8 @@ def _position_bias(results: Results) -> Iterator[str]:
 
 
 def bootstrap_table(results: Results, with_intervals: bool) -> Table | Missing:
-    """Its intervals would be a second set for the same odds ratios, so only a workbook has them."""
+    """The bootstrap's table. Only a workbook has it, as its intervals would be a second set for the same odds
+    ratios."""
     found = results.bootstrap
     if isinstance(found, Missing):
         return found

@@ -22,9 +22,9 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
 def amount_finding(found: ClueResults) -> str:
     means = {source: result.sentences for source, result in found.by_source.items()}
     fewest, most = min(means, key=means.__getitem__), max(means, key=means.__getitem__)
-    said = f"Annotators marked {rounded(found.overall.sentences, '.1f')} sentences of the stem per ending as clues"
+    sentence = f"Annotators marked {rounded(found.overall.sentences, '.1f')} sentences of the stem per ending as clues"
     low, high = rounded(means[fewest], ".1f"), rounded(means[most], ".1f")
-    return f"{said}." if low == high else f"{said}, from {low} for {fewest} to {high} for {most}."
+    return f"{sentence}." if low == high else f"{sentence}, from {low} for {fewest} to {high} for {most}."
 
 
 def agreement_finding(result: ClueResult) -> str:

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
-    """A report has the finding and the figure in its section on the ratings."""
+    """The section on correlations. A report puts the finding and the figure in its section on the ratings."""
     results = evidence.results
     if not results.codebook.keys:
         return

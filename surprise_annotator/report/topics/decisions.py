@@ -46,13 +46,13 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
 
 
 def excluded_annotators(results: Results) -> list[str]:
-    """Those who are left out altogether, by decision or for this run."""
-    decided = [each.annotator for each in results.decisions.exclusions if not each.stem_id]
+    """The annotators who are left out altogether, by decision or for this run."""
+    decided = [exclusion.annotator for exclusion in results.decisions.exclusions if not exclusion.stem_id]
     return sorted({*decided, *results.options.exclude})
 
 
 def reasons(results: Results) -> list[str]:
-    """A person's flags stand beside the first exclusion that names them."""
+    """The reasons for the exclusions. A person's flags stand beside the first exclusion that names them."""
     flags = {} if isinstance(results.with_excluded, Missing) else dict(results.with_excluded.flags)
     stated = []
     for gone in results.decisions.exclusions:
@@ -62,7 +62,8 @@ def reasons(results: Results) -> list[str]:
 
 
 def caveats(results: Results) -> Iterator[str]:
-    """Annotators may be looking at these in a meeting, so they give no reason and no stem's id."""
+    """The caveats on exclusions. They give no reason and no stem's id, as annotators may be looking at them in a
+    meeting."""
     decisions = results.decisions
     if excluded := [*excluded_annotators(results), *_stems_and_ballots(results)]:
         yield f"Excluded from all results: {listed(excluded)}."
@@ -112,7 +113,7 @@ def finding(results: Results, whole: WithExcluded) -> str:
 
 
 def summary(results: Results) -> Iterator[Finding]:
-    """A conclusion that hangs on the exclusions is itself a main finding."""
+    """The summary's line on exclusions. A conclusion that depends on them is itself a main finding."""
     whole = results.with_excluded
     if results.counts.rows and not isinstance(whole, Missing) and _changed(results, whole):
         yield Finding(finding(results, whole))
@@ -156,8 +157,8 @@ def agreement_table(results: Results, whole: WithExcluded) -> Table | None:
 
 def _stems_and_ballots(results: Results) -> list[str]:
     exclusions = results.decisions.exclusions
-    stems = sum(not each.annotator for each in exclusions)
-    ballots = sum(bool(each.annotator and each.stem_id) for each in exclusions)
+    stems = sum(not exclusion.annotator for exclusion in exclusions)
+    ballots = sum(bool(exclusion.annotator and exclusion.stem_id) for exclusion in exclusions)
     return [counted(many, noun) for many, noun in ((stems, "stem"), (ballots, "single ballot")) if many]
 
 

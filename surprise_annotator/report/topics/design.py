@@ -134,7 +134,7 @@ def _seats(seats: Seats) -> Iterator[str]:
 
 
 def scales_table(codebook: Codebook) -> Table | None:
-    """Criteria that came without any wording have no table."""
+    """The table of the criteria's scales. Criteria that came without any wording have none."""
     low, high = str(codebook.scale[0]), str(codebook.scale[-1])
     if all(criterion.points[0] == low for criterion in codebook.criteria):
         return None

@@ -30,7 +30,7 @@ _WORDING = {
 
 
 def caveats(results: Results) -> Iterator[str]:
-    """Annotators may see this in a meeting, so it names no stem and no source."""
+    """The caveat on giveaways. It names no stem and no source, as annotators may see it in a meeting."""
     if stems := {giveaway.stem_id for giveaway in results.giveaways if giveaway.blatant}:
         yield (
             f"{counted(len(stems), 'stem')} went out with a text that could show at a glance who wrote an ending, so "

@@ -127,7 +127,7 @@ def checks_table(results: Results) -> Table | None:
 
 
 def _length_itself(results: Results) -> str:
-    """The term is fitted to the reference's comparison alone."""
+    """The effect of length itself, which is fitted to the reference's comparison alone."""
     if isinstance(results.length_model, Missing) or isinstance(grade := results.length_model.length.grade, Missing):
         return ""
     opening = f"Among the rivals of {results.reference}, and apart from source"

@@ -59,7 +59,7 @@ def tables(evidence: Evidence) -> Iterator[Block]:
 
 
 def stories_table(found: tuple[Story, ...]) -> Table:
-    """A story's id is given only where its title does not tell it from the others."""
+    """The table of stories. A story's id is given only where its title does not tell it from the others."""
     titles = Counter(story.title for story in found)
 
     def name(story: Story) -> str:

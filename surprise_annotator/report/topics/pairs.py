@@ -38,7 +38,7 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
 
 
 def pairs_table(results: Results, limit: int) -> Table | Missing:
-    """Past `limit` pairs, the table keeps those that share the most endings."""
+    """The table of pairs of annotators. Past `limit` pairs, it keeps those that share the most endings."""
     if isinstance(results.pairs, Missing):
         return results.pairs
     pairs = list(results.pairs)

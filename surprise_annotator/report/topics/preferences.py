@@ -131,7 +131,8 @@ def _same_rivals(results: Results) -> bool:
 
 
 def source_model_table(results: Results) -> Table | Missing | None:
-    """Where the ballots differ in their sources, this form can point the wrong way, and is not shown."""
+    """The table of Bissell et al.'s source model. It is not shown where the ballots differ in their sources, as it can
+    then point the wrong way."""
     model = results.source_model
     if isinstance(model, Missing):
         return model

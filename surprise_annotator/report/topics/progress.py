@@ -41,7 +41,7 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
 
 
 def finding(progress: Mapping[str, Progress], planned: bool) -> str:
-    """`planned` is false for a ratings table, which does not say what is still to come."""
+    """A sentence on progress. `planned` is false for a ratings table, which does not say what is still to come."""
     if not progress:
         return "There is no work to show yet. A study needs annotators, and stems with two or more endings."
     everybody = progress.values()

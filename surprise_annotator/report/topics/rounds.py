@@ -42,7 +42,7 @@ def caveats(results: Results) -> Iterator[str]:
 
 
 def finding(results: Results) -> str | None:
-    """It compares the last two rounds, on the criteria that both have."""
+    """Compare the last two rounds, on the criteria that both have."""
     by_round = _by_round(results)
     if not by_round or isinstance(results.agreement, Missing):
         return None

@@ -92,7 +92,8 @@ def uneven_blanks(results: Results) -> Iterator[str]:
 
 
 def summary(results: Results) -> Iterator[Finding]:
-    """Where there are votes, they are the main result, and the ratings are left to their own section."""
+    """The summary's lines on ratings. Where there are votes, those are the main result, and the ratings are left to
+    their own section."""
     if not isinstance(results.votes, Missing):
         return
     if clear := _clear(results):
@@ -178,7 +179,7 @@ def ratings_table(results: Results) -> Table | Missing:
 
 
 def rating_contrasts_table(results: Results, limit: int) -> Table | Missing:
-    """Past `limit` rows, the table keeps only the pairs with the reference."""
+    """The table of contrasts between sources. Past `limit` rows, it keeps only the pairs with the reference."""
     if isinstance(results.contrasts, Missing):
         return results.contrasts
     names, cut = criterion_names(results), len(results.contrasts) > limit
@@ -231,7 +232,7 @@ def distributions_chart(results: Results) -> Chart | Missing:
         for axes, (key, name) in zip(grid, names.items(), strict=False):
             starts = [0.0] * len(ratings)
             for at, (point, band) in enumerate(scale.items()):
-                shares = [[found[key].shares[each] for each in band] for found in ratings.values()]
+                shares = [[found[key].shares[point] for point in band] for found in ratings.values()]
                 widths = [sum(share for share in own if not isinstance(share, Missing)) for own in shares]
                 axes.barh(
                     range(len(ratings)), widths, 0.8, starts, color=colours(at), ec=palette.paper, lw=0.6, label=point

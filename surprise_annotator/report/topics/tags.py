@@ -76,7 +76,8 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
 
 
 def summary(results: Results) -> Iterator[Finding]:
-    """The summary is short, so it takes only the widest clear gap in the codebook's tags."""
+    """The summary's lines on tags. The summary is short, so it takes only the widest clear gap in the codebook's
+    tags."""
     if not isinstance(results.tags, Missing) and (gaps := _clear_gaps(_from_the_codebook(results.tags))):
         yield Finding(f"{_gap_claim(results, gaps[0])}{if_only_these(gaps[0].grade)}.")
 
@@ -163,7 +164,7 @@ def _votes(results: Results, tags: Tags) -> Iterator[str]:
 
 
 def _is_lost(tag: TagResult) -> bool:
-    """Whether its link with the votes is clear only until source, position and length are held equal."""
+    """Whether a tag's link with the votes is clear only until source, position and length are held equal."""
     return tag.vote.grade is Grade.UNCLEAR and tag.vote.lowered_by is Step.ADJUSTMENT
 
 

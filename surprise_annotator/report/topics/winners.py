@@ -121,9 +121,9 @@ def other_gaps(results: Results, gaps: Sequence[Gap]) -> Iterator[str]:
 
 def _about_equal(model: SourceChoiceModel, comparison: Comparison) -> Iterator[str]:
     """The sources that are about equal to the baseline. A share that another sentence gives is not repeated."""
-    given = [{gap.first, gap.second} for gap in (*comparison.level, *comparison.clear)]
+    pairs = [{gap.first, gap.second} for gap in (*comparison.level, *comparison.clear)]
     equals = [
-        gap.second if {gap.first, gap.second} in given else _rivals([gap])
+        gap.second if {gap.first, gap.second} in pairs else _rivals([gap])
         for gap in model.contrasts
         if gap.about_equal and gap.first == comparison.baseline
     ]
@@ -135,7 +135,7 @@ def _about_equal(model: SourceChoiceModel, comparison: Comparison) -> Iterator[s
 
 
 def _rivals(gaps: Sequence[Gap]) -> str:
-    """As in “owl (57 to 43) and wren (80 to 20)”."""
+    """List rivals with their shares, as in “owl (57 to 43) and wren (80 to 20)”."""
 
     def with_evidence(gap: Gap) -> str:
         if not isinstance(gap.share, Missing):

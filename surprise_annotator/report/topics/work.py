@@ -42,7 +42,7 @@ def hours_parts(evidence: Evidence, output: Output) -> Iterator[Part]:
         "Unfinished and excluded work counts. Other is consent, questions and the card game. "
         "Long pauses and meetings are not counted, nor is work that has not been sent back."
     )
-    yield tabulate("Hours", "Each person’s active time, to pay from.", heads, rows, note)
+    yield tabulate("Hours", "Each person’s active time, for working out their pay.", heads, rows, note)
 
 
 PRACTICE = Topic("Practice", practice_parts, page="Progress", needs_ballots=False)

@@ -24,7 +24,6 @@ from surprise_annotator.tasks.questions.presets import questionnaire_of
 from surprise_annotator.tasks.questions.replies import about_themselves, known_stories, people
 
 Row = tuple[object, ...]
-Rows = Callable[[Study, Log], Iterable[Row]]
 
 
 def fieldwork(study: Study, whole_study: Study, log: Log) -> Fieldwork:

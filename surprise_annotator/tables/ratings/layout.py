@@ -185,7 +185,8 @@ class _Search:
         }
 
     def _marks_of_models(self) -> dict[str, Places]:
-        """A column `model` that holds marks but for the odd slip, and that the user has not named as something else."""
+        """Find a column `model` that holds marks, apart from a rare error, and that the user has not named as something
+        else."""
         if any(folded(piece) == MODEL for theirs in self._chosen.values() for piece in pieces(theirs, "+,")):
             return {}
         for place, heading in enumerate(self._cells.headings):
@@ -210,7 +211,7 @@ class _Search:
         return [tuple(found) for found in places] if all(len(found) == 1 for found in places) else []
 
     def _listed_ids(self) -> dict[str, dict[str, str]]:
-        """The parts, where the user listed several headings for an id."""
+        """The parts of a row, if the user listed several headings for an id."""
         name = next((name for name in IDS if name in self._lists), None)
         if name is None:
             return {}
@@ -235,7 +236,7 @@ class _Search:
         return [name for name in (*self._ratings, *VOTE_COLUMNS) if name in self._found]
 
     def _slots(self) -> dict[str, dict[str, str]]:
-        """The parts, where an id has a column in each."""
+        """The parts of a row, if an id has a column in each part."""
         answered = {label for name in self._answers() for label in self._found[name]} - {PLAIN}
         rated_plainly = any(PLAIN in self._found[key] for key in self._ratings)
         for name in ("source", "annotator", "stem_id"):
@@ -250,7 +251,7 @@ class _Search:
         return {}
 
     def _ids_in_labels(self) -> dict[str, dict[str, str]]:
-        """The parts, where the labels are the ids that have no column."""
+        """The parts of a row, if the headings' labels are the ids that have no column."""
         lacking = [name for name in IDS if PLAIN not in self._found[name] and name not in (*self._given, *self._chosen)]
         every = dict.fromkeys(label for name in self._answers() for label in self._found[name] if label != PLAIN)
         labels = [label for label in every if not _SUMMARY.fullmatch(folded(label))]
@@ -299,7 +300,7 @@ class _Search:
                     yield heading, texts
 
     def _spread_lists(self, labels: Sequence[str]) -> None:
-        """Give each part its own of the headings that the user listed, in their order."""
+        """Share out the headings that the user listed among the parts, in their order."""
         for name, items in self._lists.items():
             if len(items) != len(labels):
                 self._complain(name, f"It is given {len(items)} headings, and needs one for each ending in a row.")
@@ -321,7 +322,7 @@ class _Search:
         for (name, label), places in self._twins.items():
             if name in layout.columns and (label in labels or (label == PLAIN and name in layout.shared)):
                 twins = " and ".join(quoted(self._cells.headings[place]) for place in places[:4])
-                self._complain(name, f"The headings {twins} each fit. Rename or remove all but one.")
+                self._complain(name, f"The headings {twins} could each be this column. Rename or remove all but one.")
         complained = {problem.column for problem in self._problems}
         for name in self._found:
             needed = name == "stem_id" or (name in (*IDS, *self._ratings) and self._chosen.get(name) != "")

@@ -86,8 +86,8 @@ def test_high_against_low_counts_players_as_well_as_ratings():
 
 def test_the_rule_difference_is_no_bust_less_bust_with_welchs_interval():
     twin = replace(GAME, game="twin", rule=Rule.NO_BUST, bound=3)
-    given = {"bust": [3, 4, 5, 5], "twin": [1, 1, 2]}
-    rows = [(f"{game}{n}", game, 1, rating) for game, ratings in given.items() for n, rating in enumerate(ratings)]
+    ratings = {"bust": [3, 4, 5, 5], "twin": [1, 1, 2]}
+    rows = [(f"{game}{n}", game, 1, rating) for game, ratings in ratings.items() for n, rating in enumerate(ratings)]
     result = compare(CardRatings(table_of(rows), [GAME, twin])).rule_difference
     (point,) = result.points.to_dict("records")
     # R: t.test(c(1, 1, 2), c(3, 4, 5, 5))

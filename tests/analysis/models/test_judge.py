@@ -107,18 +107,18 @@ def test_a_model_like_a_careful_person_passes_and_is_accused_of_nothing():
     found = judged(ballots("bot", noise=0.3))
     assert found.passes
     assert (found.winner.match, found.regression["twist"].match) == (Match.SAME, Match.SAME)
-    said = " ".join(findings.checks(found, NAMES))
-    assert "no clear bias for a position" in said
-    assert "(bot_zero) do not clearly differ" in said
-    assert "Its winner is the people’s: human." in said
+    text = " ".join(findings.checks(found, NAMES))
+    assert "no clear bias for a position" in text
+    assert "(bot_zero) do not clearly differ" in text
+    assert "Its winner is the people’s: human." in text
 
 
 def test_the_findings_say_when_no_criterion_could_be_tested():
     """Eight stems give each person 48 ratings, but only 24 on a criterion."""
     for stems, is_untested in ((8, True), (10, False)):
-        said = findings.checks(judged(ballots("bot", stems), people(stems)), NAMES)[0]
-        assert "on all ratings together" in said
-        assert ("No single criterion has enough ratings" in said) == is_untested
+        text = findings.checks(judged(ballots("bot", stems), people(stems)), NAMES)[0]
+        assert "on all ratings together" in text
+        assert ("No single criterion has enough ratings" in text) == is_untested
 
 
 def test_a_model_is_not_called_simulated_for_being_held_against_simulated_people():

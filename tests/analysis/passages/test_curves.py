@@ -97,8 +97,8 @@ def test_reveal_surprise_is_set_against_the_original_ending_alone():
         ],
         columns=["stem_id", "source", "annotator", "predictable", "most", "least"],
     )
-    given = passage_ratings(rows, questions={f"s{n}": QUESTION for n in range(5)})
-    relations = curves(given, original_endings(Ratings(endings, bare_codebook(["predictable"])))).reveal.relations
+    rated = passage_ratings(rows, questions={f"s{n}": QUESTION for n in range(5)})
+    relations = curves(rated, original_endings(Ratings(endings, bare_codebook(["predictable"])))).reveal.relations
     assert (relations["predictable"].rho, relations["predictable"].p) == pytest.approx((-1, 2 / 120))
     assert isinstance(relations["most"].rho, Missing)
 

@@ -20,7 +20,8 @@ from surprise_annotator.analysis.planning.world import PAPER_EFFECTS, Split, pap
 from surprise_annotator.analysis.plumbing.arrays import arrange, select
 from surprise_annotator.analysis.plumbing.values import Grade, Missing
 from surprise_annotator.analysis.regression.ballots import adjusted_model, ballot_estimates, ballot_model
-from surprise_annotator.analysis.winners.choice import sets_of_rivals, source_estimate
+from surprise_annotator.analysis.winners.choice import source_estimate
+from surprise_annotator.analysis.winners.rivals import sets_of_rivals
 from tests.simulated import as_ratings
 
 SOURCES = np.array(["a", "b", "c", "d"])

@@ -20,7 +20,7 @@ def worked():
     """Ann: 6 minutes on consent, 30 on practice in two goes, an hour in the pilot, and 15 minutes on a later draft."""
     study = start_round(asking_study((), stems=3), "pilot", stems=["by-saki-1"], practice=["by-saki-0"])
     study, log = deal(change_ending(study, "by-saki-0", "human", reference=(1, 1, 2, 3, 4, 5))), Log()
-    task = {given.stem_id: given.task for given in study.assignments_of("ann")}
+    task = {assignment.stem_id: assignment.task for assignment in study.assignments_of("ann")}
     log.record(study.owner("ann"), consent_field(CONSENT), True, 360)
     submit(log, task["by-saki-0"], ballot(3), 1200)
     submit(log, task["by-saki-0"], ballot(1), 600)
@@ -43,4 +43,4 @@ def test_every_hour_of_every_round_is_in_the_export(tmp_path, cli):
 def test_practice_is_judged_as_first_submitted():
     study, log = worked()
     (compared,) = practice_comparisons(study.rounds[0], log).values()
-    assert [each.criterion for each in compared if each.is_miss] == [0, 1, 5]
+    assert [comparison.criterion for comparison in compared if comparison.is_miss] == [0, 1, 5]

@@ -42,7 +42,8 @@ def test_a_study_gives_back_the_table_that_it_took(tmp_path, name):
     table = load_ratings(source).table
     sources = table.groupby("stem_id")["source"].unique()
     stems = [
-        Stem(stem_id, "Stem", tuple(Ending(s, "End") for s in [*each, "unrated"])) for stem_id, each in sources.items()
+        Stem(stem_id, "Stem", tuple(Ending(s, "End") for s in [*own_sources, "unrated"]))
+        for stem_id, own_sources in sources.items()
     ]
     create_study(tmp_path / "a.study", new_study("A", default_codebook(), stems))
     import_ratings(tmp_path / "a.study", source)
@@ -107,7 +108,7 @@ def test_a_draft_is_neither_replaced_nor_counted(tmp_path, saved):
     with sitting_at(packet) as sitting:
         sitting.rate(3)
     merge(study, [packet])
-    assignment = next(each for each in read_study(study)[0].assignments if each.annotator == "ann")
+    assignment = next(assignment for assignment in read_study(study)[0].assignments if assignment.annotator == "ann")
     with pytest.raises(WouldReplace, match="has “3” here"):
         import_ratings(study, saved(BALLOT))
     import_ratings(study, saved(HEAD + f"by-saki-0,{assignment.order[1]},ann,1,,,\n"))

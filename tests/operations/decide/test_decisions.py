@@ -136,7 +136,9 @@ def pin(path, stem_id):
 def test_results_use_the_pinned_form_and_count_the_revisions(tmp_path):
     path = piloted(tmp_path)
     before = load_ratings(path).table
-    revised, taken_back, commented = (each for each in pin(path, "by-saki-0").assignments if each.pinned)
+    revised, taken_back, commented = (
+        assignment for assignment in pin(path, "by-saki-0").assignments if assignment.pinned
+    )
     with editing(path) as file:
         old = last_submission(file.log, revised.task)
         submit(file.log, revised.task, replace(old, most=old.least, least=old.most))
@@ -150,14 +152,14 @@ def test_results_use_the_pinned_form_and_count_the_revisions(tmp_path):
 def test_of_a_pinned_conflict_the_leads_choice_counts(tmp_path):
     path = piloted(tmp_path)
     with editing(path) as file:
-        given = next(each for each in file.study.assignments if each.stem_id == "by-saki-0")
-        one = last_submission(file.log, given.task)
+        assignment = next(assignment for assignment in file.study.assignments if assignment.stem_id == "by-saki-0")
+        one = last_submission(file.log, assignment.task)
         other = replace(one, most=one.least, least=one.most)
-        file.log.record(given.task, BALLOT, other, replacing=[])
+        file.log.record(assignment.task, BALLOT, other, replacing=[])
     pin(path, "by-saki-0")
     assert load_ratings(path).left_out == {"in conflict": 1}
     with editing(path) as file:
-        file.log.record(given.task, BALLOT, other)
-        submit(file.log, given.task, one)
+        file.log.record(assignment.task, BALLOT, other)
+        submit(file.log, assignment.task, one)
     voted = load_ratings(path).table.query("stem_id == 'by-saki-0' and annotator == @given.annotator and most == 1")
-    assert list(voted["source"]) == [given.order[other.most]]
+    assert list(voted["source"]) == [assignment.order[other.most]]

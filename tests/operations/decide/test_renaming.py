@@ -27,7 +27,9 @@ def test_a_table_with_a_former_name_does_not_add_the_person_twice(cli, tmp_path)
     cli("exclude", path, "--annotator", "ann", "--reason", "Ann was in a hurry")
     cli("rename", path, "--annotator", "ann", "--to", "P1")
     assert "Write “P1” instead" in cli("import", path, tmp_path / "out.csv", status=1).output
-    assert [(each.annotator, each.reason) for each in read_study(path)[0].exclusions] == [("P1", "Ann was in a hurry")]
+    assert [(exclusion.annotator, exclusion.reason) for exclusion in read_study(path)[0].exclusions] == [
+        ("P1", "Ann was in a hurry")
+    ]
 
 
 def test_renaming_sources_changes_no_result_in_any_round(cli, tmp_path):

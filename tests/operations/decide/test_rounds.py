@@ -42,8 +42,8 @@ def results(cli, path, *options):
 def test_a_pilot_hands_out_some_stems_and_the_next_round_the_others(cli, tmp_path):
     path = tmp_path / "a.study"
     create_study(path, make_study(5))
-    said = cli("round", path, "pilot", "--stems", 2, "--annotators", "ann").stdout
-    assert said == "“pilot” has 2 stems to rate and 1 annotator. In reserve: 3 stems.\n"
+    output = cli("round", path, "pilot", "--stems", 2, "--annotators", "ann").stdout
+    assert output == "“pilot” has 2 stems to rate and 1 annotator. In reserve: 3 stems.\n"
     cli("packets", path, "--out", tmp_path / "pilot")
     assert [packet.name for packet in (tmp_path / "pilot").iterdir()] == ["ann.packet"]
     cli("round", path, "main", "--annotators", "ann,bo")
@@ -59,8 +59,8 @@ def test_a_round_keeps_its_texts_and_codebook_while_the_next_mends_them_and_adds
     before = read_study(path)[0]
     stories = saved("stem_id,stem,source,ending\nby-saki-0,Mended.,extra,One more\nby-saki-0,Mended.,human,Mended too")
     codebook = saved(codebook_toml(revised_codebook()), "new.toml")
-    said = cli("round", path, "review", "--stems", "by-saki-0", "--stories", stories, "--codebook", codebook).stdout
-    assert "Initiatory was reworded in its question; Valence was dropped" in said
+    output = cli("round", path, "review", "--stems", "by-saki-0", "--stories", stories, "--codebook", codebook).stdout
+    assert "Initiatory was reworded in its question; Valence was dropped" in output
     pilot, review = read_study(path)[0].rounds
     assert (pilot.codebook, pilot.assignments) == (default_codebook(), before.assignments)
     assert pilot.stem_by_id["by-saki-0"] == before.stem_by_id["by-saki-0"]
@@ -71,7 +71,7 @@ def test_a_round_keeps_its_texts_and_codebook_while_the_next_mends_them_and_adds
 
 def test_a_round_that_has_not_gone_out_is_set_up_again():
     study = start_round(start_round(deal(make_study()), "mian", previous="pilot"), "main", stems="all")
-    assert [each.round for each in study.rounds] == ["pilot", "main"]
+    assert [study_round.round for study_round in study.rounds] == ["pilot", "main"]
     assert len(with_role(study, Role.RATED)) == 3
     assert set_codebook(study, revised_codebook()).rounds[0].codebook == default_codebook()
 

@@ -27,7 +27,7 @@ BOT = Rater("bot", Settings("tiny"), default_template())
 
 
 def rated(path):
-    return sorted(given.stem_id for given in read_study(path)[0].model_assignments)
+    return sorted(assignment.stem_id for assignment in read_study(path)[0].model_assignments)
 
 
 def change_first_stem(path, **changes):
@@ -42,10 +42,10 @@ def change_an_ending(path, text):
 def test_a_ballot_is_saved_by_source_with_its_model_prompt_settings_and_date(rate, study_path, server):
     assert rate("--temperature", "0", "--max-tokens", "900").stdout == "Saved 4 ballots.\n"
     study, log = read_study(study_path)
-    for given in study.model_assignments:
-        ballot, how = last_submission(log, given.task), ASKED.latest(log, given.task)
-        assert [ballot.ratings[given.order.index(source)][0] for source in SOURCES[:4]] == [1, 2, 3, 4]
-        assert (given.order[ballot.most], given.order[ballot.least]) == ("phi3", "human")
+    for assignment in study.model_assignments:
+        ballot, how = last_submission(log, assignment.task), ASKED.latest(log, assignment.task)
+        assert [ballot.ratings[assignment.order.index(source)][0] for source in SOURCES[:4]] == [1, 2, 3, 4]
+        assert (assignment.order[ballot.most], assignment.order[ballot.least]) == ("phi3", "human")
         assert ballot.comments[ballot.most] == "Worth 4."
         assert (how.model, how.served_model, how.temperature, how.max_tokens) == ("tiny", "tiny-2024", 0, 900)
         assert how.prompt in [call.prompt for call in server.calls]
@@ -56,7 +56,9 @@ def test_it_gets_the_whole_codebook_and_a_balanced_order_but_no_source_or_id(rat
     rate()
     codebook = read_study(study_path)[0].codebook
     wording = [codebook.instructions, codebook.most, codebook.least]
-    wording += [text for each in codebook.criteria for text in (each.definition, each.example, *each.points)]
+    wording += [
+        text for criterion in codebook.criteria for text in (criterion.definition, criterion.example, *criterion.points)
+    ]
     assert all(text in server.calls[0].prompt for text in wording)
     assert not any(secret in json.dumps(call.body) for call in server.calls for secret in ("saki", *SOURCES[1:4]))
     places = Counter((at, text[-1]) for call in server.calls for at, text in endings_in(call.prompt).items())
@@ -123,7 +125,9 @@ def test_a_valid_second_reply_is_kept_with_the_prompt_that_brought_it(rate, stud
     server.answer = lambda call: rates(call) if "An earlier reply" in call.prompt else reply("{", "length")
     rate()
     study, log = read_study(study_path)
-    assert all("An earlier reply" in ASKED.latest(log, given.task).prompt for given in study.model_assignments)
+    assert all(
+        "An earlier reply" in ASKED.latest(log, assignment.task).prompt for assignment in study.model_assignments
+    )
     assert len(rated(study_path)) == 4
 
 

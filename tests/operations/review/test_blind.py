@@ -116,14 +116,14 @@ def test_each_clean_up_is_accepted_by_itself():
     text = '<think>Hm.</think>\nSure, here is the ending:\n\n# Cat\n\n"Me," it said.'
     study = study_of(text)
     found = findings(study)
-    assert [each.kind for each in found] == [
+    assert [giveaway.kind for giveaway in found] == [
         GiveawayKind.REASONING,
         GiveawayKind.PREAMBLE,
         GiveawayKind.MARKDOWN,
         GiveawayKind.QUOTES,
     ]
     some = accept(study, [found[1]])
-    assert [each.kind for each in findings(some)] == [
+    assert [giveaway.kind for giveaway in findings(some)] == [
         GiveawayKind.REASONING,
         GiveawayKind.MARKDOWN,
         GiveawayKind.QUOTES,
@@ -135,11 +135,13 @@ def test_each_clean_up_is_accepted_by_itself():
 
 def test_what_only_the_lead_can_mend_is_listed_without_a_clean_up():
     found = findings(study_of("As an AI, I think it was the cat.", "A tale by H. H. Munro.", "H. H. Munro"))
-    assert [(each.kind, each.source, each.cleaned) for each in found] == [
+    assert [(giveaway.kind, giveaway.source, giveaway.cleaned) for giveaway in found] == [
         (GiveawayKind.NAME, "", ""),
         (GiveawayKind.NAME, "m", ""),
     ]
-    assert [each.kind for each in findings(study_of("In this short story, a cat takes a key."))] == [GiveawayKind.ABOUT]
+    assert [giveaway.kind for giveaway in findings(study_of("In this short story, a cat takes a key."))] == [
+        GiveawayKind.ABOUT
+    ]
     assert cleaned(study_of("<think>Only this.</think>")).text == "<think>Only this.</think>"
 
 
@@ -147,8 +149,10 @@ def test_what_only_the_lead_can_mend_is_listed_without_a_clean_up():
 def test_a_source_that_is_nearly_always_the_longest_is_listed(stems, longest, listed):
     endings = [(Ending("human", "Two words."), Ending("m", "So. " * (9 if n < longest else 2))) for n in range(stems)]
     found = findings(put_stems(make_study(0), [Stem(str(n), "Stem.", pair) for n, pair in enumerate(endings)]))
-    assert [(each.kind, each.source) for each in found] == [(GiveawayKind.LENGTH, "m")] * listed
-    assert all(f"longest in {longest} of {stems} stems: typically 9 words against 2" in each.detail for each in found)
+    assert [(giveaway.kind, giveaway.source) for giveaway in found] == [(GiveawayKind.LENGTH, "m")] * listed
+    assert all(
+        f"longest in {longest} of {stems} stems: typically 9 words against 2" in giveaway.detail for giveaway in found
+    )
 
 
 def test_stems_that_have_been_handed_out_are_past_reviewing():
@@ -171,7 +175,9 @@ def test_a_stem_whose_generation_failed_is_listed_before_it_is_fixed(generate, p
     server.answer = lambda call: reply("" if "Stem 1" in call.prompt else ENDING)
     generate(status=1)
     found = findings(read_study(path)[0])
-    assert [(each.kind, each.stem_id, each.source) for each in found] == [(GiveawayKind.MISSING, "by-saki-1", "m")]
+    assert [(giveaway.kind, giveaway.stem_id, giveaway.source) for giveaway in found] == [
+        (GiveawayKind.MISSING, "by-saki-1", "m")
+    ]
 
 
 def test_the_demo_s_endings_give_nothing_away():
@@ -196,7 +202,7 @@ def test_published_endings_raise_no_false_alarm(public_data):
     assert (len(study.stems), problems) == (23, [])
     # In these, the twentieth sentence from the end lies inside a speech.
     in_speech = {"the-bet", "a-work-of-art", "the-dream-of-an-hour", "witches-loaves", "the-hand", "dusk"}
-    assert {(each.kind, each.stem_id.partition("_")[2]) for each in findings(study)} == {
+    assert {(giveaway.kind, giveaway.stem_id.partition("_")[2]) for giveaway in findings(study)} == {
         (GiveawayKind.CUT, s) for s in in_speech
     }
 
@@ -218,5 +224,7 @@ def test_no_packet_is_written_while_an_ending_greets_the_user(cli, generate, pat
 def test_a_cut_inside_a_quotation_is_listed():
     text = "She turned. “I took it. I had to,” she said. Nobody spoke."
     whole = put_stems(make_study(0), [Stem("s", text, ())])
-    found = [[each.kind for each in findings(cut_story(whole, "s", text.index(at)))] for at in ("I had", "Nobody")]
+    found = [
+        [giveaway.kind for giveaway in findings(cut_story(whole, "s", text.index(at)))] for at in ("I had", "Nobody")
+    ]
     assert found == [[GiveawayKind.CUT], []]

@@ -27,7 +27,7 @@ def practice(codebook=None, **changes):
 
 
 def kinds(study):
-    return [each.kind for each in review(study, Log())]
+    return [giveaway.kind for giveaway in review(study, Log())]
 
 
 @pytest.mark.parametrize("reason", ["GPT-4 always does this.", "Flatter than the original.", "Typical of Phi3."])

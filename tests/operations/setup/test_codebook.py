@@ -35,6 +35,6 @@ def test_a_new_criterion_leaves_only_itself_to_rate():
 
 
 def test_ratings_on_another_scale_are_not_shown_and_return_with_their_own():
-    longer = replace(THREE, criteria=tuple(replace(each, points=tuple("1234567")) for each in THREE.criteria))
+    longer = replace(THREE, criteria=tuple(replace(criterion, points=tuple("1234567")) for criterion in THREE.criteria))
     assert ratings_so_far(ending_after(longer), longer) == [None] * 3
     assert set_codebook(set_codebook(rated(), longer), THREE).stems == rated().stems

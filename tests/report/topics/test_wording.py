@@ -39,13 +39,13 @@ def single(table, run):
     )
 
 
-def each(found, **changes):
+def with_all_changed(found, **changes):
     """A mapping of results, with the fields of some entries changed."""
     return {key: replace(one, **changes.get(key, {})) for key, one in found.items()}
 
 
 def with_terms(model, **changes):
-    return replace(model, terms=each(model.terms, **changes))
+    return replace(model, terms=with_all_changed(model.terms, **changes))
 
 
 def odds(ratio, p=0.01, **more):
@@ -86,7 +86,10 @@ def test_agreement_on_the_votes(base, changes, words):
 def test_each_verdict_on_the_ratings(base, verdict, opening, advice):
     figures = {"verdict": verdict, "adi": 0.5, "adi_chance": 0.9}
     results = replace(
-        base, agreement=each(base.agreement, x=figures | {"alpha_ordinal": 0.7}, y=figures | {"alpha_ordinal": 0.6})
+        base,
+        agreement=with_all_changed(
+            base.agreement, x=figures | {"alpha_ordinal": 0.7}, y=figures | {"alpha_ordinal": 0.6}
+        ),
     )
     assert agreement.finding(results) == (
         f"{opening} every criterion (α = .60 to .70; ADI = 0.50, against 0.90 by chance)."
@@ -96,39 +99,46 @@ def test_each_verdict_on_the_ratings(base, verdict, opening, advice):
 
 def test_verdicts_that_are_none(base, single):
     early, constant = {"verdict": Verdict.TOO_EARLY}, {"verdict": Verdict.CONSTANT}
-    assert agreement.finding(replace(base, agreement=each(base.agreement, x=early, y=constant))) == (
+    assert agreement.finding(replace(base, agreement=with_all_changed(base.agreement, x=early, y=constant))) == (
         "The ratings on y never vary, so they show nothing about agreement. "
         "Too few stems have two readers to judge agreement on x."
     )
-    assert agreement.finding(replace(base, agreement=each(base.agreement, x=early, y=early))).endswith("any criterion.")
+    assert agreement.finding(replace(base, agreement=with_all_changed(base.agreement, x=early, y=early))).endswith(
+        "any criterion."
+    )
     assert " on x (α" in agreement.finding(single)
 
 
 def test_a_tentative_alpha_is_not_tabled_as_acceptable(base):
     results = replace(
-        base, agreement=each(base.agreement, x={"verdict": Verdict.ACCEPTABLE}, y={"verdict": Verdict.GOOD})
+        base, agreement=with_all_changed(base.agreement, x={"verdict": Verdict.ACCEPTABLE}, y={"verdict": Verdict.GOOD})
     )
     assert [row[-1] for row in agreement.agreement_table(results).rows] == ["tentative", "good"]
 
 
 def test_flags_and_those_who_could_not_be_judged(base, case):
-    def said(**changes):
-        return annotators.finding(replace(base, annotators=each(base.annotators, **changes)))
+    def finding_with(**changes):
+        return annotators.finding(replace(base, annotators=with_all_changed(base.annotators, **changes)))
 
     flagged = {"flags": (Flag(FlagKind.RANDOM, "Why."),)}
-    assert said() == said(sim01={"compared_stems": 5}) == "No annotator is flagged."
-    assert said(sim02=flagged) == "The answers of 1 annotator stand out, which is no proof of a fault: sim02 (random)."
-    unjudged = said(sim01={"judged": False, "compared_stems": 1})
+    assert finding_with() == finding_with(sim01={"compared_stems": 5}) == "No annotator is flagged."
+    assert (
+        finding_with(sim02=flagged)
+        == "The answers of 1 annotator stand out, which is no proof of a fault: sim02 (random)."
+    )
+    unjudged = finding_with(sim01={"judged": False, "compared_stems": 1})
     assert unjudged.startswith("No annotator is flagged, but 1 of 4 annotators could not be judged against the others")
     assert "leniency" not in unjudged
-    assert "However, 1 of 4 annotators could not be judged for leniency" in said(
+    assert "However, 1 of 4 annotators could not be judged for leniency" in finding_with(
         sim01={"compared_stems": 4}, sim02=flagged
     )
     assert annotators.finding(case("unequal_rivals")).endswith(
         "with votes alone nobody could be judged against the others."
     )
     assert annotators.advice(base) is None
-    assert "talk to them" in annotators.advice(replace(base, annotators=each(base.annotators, sim02=flagged)))
+    assert "talk to them" in annotators.advice(
+        replace(base, annotators=with_all_changed(base.annotators, sim02=flagged))
+    )
 
 
 LIMITS = {"ci_low": 1.5, "ci_high": 2.5, "reader_ci_low": 1.1, "reader_ci_high": 3.5, "reader_p": 0.2}
@@ -232,12 +242,12 @@ def test_position_and_the_bootstrap(base, table, run):
     )
 
 
-def gaps(results, *given):
+def gaps(results, *differences):
     """From (criterion, difference between a and b, grade)."""
     first = replace(results.contrasts[0], first="a", second="b", reader_ci=Interval(0.1, 0.9))
     contrasts = tuple(
         replace(first, criterion=key, difference=gap, grade=grade, ci=Interval(gap - 0.2, gap + 0.1))
-        for key, gap, grade in given
+        for key, gap, grade in differences
     )
     return source_ratings.finding(replace(results, contrasts=contrasts))
 

@@ -114,7 +114,7 @@ def test_endings_side_by_side(seed, tmp_path):
                 )
         if way == "order":
             row["Ranking"] = " > ".join(
-                slot for _, slot in sorted(zip((each[3] for each in shown), slots, strict=False))
+                slot for _, slot in sorted(zip((item[3] for item in shown), slots, strict=False))
             )
         rows.append(row)
     assert got(written(rng, tmp_path, rows)) == expected(ballots)
@@ -209,7 +209,7 @@ def test_a_tie_keeps_its_ratings(saved, tie):
 
 def test_ranks_that_are_shared_or_partly_given(saved):
     ranks = {"a": (1, 1, 3), "b": (1, "", ""), "c": ("", 2, 3), "d": (0, 1, 2)}
-    rows = [f"{stem},m{n},ivy,3,{rank}" for stem, each in ranks.items() for n, rank in enumerate(each)]
+    rows = [f"{stem},m{n},ivy,3,{rank}" for stem, stem_ranks in ranks.items() for n, rank in enumerate(stem_ranks)]
     found = table(saved, "\n".join(["stem_id,source,annotator,fun,rank", *rows]), criteria=["fun"]).table
     assert found.query("most == 1")["stem_id"].tolist() == ["b", "d"]
     assert found.query("least == 1")["stem_id"].tolist() == ["a", "d"]
@@ -309,5 +309,5 @@ def test_a_misspelt_criterion_in_one_row_is_pointed_out(saved):
 
 def test_a_report_never_replaces_a_file_of_the_folder_that_it_reads(tmp_path, cli):
     path = excel(tmp_path / "ivy.xlsx", Data=[["stem_id", "source", "fun"], ["s1", "a", 1], ["s1", "b", 2]])
-    said = cli("report", tmp_path, "--criteria", "fun", "--bootstrap", 0, "--out", path, status=1).stderr
-    assert "is the file being read" in said
+    error = cli("report", tmp_path, "--criteria", "fun", "--bootstrap", 0, "--out", path, status=1).stderr
+    assert "is the file being read" in error

@@ -73,7 +73,7 @@ def test_no_address_place_or_id_reaches_a_report_or_its_bundle(saved, tmp_path, 
     cli("report", path, *options, "--out", out / "report.xlsx")
     with zipfile.ZipFile(out / "report.xlsx") as book:
         written = [book.read(name) for name in book.namelist()]
-    written += [each.read_bytes() for each in out.rglob("*.*")]
+    written += [file.read_bytes() for file in out.rglob("*.*")]
     assert any(b"A1" in content for content in written)
     assert not [
         secret for secret in (*PRIVATE.values(), "R_secret") for content in written if secret.encode() in content

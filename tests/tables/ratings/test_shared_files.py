@@ -45,8 +45,8 @@ def assert_same(ratings, columns):
 
 
 def flags(options):
-    given = [f"--column={ours}={theirs}" for ours, theirs in options.get("columns", {}).items()]
-    return given + [f"--{name}={','.join(words)}" for name, words in options.items() if name != "columns" and words]
+    flags = [f"--column={ours}={theirs}" for ours, theirs in options.get("columns", {}).items()]
+    return flags + [f"--{name}={','.join(words)}" for name, words in options.items() if name != "columns" and words]
 
 
 def analysed(name, **options):
@@ -78,15 +78,15 @@ def test_each_layout_is_imported(name, study, cli):
 
 
 def test_several_pairs_on_a_stem_are_not_squeezed_into_a_study(study, cli):
-    said = cli("import", study, INPUTS / "layouts/several_pairs_per_stem.csv", status=1).stderr
-    assert "row 3, column “annotator”: This annotator has another ballot on this stem" in said
+    error = cli("import", study, INPUTS / "layouts/several_pairs_per_stem.csv", status=1).stderr
+    assert "row 3, column “annotator”: This annotator has another ballot on this stem" in error
     assert load_ratings(study).table.empty
 
 
 def test_an_import_counts_what_it_leaves_out(study, cli):
-    said = cli("import", study, INPUTS / "layouts/pairs_with_ties.csv").stdout
-    assert "Added 17 ballots" in said
-    assert "Left out (tie): 7 ballots" in said
+    output = cli("import", study, INPUTS / "layouts/pairs_with_ties.csv").stdout
+    assert "Added 17 ballots" in output
+    assert "Left out (tie): 7 ballots" in output
 
 
 @pytest.mark.parametrize(
@@ -115,7 +115,7 @@ def test_yes_and_no():
 
 def test_fourteen_criteria():
     found = analysed("layouts/fourteen_criteria.csv", criteria=[f"c{n}" for n in range(1, 15)]).agreement
-    assert [each.alpha_ordinal for each in found.values()] == pytest.approx([0.721957, 0.388380] * 7, abs=1e-6)
+    assert [value.alpha_ordinal for value in found.values()] == pytest.approx([0.721957, 0.388380] * 7, abs=1e-6)
 
 
 def test_a_source_in_two_columns():

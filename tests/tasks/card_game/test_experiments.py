@@ -25,7 +25,7 @@ from tests.suspense_studies import game_study, play_packet, play_to, preset
 
 
 def games_of(player, part=GamePart.MAIN):
-    return [each.game for each in player.session.rounds if each.part is part]
+    return [game_round.game for game_round in player.session.rounds if game_round.part is part]
 
 
 @pytest.mark.parametrize(("number", "cells"), [(1, 2), (2, 2), (3, 4)])
@@ -46,14 +46,16 @@ def test_each_player_wins_once_or_twice_in_games_of_their_level_and_the_extra_ga
         assert sum(game.won for game in main) in (1, 2)
         assert len({*main, extra}) == 4
         assert {study.card_game.level(game) for game in (*main, extra)} == {player.condition}
-        assert all(len(each.rated) in (2, 3) for each in player.session.rounds)
+        assert all(len(game_round.rated) in (2, 3) for game_round in player.session.rounds)
     assert set(Counter(game for player in study.players for game in games_of(player)).values()) == {6}
 
 
 def test_experiment_2_shows_the_same_cards_under_both_rules_in_every_order():
     orders = {"bust": set(), "no_bust": set()}
     for player in deal_players(game_study(2, players=12)).players:
-        rules = {(each.game.rule, each.game.bound, each.rated) for each in player.session.rounds}
+        rules = {
+            (game_round.game.rule, game_round.game.bound, game_round.rated) for game_round in player.session.rounds
+        }
         assert rules == {(player.condition, 7 if player.condition == "bust" else 3, (1, 2, 3))}
         assert (len(games_of(player, GamePart.PRACTICE)), player.session.offer) == (2, None)
         orders[player.condition].add(tuple(game.pairs for game in games_of(player)))
@@ -89,7 +91,7 @@ def test_answers_merge_once_and_only_main_games_count(tmp_path):
     study, log = read_study(path)
     ratings = study_card_ratings(study, log)
     rounds = study.players[0].session.rounds
-    assert list(ratings.table["suspense"]) == [5] * sum(len(each.rated) for each in rounds[1:4])
+    assert list(ratings.table["suspense"]) == [5] * sum(len(game_round.rated) for game_round in rounds[1:4])
     assert ratings.left_out == {"from practice or the extra game": 6 + len(rounds[4].rated)}
     assert list(player_rows(study, log)["status"]) == ["finished", "playing"]
     renewed = write_packets(path, tmp_path / "again")[0]

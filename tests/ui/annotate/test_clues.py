@@ -56,7 +56,7 @@ def test_the_keyboard_marks_sentences_and_rating_goes_on_where_it_stopped(begin)
     type_keys(window, "m4\n3")
     assert marked(window) == ["The 😀😀 lamp wasn’t cold.", "لم يأت أحد."]
     assert window.sitting.ballot.ratings[0] == (1, 2, 3, None, None, None)
-    assert [each.cursor.selectedText() for each in window.stem.extraSelections()] == marked(window)
+    assert [selection.cursor.selectedText() for selection in window.stem.extraSelections()] == marked(window)
     press(window, Key.Key_Right)
     assert window.stem.extraSelections() == []
 

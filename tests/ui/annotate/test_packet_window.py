@@ -81,9 +81,9 @@ def test_a_full_disk_is_said_at_once_and_the_answers_wait(packet, window):
         assert "disk is full" in seen(window)
         assert "do not close it yet" in seen(window)
         type_keys(window, "4")
-        with answering("Cancel") as said:
+        with answering("Cancel") as messages:
             assert not window.close()
-    assert "closing now loses them" in said[0]
+    assert "closing now loses them" in messages[0]
     click(window, "Try again")
     assert (window.status.text(), ratings_in(packet)) == ("✓ Saved", "1234")
     assert "disk is full" not in seen(window)
@@ -141,9 +141,9 @@ def test_a_packet_replaced_by_its_older_self_while_open_is_filled_again(packet, 
 
 def test_a_second_window_is_turned_away_until_the_first_is_closed(packet, window, tmp_path):
     copy = Path(shutil.copy(packet, tmp_path / "copy.packet"))
-    with answering("OK") as said:
+    with answering("OK") as messages:
         assert open_file(copy) is None
-    assert "already open in another window" in said[0]
+    assert "already open in another window" in messages[0]
     type_keys(window, "3")
     window.close()
     assert open_file(copy).sitting.place == (0, 3)

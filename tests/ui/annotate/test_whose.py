@@ -142,9 +142,9 @@ def changed(packet):
 
 @pytest.mark.parametrize(("choice", "counts"), [("Submit the changes", 5), ("Discard the changes", 2)])
 def test_sending_back_settles_a_change_that_was_not_submitted(study, changed, tmp_path, choice, counts):
-    with answering(choice, tmp_path / "back") as said:
+    with answering(choice, tmp_path / "back") as messages:
         click(changed, "Send back…")
-    assert "stem 1" in said[0]
+    assert "stem 1" in messages[0]
     assert (changed.status.text(), changed.sitting.index) == ("✓ Saved", 1)
     merge(study, [tmp_path / "back.packet"])
     assert first_ratings(study)[0] == [counts]

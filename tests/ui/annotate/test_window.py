@@ -202,10 +202,10 @@ def test_practice_comes_first_and_shows_the_leads_ratings_only_after_submitting(
     type_keys(window, "\n")
     assert "It <b>cheats</b>." in seen(window).partition("Ending 2.3")[2].partition("Ending 2.")[0]
     shown = window.file.texts(window.sitting.task.id).endings.index("Ending 2.3")
-    given = [int(digit) for digit in RATINGS[6 * shown : 6 * shown + 6]]
-    close = sum(rating >= 4 for rating in given)
-    assert f"{close} of your 6 ratings are within one point of the lead's, and {given.count(5)} match" in seen(window)
-    for criterion, rating in zip(default_codebook().criteria, given, strict=True):
+    points = [int(digit) for digit in RATINGS[6 * shown : 6 * shown + 6]]
+    close = sum(rating >= 4 for rating in points)
+    assert f"{close} of your 6 ratings are within one point of the lead's, and {points.count(5)} match" in seen(window)
+    for criterion, rating in zip(default_codebook().criteria, points, strict=True):
         wording = criterion.question, criterion.points[rating - 1], criterion.points[4]
         assert [text in seen(window) for text in wording] == [rating < 4] * 3
     type_keys(window, "\n")

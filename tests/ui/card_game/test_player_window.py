@@ -79,7 +79,7 @@ def test_a_whole_session_from_the_rules_to_the_copy_that_is_sent_back(files, tmp
     (player,) = player_rows(study, log).to_dict("records")
     expected = {"check_attempts": 2, "play_again": 0, "felt_fair": 4, "how_judged": "By my pulse", "age": None}
     assert {key: player[key] for key in expected} == expected
-    rated = sum(len(each.rated) for each in study.players[0].session.rounds[1:4])
+    rated = sum(len(game_round.rated) for game_round in study.players[0].session.rounds[1:4])
     assert list(study_card_ratings(study, log).table["suspense"]) == [4] * rated
 
 

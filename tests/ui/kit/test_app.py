@@ -23,13 +23,13 @@ def test_an_unexpected_error_shows_the_log_which_holds_none_of_its_words(home):
     secret = "the butler did it, sk-123"
     with pytest.raises(ValueError, match="butler") as caught:
         int(secret)
-    with answering("OK") as said:
+    with answering("OK") as messages:
         report_error(caught.type, caught.value, caught.tb)
-    assert str(home / "errors.log") in said[0]
+    assert str(home / "errors.log") in messages[0]
     log = (home / "errors.log").read_text(encoding="utf-8")
     assert "ValueError" in log
     assert "test_app.py:" in log
-    assert "butler" not in log + said[0]
+    assert "butler" not in log + messages[0]
 
 
 def test_opening_a_packet_loads_no_statistics(tmp_path):

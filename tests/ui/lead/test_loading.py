@@ -40,9 +40,9 @@ def test_a_slow_study_shows_its_progress_and_then_opens_whole(path, disk):
         wait_for(lambda: "Reading the answers: 4 of 6" in seen(window), seconds=10)
         disk.set()
 
-    with answering(watch) as said:
+    with answering(watch) as messages:
         window = open_file(path)
-    assert "Opening large.study" in said[0]
+    assert "Opening large.study" in messages[0]
     assert window.isVisible()
     assert QApplication.activeModalWidget() is None
     assert list(window.workspace.log) == list(load_study(path).log)

@@ -34,9 +34,9 @@ def test_a_study_opens_on_its_next_step_and_the_keys_turn_pages(tmp_path):
     QApplication.processEvents()
     press(window, Qt.Key.Key_PageDown, CTRL)
     assert window.current.title == "Hand out"
-    with answering("Close") as said:
+    with answering("Close") as messages:
         press(window, Qt.Key.Key_F1)
-    assert PURPOSES["Hand out"] in said[0]
+    assert PURPOSES["Hand out"] in messages[0]
     window.activateWindow()
     QApplication.processEvents()
     press(window, Qt.Key.Key_1, CTRL)
@@ -78,7 +78,7 @@ def test_a_study_of_one_round_shows_the_word_only_where_a_second_is_started(qtbo
         if isinstance(page, Dashboard) and page.title != "Endings":
             settled(qtbot, page)
         texts += seen(page).splitlines()
-        texts += [each.text() for each in page.findChildren(QAbstractButton) if each.isVisible()]
+        texts += [child.text() for child in page.findChildren(QAbstractButton) if child.isVisible()]
     assert {text for text in texts if re.search(r"(?i)\brounds?\b", text)} == {"Start a new round…"}
 
 

@@ -70,8 +70,8 @@ def test_the_pages_follow_a_pin_a_new_round_and_the_chosen_round(qtbot, tmp_path
     page = looked_at(qtbot, window, "Disagreements")
     assert not picker(page).isVisible()
     open_dispute(page, 0)
-    discussed = [given for given in read_study(path)[0].assignments if given.pinned]
-    assert (len(discussed), len({given.stem_id for given in discussed})) == (3, 1)
+    discussed = [assignment for assignment in read_study(path)[0].assignments if assignment.pinned]
+    assert (len(discussed), len({assignment.stem_id for assignment in discussed})) == (3, 1)
     assert page.detail.isVisible()
     before = marks(page)
     with editing(path) as file:
@@ -104,7 +104,7 @@ def test_the_pages_follow_a_pin_a_new_round_and_the_chosen_round(qtbot, tmp_path
     assert cells(stems.table)[0][3:] == ["In reserve", "In pilot"]
     with answering(mend):
         click(stems, "Edit the text…")
-    assert [each.stems[0].text for each in read_study(path)[0].rounds] == ["Stem 0.", "Mended."]
+    assert [study_round.stems[0].text for study_round in read_study(path)[0].rounds] == ["Stem 0.", "Mended."]
 
     agree_perfectly(path)
     caught_up(qtbot, window)
@@ -152,7 +152,7 @@ def test_decisions_are_still_there_after_reopening(qtbot, tmp_path):
 
     with answering(take_back):
         click(page, "Options…")
-    assert [each.stem_id for each in read_study(path)[0].exclusions] == ["by-saki-0"]
+    assert [exclusion.stem_id for exclusion in read_study(path)[0].exclusions] == ["by-saki-0"]
 
 
 def test_people_of_an_earlier_round_and_sources_are_renamed_and_erased_in_the_window(qtbot, tmp_path):
@@ -172,7 +172,7 @@ def test_people_of_an_earlier_round_and_sources_are_renamed_and_erased_in_the_wi
     click_row(stems.parts, 4)
     with answering(typing("Phi-3")):
         click(stems, "Rename a source…")
-    assert {stem.sources[-1] for each in read_study(path)[0].rounds for stem in each.stems} == {"Phi-3"}
+    assert {stem.sources[-1] for study_round in read_study(path)[0].rounds for stem in study_round.stems} == {"Phi-3"}
 
 
 def test_a_round_that_has_not_gone_out_is_discarded(tmp_path):

@@ -155,7 +155,7 @@ def test_the_next_player_plays_at_the_leads_computer(lead, qtbot, tmp_path):
     with answering("Play"):
         click(turn_to(window, "Card game"), "Play here")
     qtbot.waitUntil(window.isHidden, timeout=PATIENCE)
-    (game,) = (each for each in QApplication.topLevelWidgets() if isinstance(each, PlayerWindow))
+    (game,) = (widget for widget in QApplication.topLevelWidgets() if isinstance(widget, PlayerWindow))
     assert game.file.packet.annotator == "player-002"
     click(game, "Hand back")
     settle(qtbot, window)

@@ -304,11 +304,11 @@ def test_ratings_are_exported_and_imported_and_replacing_is_asked(tmp_path):
         wait_for(dialog.page.go.isEnabled)
         click(dialog, "Import")
 
-    with answering(table, import_it, "Replace those answers") as said:
+    with answering(table, import_it, "Replace those answers") as messages:
         click(lead, "Import ratings…")
         wait_for(lambda: first_ratings(study)[0] == [2])
-    assert "differs from answers" in said[-1]
-    assert "--replace" not in said[-1]
+    assert "differs from answers" in messages[-1]
+    assert "--replace" not in messages[-1]
 
 
 def test_answers_given_here_come_in_even_if_the_program_was_killed(fresh, home):

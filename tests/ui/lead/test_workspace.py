@@ -24,7 +24,7 @@ def workspace(tmp_path, monkeypatch, qtbot):
 
 
 def names(study):
-    return [each.name for each in study.annotators]
+    return [annotator.name for annotator in study.annotators]
 
 
 def test_the_event_loop_turns_during_a_long_edit_which_is_on_disk_before_it_is_shown(workspace):

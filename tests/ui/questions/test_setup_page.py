@@ -13,7 +13,7 @@ from tests.studies import handed_out, make_study
 
 
 def field(dialog, name):
-    return next(each for each in dialog.findChildren(QWidget) if each.accessibleName() == name)
+    return next(child for child in dialog.findChildren(QWidget) if child.accessibleName() == name)
 
 
 def fill(dialog, **values):

@@ -48,7 +48,7 @@ MAX_PANELS = 24
 
 
 def fits_chart(fits: Sequence[tuple[str, int, ModelFit]]) -> Chart:
-    """`fits` holds each model's name and family."""
+    """Draw how well each model fits. `fits` holds each model's name and family."""
 
     def draw(figure: Figure, palette: Palette) -> None:
         left, right = figure.subplots(1, 2, sharey=True, gridspec_kw={"wspace": 0.08})

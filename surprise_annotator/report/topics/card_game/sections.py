@@ -221,20 +221,20 @@ def predictions_section(predictions: pd.DataFrame) -> Section:
 
 
 def stimuli_section(stimuli: Sequence[Stimulus], rule_pairs: bool) -> Section:
-    kinds = Counter(f"{each.level}-suspense {'wins' if each.game.won else 'losses'}" for each in stimuli)
-    rules = dict.fromkeys(f"{each.game.rule} at {each.game.bound}" for each in stimuli)
+    kinds = Counter(f"{stimulus.level}-suspense {'wins' if stimulus.game.won else 'losses'}" for stimulus in stimuli)
+    rules = dict.fromkeys(f"{stimulus.game.rule} at {stimulus.game.bound}" for stimulus in stimuli)
     table = tabulate(
         "Games",
         "The wheel picks the first card of each pair.",
         columns("Game", "Deck", "Pairs", "Equation 7" if rule_pairs else "Hybrid index"),
         [
             (
-                each.game.game,
-                " ".join(map(str, each.game.deck)),
-                " ".join(f"{first}|{second}" for first, second in each.game.pairs),
-                number(each.score, 3),
+                stimulus.game.game,
+                " ".join(map(str, stimulus.game.deck)),
+                " ".join(f"{first}|{second}" for first, second in stimulus.game.pairs),
+                number(stimulus.score, 3),
             )
-            for each in stimuli
+            for stimulus in stimuli
         ],
     )
     found = ", ".join(f"{kind} {games:,}" for kind, games in kinds.items()) or "none; search more candidates"

@@ -61,7 +61,8 @@ def finding(closing: ClosingGap, in_full: bool = True) -> str:
 
 
 def _verb(first: Gap, last: Gap, change: Gap) -> str:
-    """A gap has narrowed only if it was there to begin with, and has not opened on the other side."""
+    """The verb for how the gap changed. It has narrowed only if it was there to begin with, and has not opened on the
+    other side."""
     rose = change.ahead == change.first
     began_ahead, ended_ahead = first.ahead == first.first, last.ahead == last.first
     if not first.is_clear:

@@ -102,7 +102,7 @@ def tested_families(found: ByAttribute) -> list[Family]:
 
 
 def estimated_families(found: ByAttribute) -> list[Family]:
-    """Those for which some level has a result, even if the others are too small to set against it."""
+    """The families for which some level has a result, even if the other levels are too small to compare with it."""
     estimated = {
         measure.family
         for estimates in found.estimates.values()
@@ -117,7 +117,8 @@ def _clear(found: ByAttribute, family: Family) -> list[Contrast]:
 
 
 def _untested(found: ByAttribute, families: Collection[Family]) -> Iterator[str]:
-    """Why a level has no test. Beside other results, that no level has an alpha needs no word."""
+    """The reasons why a level has no test. If no level has an alpha but there are other results, that is not
+    mentioned."""
     told = set(families)
     if len(told) > 1 and Family.AGREEMENT not in estimated_families(found):
         told.discard(Family.AGREEMENT)
@@ -135,7 +136,7 @@ def _untested(found: ByAttribute, families: Collection[Family]) -> Iterator[str]
 
 
 def _named(results: Results, measures: list[Measure]) -> str:
-    """As in “the links of Valence and Important with the vote”. The measures are of one family."""
+    """Name some measures, as in “the links of Valence and Important with the vote”. The measures are of one family."""
     names, family, many = criterion_names(results), measures[0].family, len(measures) > 1
     if family is Family.RATINGS:
         labels = [f"{measure.source} on {names[measure.criterion]}" for measure in measures]

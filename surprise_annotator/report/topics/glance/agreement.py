@@ -146,5 +146,5 @@ def _votes_row(results: Results) -> Iterator[Row]:
 
 
 def _grade(is_clear: bool) -> Grade:
-    """Agreement only ever describes these annotators."""
+    """The grade of a finding on agreement, which only ever describes these annotators."""
     return Grade.ANNOTATORS if is_clear else Grade.UNCLEAR

@@ -132,7 +132,7 @@ def _write_column(table: Axes, heading: str, rows: Sequence[Row], palette: Palet
 
 
 def _draw_scale(axes: Axes, scale: Scale, inches: float | None, palette: Palette) -> None:
-    """`inches` is the width of a panel that is one of several. Its title then stands above it."""
+    """Draw a panel's axis. `inches` is the width of a panel that is one of several. Its title then stands above it."""
     axes.set(facecolor="none", yticks=[], xscale="log" if scale.logarithmic else "linear", xlim=(scale.low, scale.high))
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0, labelcolor=palette.muted, labelsize=SMALL)
@@ -163,7 +163,8 @@ def _draw_scale(axes: Axes, scale: Scale, inches: float | None, palette: Palette
 
 
 def _draw_dot(axes: Axes, y: float, dot: Dot, beside_groups: bool, palette: Palette) -> None:
-    """The groups have the colours of the figure that compares them, so beside them the dot is in ink."""
+    """Draw a row's dot. The groups have the colours of the figure that compares them, so beside them the dot has the
+    colour of the text."""
     if isinstance(dot.value, Missing):
         return
     colour = palette.ink if beside_groups else palette.series[0]

@@ -80,7 +80,7 @@ def _weakest(gaps: Sequence[ClearGap]) -> Grade:
 
 
 def _sides(results: Results, gaps: Sequence[ClearGap], than: str = "", named: int = MAX_NAMED) -> str:
-    """As in “higher on Valence, and lower on four criteria”."""
+    """The sides on which a source differs, as in “higher on Valence, and lower on four criteria”."""
     names = criterion_names(results)
     phrases: list[str] = []
     for side in ("higher", "lower"):

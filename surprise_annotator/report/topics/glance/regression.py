@@ -162,7 +162,7 @@ def _why_unclear(results: Results, key: str, term: GradedCriterionTerm) -> str:
 
 
 def _curve_row(results: Results, key: str) -> Row:
-    """One odds ratio for each point would misstate a curve, so its row has none."""
+    """The row of a curved link. It has no odds ratio, as one for each point would misstate a curve."""
     curve, grade = links.curves(results)[key]
     sentence = dict(zip(links.curves(results), links.curve_sentences(results), strict=True))[key]
     turn = "" if isinstance(curve.turn, Missing) else f"turns near {rounded(curve.turn, '.1f')}"

@@ -16,14 +16,14 @@ def verdicts(models: Mapping[str, ModelAnnotator], epsilon: float) -> str:
     sentences = [f"The ballots of {names} are model-labelled, and enter no result about people."]
     tests = {name: _deciding(model) for name, model in models.items()}
     test = f"the alternative annotator test (ε = {epsilon:g})"
-    if passed := [name for name, each in tests.items() if each.passes is True]:
+    if passed := [name for name, test in tests.items() if test.passes is True]:
         answers = "ratings" if all(models[name].criteria for name in passed) else "vote"
         sentences.append(f"By {test}, {listed(passed)} can stand in for one of these annotators on the {answers}.")
         test = "it"
-    if failed := [name for name, each in tests.items() if each.passes is False]:
+    if failed := [name for name, test in tests.items() if test.passes is False]:
         has = "has" if len(failed) == 1 else "have"
         sentences.append(f"By {test}, {listed(failed)} {has} not been shown to stand in for a person.")
-    untested = {name: each.passes.reason for name, each in tests.items() if isinstance(each.passes, Missing)}
+    untested = {name: test.passes.reason for name, test in tests.items() if isinstance(test.passes, Missing)}
     if untested:
         sentences += [f"There is no verdict on {listed(list(untested))}.", *dict.fromkeys(untested.values())]
     if any(tests[name].people < ADVISED_PEOPLE for name in passed):
@@ -62,7 +62,9 @@ def _standing_in(model: ModelAnnotator, names: Mapping[str, str]) -> Iterator[st
         yield _not_following(model)
     elif model.passes is False and known(model.winning_rate) >= PASS_MARK:
         yield "It would pass if a stem’s ratings were taken as independent, which they are not."
-    tested = {names[key]: each.passes for key, each in model.criteria.items() if not isinstance(each.passes, Missing)}
+    tested = {
+        names[key]: judged.passes for key, judged in model.criteria.items() if not isinstance(judged.passes, Missing)
+    }
     if passed := [name for name, passes in tested.items() if passes]:
         yield f"By criterion, it passes on {'every one' if len(passed) == len(names) else listed(passed)}."
     elif tested:
@@ -97,8 +99,10 @@ def _people_beaten(test: StandIn) -> str:
 
 
 def _clear(differences: Mapping[str, Difference], names: Mapping[str, str]) -> str:
-    """`higher on A (+0.50), and lower on B (−0.30)`, of those that are clear."""
-    clear = {names[key]: known(each.difference) for key, each in differences.items() if significant(each.p)}
+    """The clear differences, as in “higher on A (+0.50), and lower on B (−0.30)”."""
+    clear = {
+        names[key]: known(difference.difference) for key, difference in differences.items() if significant(difference.p)
+    }
     higher = [f"{name} (+{decimal(size)})" for name, size in clear.items() if size > 0]
     lower = [f"{name} ({decimal(size)})" for name, size in clear.items() if size < 0]
     sides = {"higher": higher, "lower": lower}
@@ -106,8 +110,8 @@ def _clear(differences: Mapping[str, Difference], names: Mapping[str, str]) -> s
 
 
 def _untested(differences: Mapping[str, Difference]) -> str:
-    """Why, if none of them has a test."""
-    missing = [each.p for each in differences.values() if isinstance(each.p, Missing)]
+    """The reason why none of the differences has a test, if none has."""
+    missing = [difference.p for difference in differences.values() if isinstance(difference.p, Missing)]
     return missing[0].reason if missing and len(missing) == len(differences) else ""
 
 

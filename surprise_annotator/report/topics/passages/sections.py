@@ -72,7 +72,7 @@ def curve_finding(curve: Curve) -> str:
 
 
 def curve_chart(curve: Curve, scale: tuple[int, int], place: int = 1, marked: int | None = None) -> Chart:
-    """`marked` is a passage to point out."""
+    """Draw a stem's curve. `marked` is a passage to point out."""
     rows, question = curve.passages, curve.question
     beliefs = [column for column in BELIEFS if column in rows]
     size = 4 if len(rows) <= 25 else 0

@@ -9,7 +9,8 @@ from surprise_annotator.report.topics.passages.sections import passage_sections
 
 
 def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
-    """The dashboard shows one chosen curve at a time, so its page puts the same parts together itself."""
+    """The sections on passages. The dashboard shows one chosen curve at a time, so its page puts the same parts
+    together itself."""
     if output not in Output.REPORT | SUPPLEMENTS:
         return
     found = evidence.results.suspense_curves

@@ -15,7 +15,8 @@ _IN_WORDS = "In their own words"
 
 
 def summary_table(name: str, caption: str, tallies: Sequence[Tally], smallest: int) -> Table | str | None:
-    """It describes no group of fewer than `smallest`. Where that leaves nothing, a sentence says so."""
+    """A table of the answers, which describes no group of fewer than `smallest` people. Where that leaves nothing, a
+    sentence says so."""
     rows = []
     for tally in tallies:
         for number, row in enumerate(_rows(tally, smallest)):
@@ -48,7 +49,8 @@ def _rows(tally: Tally, smallest: int) -> Iterator[list[Entry]]:
 
 
 def _groups(tally: Tally, smallest: int) -> dict[str, int]:
-    """How many chose each option. Rare options are pooled with as many others as hide them from a subtraction."""
+    """How many people chose each option. Rare options are pooled with enough others that subtraction cannot reveal
+    them."""
     if smallest == 1:
         return tally.chosen
     shown = {option: people for option, people in tally.chosen.items() if people >= smallest}
@@ -62,7 +64,7 @@ def _groups(tally: Tally, smallest: int) -> dict[str, int]:
 
 
 def texts_table(words: OwnWords) -> Table | None:
-    """Free text, row by row and with names: for the lead alone."""
+    """A table of the free text, row by row and with names. It is for the lead alone."""
     texts = words.replies
     if not texts:
         return None

@@ -52,7 +52,7 @@ def _about_annotators(heard: Questions, names_shown: bool) -> Part:
 
 
 def _tables(heard: Questions, results: Results, names_shown: bool) -> Iterator[Part]:
-    """All but the table about the annotators, which a report has in its main part."""
+    """All the tables except the one about the annotators, which a report has in its main part."""
     yield _guesses_table(heard, results)
     yield from _details(heard)
     caption = "Players’ answers before and after the game."
@@ -109,7 +109,7 @@ def _blind(heard: Questions, found: Guesses | Missing) -> Iterator[str]:
 
 
 def summary(results: Results) -> Iterator[Finding]:
-    """A blind that did not hold bears on every finding about sources."""
+    """The summary's line on the blind. If the blind did not hold, that affects every finding about sources."""
     found = results.blind
     if not isinstance(found, Missing) and not isinstance(found.p, Missing) and significant(found.p):
         yield Finding(

@@ -74,7 +74,8 @@ class Field:
         return heading_suggests(self.name, role)
 
     def is_filled_as(self, role: str) -> bool:
-        """One telling name among some sources is enough. For any other role, it takes half of the names."""
+        """Whether the field's names suggest this role. For sources, one typical name is enough. For any other role,
+        half of the names must fit."""
         names = list(self.counts)[:_MOST_SOURCES]
         telling = sum(cell_suggests(name, role) for name in names)
         return telling > 0 and (role == "source" or 2 * telling >= len(names))
@@ -89,7 +90,8 @@ class Sample:
 
 
 def sample_of(cells: Cells, spellings: Spellings) -> Sample:
-    """The first rows show what repeats, and others from all over the table show what else there is."""
+    """A sample of the table. Its first rows show what repeats, and rows from all over the table show what else there
+    is."""
     half = min(_SAMPLE_ROWS, _SAMPLE_CELLS // max(len(cells.headings), 1)) // 2
     size = len(cells.rows)
     rows = np.arange(size) if size <= 2 * half else np.r_[:half, np.linspace(half, size - 1, half).astype(np.intp)]
@@ -166,7 +168,8 @@ def _named_slots(plain: Sequence[Field], headings: Sequence[str], spellings: Spe
 
 
 def _unnamed_slots(plain: Sequence[Field]) -> Groups:
-    """Columns that share out the same names hold sources. Their ratings follow each of them, or else come in runs."""
+    """Find slots that have no labels. Columns that share out the same names hold sources, and their ratings follow each
+    of them or come in runs."""
     candidates = [field for field in plain if field.name and field.known is None and _may_be_sources(field)][:50]
     sources: list[Field] = []
     for at, first in enumerate(candidates):
@@ -198,7 +201,8 @@ def _are_rivals(one: Field, other: Field) -> bool:
 
 
 def as_list(headings: Sequence[str], separator: str = ",") -> str:
-    """Headings match whatever their punctuation, so that which would part them can be left out."""
+    """Write headings as a list. Headings match whatever their punctuation, so a separator inside one can be left
+    out."""
     return separator.join(re.sub(r"[,+]", " ", heading) for heading in headings)
 
 
@@ -207,7 +211,8 @@ def _listed(plain: Sequence[Field], places: Sequence[int]) -> str:
 
 
 def _tidied(cells: Texts) -> Texts:
-    """The cells less their spaces. Names that are written once for a block are filled in, as they will be when read."""
+    """The cells without their spaces. Names that are written once for a block are filled in, as they will be when
+    read."""
     texts = np.array([text.strip() for text in cells], dtype=object)
     written = texts != ""
     if len(texts) and not all(map(is_mark, set(texts))) and not scale_of(Counter(texts)):

@@ -28,7 +28,8 @@ class Split:
 
 
 def likeliest_ids(sample: Sample, has_annotator: bool, is_blinded: bool) -> Ids:
-    """`has_annotator` says that the annotator is known without a field, as in a folder.
+    """Find the fields that most likely hold the ids. `has_annotator` says that the annotator is known without a field,
+    as in a folder.
 
     In a sheet that `is_blinded`, a row has two endings, so no one column of it can be their source.
     """
@@ -56,7 +57,8 @@ def likeliest_ids(sample: Sample, has_annotator: bool, is_blinded: bool) -> Ids:
 
 
 def may_be_id(field: Field) -> bool:
-    """Numbers are ids if they are headed so, or if they come equally often or in order, as ratings do not."""
+    """Whether the field could hold ids. Numbers are ids if their heading says so, or if they come equally often or in
+    order, which ratings do not."""
     if not field.counts:
         return False
     if not field.scale:
@@ -72,7 +74,7 @@ def may_be_id(field: Field) -> bool:
 
 
 def split_of(field: Field) -> Split | None:
-    """The pattern by which the field's names fall into a stem and a source that both come again."""
+    """The pattern that splits the field's names into a stem and a source that both recur."""
     names = list(field.counts)
     for separator in _SEPARATORS:
         if field.is_prose or not all(separator in name.strip(separator) for name in names):

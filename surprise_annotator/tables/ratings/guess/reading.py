@@ -37,7 +37,8 @@ class Guess:
 
 
 def guess_reading(opened: RatingsFiles, codebook: Codebook, options: TableOptions, is_fixed: bool) -> Guess | None:
-    """`is_fixed` says that the codebook is a study's or the lead's own, so that no criterion or scale is guessed."""
+    """Guess how to read a table. `is_fixed` says that the codebook is a study's or the lead's own, so that no criterion
+    or scale is guessed."""
     wanted = ratings_columns(codebook)
     chosen = chosen_headings(wanted, options.columns)
     file = opened.laid_out(wanted, chosen)[0]
@@ -107,7 +108,7 @@ class _Guesser:
             self._columns[column] = field.name
 
     def _name_ids(self, ids: dict[str, Field]) -> Ints:
-        """Name the fields of the ids. The result numbers each row's stem."""
+        """Name the fields of the ids, and return a number for each row's stem."""
         stem = ids["stem_id"]
         for role, field in ids.items():
             self._name(role, field)
@@ -121,7 +122,7 @@ class _Guesser:
         return split.stems
 
     def _name_votes(self, fields: list[Field], ballots: Ints, source: Field | None, slots: list[str]) -> list[Field]:
-        """Name the fields of the votes. The result is the others."""
+        """Name the fields of the votes, and return the other fields."""
         votes = likeliest_votes(fields, ballots, source, slots)
         for role, field in votes.items():
             if role != "rank" or not votes.keys() & set(VOTES):
@@ -165,7 +166,7 @@ class _Guesser:
     def _name_what_is_in_headings(
         self, rated: Sequence[Field], rest: list[Field], ids: dict[str, Field], has_annotator: bool
     ) -> list[str]:
-        """Find the ids that have no field among the headings of the ratings. The result names the criteria."""
+        """Look in the headings of the ratings for the ids that have no field, and return the names of the criteria."""
         names = [without_prefix(field.name) for field in rated]
         has_source = "source" in ids or bool(self._split)
         if has_source and has_annotator:
@@ -194,7 +195,8 @@ class _Guesser:
         return names
 
     def _name_key(self, fields: list[Field], labels: Sequence[str]) -> bool:
-        """Of the fields that name one of two positions, one is the key to a blinded sheet, and another the vote."""
+        """Find the key to a blinded sheet. Of the fields that name one of two positions, one is the key and another is
+        the vote."""
         line = self._sample.line
         positions = list(labels) or next((sorted(f.counts) for f in fields if f.names_two_positions), [])
         if len(positions) != 2:
@@ -252,7 +254,7 @@ class _Guesser:
         return tuple(name for name in criteria if folded(name))
 
     def _scale(self, rated: Sequence[Field]) -> Scale:
-        """The scale is judged by every rating, as the sample may lack its ends."""
+        """Guess the scale from all the ratings, because the sample may lack its ends."""
         texts: Counter[str] = Counter()
         headings = {self._cells.headings[place] for field in rated for place in field.places}
         for cells in [self._cells, *self._opened.tables[1:]]:

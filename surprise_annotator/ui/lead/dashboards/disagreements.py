@@ -165,7 +165,7 @@ class DisagreementsPage(Dashboard):
         QTimer.singleShot(0, self, self._make_room)  # once the layout that is under way has finished
 
     def _make_room(self) -> None:
-        """On a projector, an opened ending has the whole screen."""
+        """Give an opened ending the whole screen when the window is on a projector."""
         is_projected = self._opened is not None and self.window().isFullScreen()
         self.title_row.setHidden(is_projected)
         self.foot_row.setHidden(is_projected)
@@ -185,7 +185,7 @@ class DisagreementsPage(Dashboard):
                 self._show_opened()
 
         def pin(material: Material) -> None:
-            """No rating shows until the stem's ballots are pinned."""
+            """Pin the stem's ballots. No rating is shown until that is done."""
             if workspace and latest and material.needs_pin and not is_read_only(workspace.path):
                 pinning = partial(pin_ballots, stem_id=stem_id, log=dataset.log, round_name=latest.round)
                 workspace.edit_behind(pinning, partial(show, material))

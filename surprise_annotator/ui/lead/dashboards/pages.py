@@ -23,7 +23,9 @@ class ProgressPage(Dashboard):
     def __init__(self, analysis: LiveAnalysis, workspace: Workspace | None) -> None:
         super().__init__(analysis)
         if workspace:
-            export = button("Export hours…", lambda: self._export_hours(workspace), tip="A table to pay from")
+            export = button(
+                "Export hours…", lambda: self._export_hours(workspace), tip="A table of the hours worked, for payment"
+            )
             self.tools.insertWidget(self.tools.count() - 1, export)
 
     def _export_hours(self, workspace: Workspace) -> None:

@@ -15,7 +15,7 @@ from surprise_annotator.ui.kit.widgets import STRETCH, ElidedLabel, button, choi
 from surprise_annotator.ui.lead.endings import questions, rows
 from surprise_annotator.ui.lead.endings.catalogue import Catalogue, EndingId, Entry, searchable
 
-BY_VOTES = "by their votes for most surprising less those for least, per ballot, with any ties"
+BY_VOTES = "by their votes for most surprising minus their votes for least, per ballot, including ties"
 ON_A_CRITERION = f"mean ratings: {questions.EXTREMES} endings, and any that tie with the last"
 BEAT, BEST, WORST = "A model beat the author", "Each source’s best", "Each source’s worst"
 STARRED, HIGHEST, LOWEST = "★ Starred", "Highest", "Lowest"
@@ -82,7 +82,7 @@ class Listing(QWidget):
         self._filter()
 
     def show_remarks(self, study: Study) -> None:
-        """The rows in view stay, so that the lead keeps their place while they star and tag."""
+        """Update the stars and tags. The rows in view stay, so that the lead keeps their place."""
         assert self._catalogue is not None
         entries, before = self._catalogue.entries, {*self._starred, *self._own_tags}
         self._starred, self._own_tags = set(), defaultdict(list)
@@ -102,7 +102,7 @@ class Listing(QWidget):
         self.table.viewport().update()
 
     def show_all(self, source: str = "") -> None:
-        """Drop the question and every filter, but for this source if one is named."""
+        """Clear the question and every filter. If a source is named, show only its endings."""
         self._question = ""
         with QSignalBlocker(self.search):
             self.search.clear()
@@ -182,7 +182,7 @@ class Listing(QWidget):
         self._fit()
 
     def _fit(self) -> None:
-        """The ending's text takes the width that the other columns leave."""
+        """Give the ending's text the width that the other columns leave."""
         table, header = self.table, self.table.horizontalHeader()
         header.setStretchLastSection(False)
         if self._catalogue is None:

@@ -99,7 +99,7 @@ class Dashboard(Page):
             self._revision = analysis.revision
 
     def show_notes(self, shown: bool) -> None:
-        """Caveats and decisions stand at the foot, in place of the line that says what the page is for."""
+        """Show caveats and decisions at the foot, in place of the line that says what the page is for."""
         self._notice.setVisible(shown)
         self.purpose.setHidden(shown)
 

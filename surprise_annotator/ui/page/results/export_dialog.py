@@ -43,7 +43,7 @@ class ExportDialog(QDialog):
         self.names = QCheckBox("Show annotators’ names and comments")
         self.bundle = QCheckBox("Add a folder of data for a repository")
         self.preview = ReportPreview(worker, lambda: self.choices)
-        self.typed = named(QTextEdit(readOnly=True, tabChangesFocus=True), "Typed texts that go out")
+        self.typed = named(QTextEdit(readOnly=True, tabChangesFocus=True), "Your texts that will be published")
         self.tabs, self._withheld = named(QTabWidget(), "What goes out"), label(kind="alarm", wrap=True)
         self._whole = label("A workbook always holds every table.", "muted")
         self._lay_out()
@@ -73,9 +73,11 @@ class ExportDialog(QDialog):
         side.setFixedWidth(320)
         reword = button("Reword…", self._offer_rewording)
         reword.setEnabled(isinstance(self._analysis, StudyAnalysis))
-        advice = label("Read them once more, as a nickname cannot be recognised.", "muted")
+        advice = label("Read them once more. The program cannot spot a nickname.", "muted")
         self.tabs.addTab(self.preview, "Preview")
-        self.tabs.addTab(boxed(column(row(advice, STRETCH, reword), self.typed, margin=8)), "Typed texts that go out")
+        self.tabs.addTab(
+            boxed(column(row(advice, STRETCH, reword), self.typed, margin=8)), "Your texts that will be published"
+        )
         body = row(side, self.tabs, spacing=20, grow=self.tabs)
         note = label("The report follows the dashboards’ options. Without their names, annotators have codes.", "muted")
         foot = row(note, STRETCH, button("Cancel", self.reject), save)
@@ -122,7 +124,7 @@ class ExportDialog(QDialog):
         self.preview.worker.cancel()
 
     def _show_texts(self) -> None:
-        """Those that are withheld come first, as the lead may want to reword them."""
+        """List the typed texts. Those that are withheld come first, as the lead may want to reword them."""
         texts = with_title(self._texts, self.choices.title, self._analysis.screen)
         withheld: list[Typed] = [] if self.names.isChecked() else [typed for typed in texts if typed.names]
         self.typed.clear()

@@ -66,7 +66,7 @@ class LiveAnalysis(QObject):
         self.set_options(replace(self.options, order=order))
 
     def set_data(self, load: Callable[[], Dataset], loaded: Dataset | None = None, *, only_by: bool = False) -> None:
-        """`load` will run on another thread, unless its outcome is given too.
+        """Set the data to analyse. `load` will run on another thread, unless its outcome is given too.
 
         With `only_by`, nothing has changed but what the results are compared by.
         """
@@ -105,7 +105,7 @@ class LiveAnalysis(QObject):
             self.worker.start(job, self._analysed, self._withdraw)
 
     def typed_texts(self) -> list[Typed]:
-        """What the lead typed, of all that a report would print."""
+        """The texts in a report that the lead typed."""
         return self.dataset.typed_texts() if self.dataset else []
 
     @property

@@ -69,7 +69,8 @@ class StudyAnalysis(LiveAnalysis):
         self._follow()
 
     def snapshot(self) -> Callable[[], Dataset]:
-        """A report also tells of notes, pins and codes, which may have changed since the results were worked out."""
+        """A job that gives the data as it is now. A report also tells of notes, pins and codes, which may have changed
+        since the results were worked out."""
         return self._followed.dataset if self._followed else super().snapshot()
 
     def for_report(self) -> Callable[[], Dataset]:
@@ -97,7 +98,8 @@ class StudyAnalysis(LiveAnalysis):
         return texts_in_report(self.workspace.study, self.round)
 
     def _with_codes(self, dataset: Dataset) -> Dataset:
-        """The report would store the codes itself, but the window would take that for a change from outside."""
+        """Store the annotators' codes first. The report would store them itself, but the window would take that for a
+        change from outside."""
         study, codes = dataset.study, dataset.codes()
         if study is None or codes == study.codes or is_read_only(dataset.path):
             return dataset
@@ -107,7 +109,7 @@ class StudyAnalysis(LiveAnalysis):
 
     def _follow(self) -> None:
         study, before = self.workspace.study, self._followed
-        names = [each.round for each in study.rounds]
+        names = [study_round.round for study_round in study.rounds]
         if self._chosen not in names or (before and before.study.number != study.number):
             self._chosen = None
         now = self._followed = _Contents(self.workspace.path, study, self.workspace.log, self._chosen)
@@ -137,7 +139,8 @@ class _Contents:
         return results_round(self.study, self.log, self.round_name)
 
     def gives_same_results(self, other: _Contents) -> bool:
-        """A star, or a note or a pin made in a meeting, changes no result, and must not clear the screen."""
+        """Whether the results would be the same. A star, or a note or a pin made in a meeting, changes no result, and
+        must not clear the screen."""
         if (self.path, self.round_name, self.study.number) != (other.path, other.round_name, other.study.number):
             return False
         return self.log is other.log and all(map(_rounds_alike, self.study.rounds, other.study.rounds))

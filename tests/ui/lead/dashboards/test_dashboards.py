@@ -26,7 +26,11 @@ TITLES = ("Progress", "Agreement", "Disagreements", "Sources", "Regression")
 def small(tmp_path):
     """Six stems. Ann and Bo have finished, and Cy has done the first two."""
     study = make_study(stems=6, annotators=("ann", "bo", "cy"))
-    return answered(tmp_path / "a.study", study, lambda given: given.annotator == "cy" and given.stem_id > "by-saki-1")
+    return answered(
+        tmp_path / "a.study",
+        study,
+        lambda assignment: assignment.annotator == "cy" and assignment.stem_id > "by-saki-1",
+    )
 
 
 def export(qtbot, page, target, *choices):
@@ -125,7 +129,9 @@ def test_progress_follows_the_study_and_never_shows_the_old_state_as_current(qtb
 
     with editing(small) as file:
         done, waiting = (
-            next(given.task for given in file.study.assignments if file.log.started(given.task) is started)
+            next(
+                assignment.task for assignment in file.study.assignments if file.log.started(assignment.task) is started
+            )
             for started in (True, False)
         )
         submit(file.log, done, None)

@@ -73,9 +73,9 @@ def test_other_headings_and_another_scale_are_matched_by_hand(qtbot, tmp_path):
     assert "the annotator’s column and the criteria" in seen(window)
     match(qtbot, window, {"stem_id": "Tale", "source": "Writer", "annotator": "Judge"}, ["Fun"])
     assert "row 3, column “Fun”: “7” is outside the scale" in seen(window)
-    with answering("OK") as said:
+    with answering("OK") as messages:
         click(window, "All problems")
-    assert "row 9" in said[0]
+    assert "row 9" in messages[0]
     window.columns.form.high.setValue(7)
     read(qtbot, window.columns)
     click(window, "Show results")

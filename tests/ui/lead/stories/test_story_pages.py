@@ -203,11 +203,11 @@ def test_the_review_comes_before_packets_and_each_clean_up_is_accepted(opened, t
     window = opened(reword_ending(make_study(1), "by-saki-0", "phi3", raw))
     (tmp_path / "out").mkdir()
     hand_out = turn_to(window, "Hand out")
-    with answering(tmp_path / "out", "Review them") as said:
+    with answering(tmp_path / "out", "Review them") as messages:
         click(hand_out, "Write packets…")
         wait_for(qtbot, window, "2 findings")
-    assert "Opening remark: 1" in said[1]
-    assert "phi3" not in said[1]
+    assert "Opening remark: 1" in messages[1]
+    assert "phi3" not in messages[1]
     assert list((tmp_path / "out").iterdir()) == []
 
     page = turn_to(window, "Blind review")
@@ -256,10 +256,10 @@ def test_a_new_ending_is_typed_below_the_stems_end_with_the_other_stories_source
         assert source.completer().currentCompletion() == "phi3"
         click(dialog, "Cancel")
 
-    with answering(look) as said:
+    with answering(look) as messages:
         click(page, "Add an ending…")
-    assert "Then she felt her apron." in said[0]
-    assert "There it was" not in said[0]
+    assert "Then she felt her apron." in messages[0]
+    assert "There it was" not in messages[0]
 
 
 def test_a_stem_with_imported_ballots_is_reviewed_before_it_goes_out(tmp_path, qtbot):
