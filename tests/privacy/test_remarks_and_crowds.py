@@ -52,6 +52,13 @@ def path(tmp_path):
     return tmp_path / "a.study"
 
 
+def test_the_list_of_stories_names_nobody_by_an_attribute_that_is_not_compared(path, reports, cli, tmp_path):
+    cli("compare", path, "--clear")
+    told = reports(path, tmp_path / "out", ["html"])
+    assert holding(tmp_path / "out", "Zuleika") == []
+    assert "Withheld: a level of chosen by" in told
+
+
 @pytest.mark.parametrize("erased", [False, True])
 def test_no_star_own_tag_or_attribute_names_somebody(path, reports, cli, tmp_path, erased):
     out = tmp_path / "out"

@@ -23,9 +23,10 @@ def rated_stems(ratings: Ratings) -> pd.DataFrame:
 
 
 def stories(ratings: Ratings) -> tuple[Story, ...]:
-    columns = {known.column: name for name, known in ratings.attributes.items() if known.subject is Subject.STEM}
+    attributes = [known for known in ratings.attributes.values() if known.subject is Subject.STEM]
     stems, table = rated_stems(ratings), ratings.table
-    values = stems.reindex(columns=list(columns)).rename(columns=columns).fillna("").to_dict("index")
+    # These are levels and not values, since it is the levels that a report screens for names.
+    levels = {known.name: stems[known.column].map(known.level_of) for known in attributes if known.column in stems}
     endings = table.groupby("stem_id")["source"].nunique().to_dict()
     ballots = table.drop_duplicates(ratings.ballot_columns)["stem_id"].value_counts().to_dict()
     return tuple(
@@ -35,7 +36,7 @@ def stories(ratings: Ratings) -> tuple[Story, ...]:
             int(words),
             endings[stem_id],
             ballots[stem_id],
-            {name: values[stem_id][name] for name in columns.values()},
+            {name: own[stem_id] for name, own in levels.items()},
         )
         for stem_id, title, words in zip(stems.index, stems["title"], stems["words"], strict=True)
     )

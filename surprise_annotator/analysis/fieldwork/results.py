@@ -29,7 +29,7 @@ class Story:
     words: int  # in its stem
     endings: int
     ballots: int
-    attributes: dict[str, str]  # by name. An empty value was not given.
+    attributes: dict[str, str]  # its level on each, by name. It is empty where none was given.
 
 
 @dataclass(frozen=True)

@@ -128,7 +128,7 @@ def _own_tags(held: Study) -> list[tuple[str, str]]:
 
 def _levels(held: Study) -> Iterator[tuple[str, str]]:
     for attribute in held.attributes:
-        if attribute.name in held.compare_by and not attribute.cuts:
+        if (attribute.name in held.compare_by or attribute.subject is Subject.STEM) and not attribute.cuts:
             for level in attribute.levels(attribute.values.values()):
                 yield f"a level of {attribute.name}", level
 
