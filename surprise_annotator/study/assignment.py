@@ -38,7 +38,7 @@ def _plan(study: Study) -> tuple[Pairing, ...]:
 
     overlap = None  # made only once there is somebody to choose
     added: list[Pairing] = []
-    levels = _levels_of_stems(study)
+    levels = levels_of_stems(study)
     # Stems of one level are dealt one after another, so that the turns that readers take spread each level evenly.
     for stem in sorted(filter(can_be_rated, study.stems), key=lambda stem: levels[stem.id]):
         if stem.id in study.retired:
@@ -57,7 +57,7 @@ def _plan(study: Study) -> tuple[Pairing, ...]:
     return tuple(added)
 
 
-def _levels_of_stems(study: Study) -> dict[str, Levels]:
+def levels_of_stems(study: Study) -> dict[str, Levels]:
     """Each stem's level on every attribute that could be compared. The attributes that are compared come first."""
     attributes = [
         attribute

@@ -5,14 +5,14 @@ are the same in every copy of the study.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.mentions import Mention, with_mentions_changed
 from surprise_annotator.study.model import Assignment, Seat, Study, derived_id
-from surprise_annotator.study.overlap import Groups, link
+from surprise_annotator.study.overlap import Groups, Levels, link
 from surprise_annotator.study.roster import roster_of
 
 
@@ -73,9 +73,11 @@ def _taken(study: Study, log: Log) -> Iterator[str]:
                 yield person.name
 
 
-def deal_evenly(needs: Counter[str], loads: Sequence[int], rng: Random) -> list[list[str]]:
+def deal_evenly(
+    needs: Counter[str], loads: Sequence[int], levels: Mapping[str, Levels], rng: Random
+) -> list[list[str]]:
     """Deal stems to one seat after another, giving each as many as its load. `needs` is how many readers each stem
-    lacks.
+    lacks, and `levels` has each stem's attributes.
 
     A seat takes the stems that lack the most, so that however many seats are filled, they cover the stems evenly. Once
     no stem lacks a reader, further seats start on the same needs again.
@@ -86,15 +88,36 @@ def deal_evenly(needs: Counter[str], loads: Sequence[int], rng: Random) -> list[
     for load in loads:
         if not +lacking:
             lacking.update(+needs)
-        waiting = rng.sample(list(lacking), len(lacking))
-        waiting.sort(key=lacking.__getitem__, reverse=True)
-        own: list[str] = []
-        while waiting and len(own) < load:
-            own.append(waiting.pop(_next_stem(waiting, lacking, linked[own[0]] if own else ())))
-            link(linked, own[0], own[-1])
-        lacking.subtract(own)
-        dealt.append(own)
+        dealt.append(_seats_stems(rng.sample(list(lacking), len(lacking)), load, lacking, levels, linked))
+        lacking.subtract(dealt[-1])
     return dealt
+
+
+def _seats_stems(
+    shuffled: Sequence[str], load: int, lacking: Counter[str], levels: Mapping[str, Levels], linked: Groups
+) -> list[str]:
+    """Among the stems that lack the most readers, a seat takes each level in proportion to what is left of it."""
+    waiting: dict[Levels, list[str]] = defaultdict(list)
+    for stem_id in sorted(shuffled, key=lacking.__getitem__, reverse=True):
+        waiting[levels[stem_id]].append(stem_id)
+    fewest = min(lacking.values())
+    # One pass through the stems is shared out at a time, so the count is of those that this pass has left.
+    left = Counter(level for stem_id in shuffled if lacking[stem_id] > fewest for level in levels[stem_id])
+    left = left or Counter(level for stem_id in shuffled for level in levels[stem_id])
+    taken: Counter[tuple[str, str]] = Counter()
+
+    def turn(kind: Levels) -> tuple[int, float]:
+        return -lacking[waiting[kind][0]], sum((taken[level] + 0.5) / max(left[level], 1) for level in kind)
+
+    own: list[str] = []
+    while waiting and len(own) < load:
+        kind = min(waiting, key=turn)
+        own.append(waiting[kind].pop(_next_stem(waiting[kind], lacking, linked[own[0]] if own else ())))
+        link(linked, own[0], own[-1])
+        taken.update(kind)
+        if not waiting[kind]:
+            del waiting[kind]
+    return own
 
 
 def _next_stem(waiting: Sequence[str], lacking: Counter[str], linked: Collection[str]) -> int:

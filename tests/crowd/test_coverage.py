@@ -7,7 +7,11 @@ import pytest
 from surprise_annotator.errors import Refused
 from surprise_annotator.operations.decide.decisions import exclude
 from surprise_annotator.operations.exchange.load_ratings import load_ratings
+from surprise_annotator.operations.setup.attributes import set_values
 from surprise_annotator.operations.study import change_study
+from surprise_annotator.storage.study_file import read_study
+from surprise_annotator.study.assignment import groups_of_readers
+from surprise_annotator.study.attributes import Subject
 from surprise_annotator.study.decisions import Exclusion
 from tests.crowd.readers import ballots, crowd_study, on, seated, take, visit
 from tests.studies import make_study
@@ -32,6 +36,19 @@ def test_the_first_seats_cover_the_stems_evenly_however_many_they_are(tmp_path, 
         assert max(readers.values()) - min(readers.values()) <= 1
         if taken == seats:
             assert set(readers.values()) == {per_stem}
+
+
+def test_each_seat_gets_its_share_of_each_genre(tmp_path):
+    study = make_study(24, ())
+    genres = {(stem.id,): "ab"[at % 2] for at, stem in enumerate(study.stems)}
+    path = crowd_study(tmp_path, set_values(study, Subject.STEM, {"genre": genres}))
+    project = seated(path, "project", 12, 3, spare=None)
+    of_genre_a = {stem.text for stem in study.stems[::2]}
+    assert {(len(stems_of(seat)), len(of_genre_a.intersection(stems_of(seat)))) for seat in project} == {(6, 3)}
+    take(path, *map(visit, "abcdefghijkl", project))
+    assert readers_per_stem(path) == {3}
+    study, _ = read_study(path)
+    assert groups_of_readers(study, ((own.annotator, own.stem_id) for own in study.assignments)) == 1
 
 
 def test_a_spare_seat_makes_up_for_a_reader_who_declined(tmp_path):

@@ -38,7 +38,7 @@ ADOPTED |= {"card_game"}
 STAYS_IN_ITS_COPY = {"per_stem", "in_passages", "clues_required", "questionnaire", "models", "model_assignments"}
 STAYS_IN_ITS_COPY |= {"exclusions", "groups", "reference", "codes", "for_practice", "former_names"}
 STAYS_IN_ITS_COPY |= {"withheld_words"}  # A merge takes only those of the words that are in the texts that it brings.
-STAYS_IN_ITS_COPY |= {"stars", "own_tags", "compare_by", "order", "seats_aside", "crowd_size", "report"}
+STAYS_IN_ITS_COPY |= {"compare_by", "order", "seats_aside", "crowd_size", "report"}
 
 
 def full_study():

@@ -77,6 +77,14 @@ def test_an_export_from_between_two_renamings_does_not_bring_back_an_erased_pers
     assert "was erased" in cli("import", *renamed_twice, status=1).stderr
 
 
+@pytest.mark.parametrize("name", ["anna", "ANNA", "Ann"])
+def test_an_erased_person_does_not_come_back_in_another_letter_case(cli, renamed_twice, name):
+    path, export = renamed_twice
+    erase_person(path, "P1")
+    export.write_text(export.read_text("utf-8").replace("Anna", name), "utf-8")
+    assert "was erased" in cli("import", path, export, status=1).stderr
+
+
 def described(stem, author, note):
     return replace(stem, author=author, endings=(replace(stem.endings[0], note=note), *stem.endings[1:]))
 

@@ -34,7 +34,7 @@ def _name_problem(roster: Roster, name: str, is_model: bool) -> str | None:
             return f"In the study, {quoted(name)} is a language model. Give its rows 1 in a column “model”."
         is_same_sort = bearer.standing is Standing.MODEL if is_model else bearer.is_annotator
         return None if bearer.name == name and is_same_sort else bearer.why_taken(name)
-    if roster.was_erased(name):
+    if any(map(roster.was_erased, (name, name.lower(), name.upper(), name.capitalize(), name.title()))):
         return f"{quoted(name)} withdrew, and was erased. Remove all their rows."
     if renamed := roster.former_bearer(name):
         return f"{quoted(name)} has been renamed. Write {quoted(renamed.name)} instead."

@@ -23,7 +23,7 @@ from surprise_annotator.operations.setup.people import set_per_stem
 from surprise_annotator.storage.backups import back_up, check_backups_can_be_made
 from surprise_annotator.storage.study_file import editing
 from surprise_annotator.study.answers import Log
-from surprise_annotator.study.assignment import assign, can_be_rated, held_back, plan
+from surprise_annotator.study.assignment import assign, can_be_rated, held_back, levels_of_stems, plan
 from surprise_annotator.study.model import Annotator, Assignment, Study
 from surprise_annotator.study.positions import Pairing
 from surprise_annotator.study.roster import roster_of
@@ -111,7 +111,7 @@ def plan_seats(
     summary = _summary(seated, loads[:wanted], loads[wanted:])
     pairings = [
         (name, stem_id)
-        for name, stems in zip(names, deal_evenly(needs, loads, SystemRandom()), strict=True)
+        for name, stems in zip(names, deal_evenly(needs, loads, levels_of_stems(seated), SystemRandom()), strict=True)
         for stem_id in (*stems, *_practice_stems(seated))
     ]
 

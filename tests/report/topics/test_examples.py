@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 
@@ -6,7 +8,7 @@ from surprise_annotator.operations.decide.erasing import erase_person
 from surprise_annotator.operations.decide.remarks import set_own_tag, set_star
 from surprise_annotator.operations.exchange.typed_texts import texts_in_report
 from surprise_annotator.operations.study import change_study
-from surprise_annotator.storage.study_file import read_study
+from surprise_annotator.storage.study_file import create_study, read_study
 from surprise_annotator.study.remarks import OwnTag, Star
 from tests.browsed import COMMENT, NAMING, small_study
 
@@ -29,6 +31,20 @@ def path(tmp_path):
 def report(cli, path, *options):
     cli("report", path, "--out", path.with_suffix(".html"), "--bootstrap", 0, *options)
     return path.with_suffix(".html").read_text("utf-8")
+
+
+def test_a_merge_brings_a_copys_stars_and_own_tags_under_this_studys_names(cli, path):
+    study, log = read_study(path)
+    ours = path.with_name("ours.study")
+    create_study(ours, replace(study, stars=(), own_tags=(OwnTag("lamp", "bot", "TWIN"),)), log)
+    cli("rename", ours, "--source", "bot", "--to", "owl")
+    cli("rename", ours, "--annotator", "Quentin", "--to", "Q")
+    cli("erase", ours, "--annotator", "Rosalind", "--yes")
+    cli("merge", ours, path)
+    merged = read_study(ours)[0]
+    assert merged.stars[:2] == (Star("lamp", "owl"), Star("lamp", "owl", "Q", COMMENT))
+    assert merged.own_tags == (OwnTag("lamp", "owl", "TWIN"), OwnTag("well", "owl", "TWIN"))
+    assert len(merged.stars) == 3  # The erased person's comment stays out.
 
 
 def test_the_report_quotes_stars_with_their_numbers_and_without_names(cli, path):

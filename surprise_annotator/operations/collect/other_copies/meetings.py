@@ -1,10 +1,11 @@
-"""Taking in what another copy has on record of its stems: pins, consensus, notes and the blind review's findings."""
+"""Taking in what another copy has on record of its stems: pins, meetings, findings, stars and own tags."""
 
 from dataclasses import replace
 
 from surprise_annotator.study.answers import Log
 from surprise_annotator.study.decisions import Discussion
 from surprise_annotator.study.model import Assignment, Study
+from surprise_annotator.study.remarks import OwnTag, Star
 from surprise_annotator.study.screening import still_withholding
 from surprise_annotator.tasks.ballot.doubles import with_first_counting
 
@@ -18,7 +19,8 @@ def with_meetings_of(copy: Study, study: Study, log: Log) -> Study:
             # A round is known by its tasks, as its name and its number may differ between copies.
             if own.assignment_by_task.keys().isdisjoint(theirs.assignment_by_task):
                 continue
-            changed = _with_giveaways(_with_discussions(_with_pins(own, theirs, log), theirs), theirs)
+            changed = _with_discussions(_with_pins(own, theirs, log), theirs)
+            changed = _with_remarks(_with_giveaways(changed, theirs), theirs)
             if changed != own:
                 study = study.with_round(changed)
     return still_withholding(study, copy)
@@ -58,6 +60,30 @@ def _with_giveaways(own: Study, theirs: Study) -> Study:
         if (name := names.get((giveaway.stem_id, giveaway.source)))
     ]
     return replace(own, giveaways=tuple(dict.fromkeys((*own.giveaways, *brought))))
+
+
+def _with_remarks(own: Study, theirs: Study) -> Study:
+    """The round with the copy's stars and own tags. A starred comment comes only if its ballot is here."""
+    endings = _own_names(own, theirs)
+    people = {"": ""} | {
+        other.annotator: own.assignment_by_task[task].annotator
+        for task, other in theirs.assignment_by_task.items()
+        if task in own.assignment_by_task
+    }
+    spelt = {tag.name.casefold(): tag.name for tag in own.own_tags}
+    stars = [
+        Star(*ending, people[star.annotator], star.comment)
+        for star in theirs.stars
+        if (ending := endings.get((star.stem_id, star.source))) and star.annotator in people
+    ]
+    tags = [
+        OwnTag(*ending, spelt.get(tag.name.casefold(), tag.name))
+        for tag in theirs.own_tags
+        if (ending := endings.get((tag.stem_id, tag.source)))
+    ]
+    return replace(
+        own, stars=tuple(dict.fromkeys((*own.stars, *stars))), own_tags=tuple(dict.fromkeys((*own.own_tags, *tags)))
+    )
 
 
 def _with_discussions(own: Study, theirs: Study) -> Study:
