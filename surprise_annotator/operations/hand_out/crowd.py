@@ -256,7 +256,7 @@ def _summary(study: Study, loads: list[int], spare: list[int]) -> str:
         raise Refused(
             f"With {counted(study.per_stem or 0, 'reader')} per stem, there are stems for only "
             f"{sum(map(bool, loads)):,} of the {counted(len(loads), 'seat')}. Ask for fewer seats, or for more readers "
-            "per stem."
+            "per stem. That number includes everybody who already has the stem, such as annotators with packets."
         )
     practice = len(_practice_stems(study))
     if (ballots := max(sum(own) + practice * len(own) for own in (loads, spare))) > MAX_BALLOTS:

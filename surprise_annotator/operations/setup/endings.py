@@ -45,6 +45,16 @@ def remove_ending(study: Study, stem_id: str, source: str) -> Study:
     return put_stems(study, [replace(stem, endings=tuple(old for old in stem.endings if old.source != source))])
 
 
+def remove_source(study: Study, source: str) -> Study:
+    """Remove a source's endings from every stem that has not been handed out in this round."""
+    stem_ids = [stem.id for stem in study.stems if source in stem.sources and stem.id not in study.handed_out]
+    if not stem_ids:
+        raise Refused(f"The endings by “{source}” have been handed out. Start a new round to go on without them.")
+    for stem_id in stem_ids:
+        study = remove_ending(study, stem_id, source)
+    return study
+
+
 def set_references(study: Study, stem_id: str, references: Mapping[str, Reference]) -> Study:
     """Set the lead's ratings and reasons, by source, which annotators see after they submit a practice stem."""
     stem = study.stem_by_id[stem_id]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QTableView
+from PySide6.QtWidgets import QAbstractItemDelegate, QApplication, QTableView, QWidget
 
 Index = QModelIndex | QPersistentModelIndex
 Cells = dict[tuple[int, int], str]  # by row and column
@@ -103,6 +103,13 @@ class Sheet(QTableView):
     def go_to(self, row: int, column: int) -> None:
         selection = self.selectionModel()
         selection.setCurrentIndex(self._cells.index(row, column), selection.SelectionFlag.ClearAndSelect)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """After Enter, go on to the cell below, so that the next value does not replace this one."""
+        super().closeEditor(editor, hint)
+        at = self.currentIndex()
+        if hint is QAbstractItemDelegate.EndEditHint.SubmitModelCache and at.row() + 1 < len(self.rows):
+            self.go_to(at.row() + 1, at.column())
 
     def selected(self) -> list[tuple[int, int]]:
         return sorted((index.row(), index.column()) for index in self.selectedIndexes())

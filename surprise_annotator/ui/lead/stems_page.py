@@ -19,7 +19,7 @@ from surprise_annotator.ui.lead.new_study import StoriesDialog
 from surprise_annotator.ui.lead.practice import ReferenceDialog
 from surprise_annotator.ui.lead.stories.forms import edit_ending, edit_stem
 from surprise_annotator.ui.page.base import PENDING, StudyPage
-from surprise_annotator.ui.page.decision_forms import ask_sources_name, ask_why_excluded
+from surprise_annotator.ui.page.decision_forms import ask_source_to_remove, ask_sources_name, ask_why_excluded
 from surprise_annotator.ui.page.workspace import Workspace
 
 USES = {Role.RATED: "Rated", Role.PRACTICE: "Practice", Role.RESERVE: "In reserve", Role.EXAMPLE: "Prompt example"}
@@ -33,7 +33,7 @@ class StemsPage(StudyPage):
         self._current = 0
         self._part = 0  # the stem, and then its endings
         self._rename = button("Rename a source…", self._rename_source)
-        self.tools.addWidget(self._rename)
+        self._drop = button("Remove a source…", self._remove_source)
         self.tools.addWidget(button("Add from a file…", self._add))
         self.summary = label(wrap=True)
         self.table = Grid("Stems")
@@ -56,6 +56,7 @@ class StemsPage(StudyPage):
         right = column(
             row(self.stem_title, self._edit, grow=self.stem_title),
             self.parts,
+            row(self._rename, self._drop, STRETCH),
             boxed(column(self.text, margin=3), "card"),
         )
         halves = row(left, right, spacing=12)
@@ -71,6 +72,7 @@ class StemsPage(StudyPage):
         empty = "There are no stems yet. Add them from a file, or cut whole stories."
         self.summary.setText(" ".join([sizes, *held_back(study)]) if study.stems else empty)
         self._rename.setEnabled(bool(endings))
+        self._drop.setEnabled(bool(endings))
         stems = study.stems
         self.work_out(lambda: [stem.words for stem in stems], self._list, lambda: self._list([PENDING] * len(stems)))
 
@@ -130,6 +132,9 @@ class StemsPage(StudyPage):
 
     def _rename_source(self) -> None:
         ask_sources_name(self, str(self.parts.rows[self._part][0]))
+
+    def _remove_source(self) -> None:
+        ask_source_to_remove(self, str(self.parts.rows[self._part][0]))
 
     def _exclude_or_not(self) -> None:
         study = self.workspace.study

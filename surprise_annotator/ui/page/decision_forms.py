@@ -1,10 +1,11 @@
-"""Small dialogs that rename, exclude or erase."""
+"""Small dialogs that rename, remove, exclude or erase."""
 
 from PySide6.QtWidgets import QComboBox
 
 from surprise_annotator.operations.decide.decisions import exclude
 from surprise_annotator.operations.decide.erasing import MAY_NAME_THEM, Erased, erase_person
 from surprise_annotator.operations.decide.renaming import rename_annotator, rename_source, sources_of
+from surprise_annotator.operations.setup.endings import remove_source
 from surprise_annotator.study.decisions import REASONS_FOR_PEOPLE, REASONS_FOR_STEMS, Exclusion
 from surprise_annotator.ui.kit import dialogs
 from surprise_annotator.ui.kit.forms import line_edit
@@ -31,6 +32,15 @@ def ask_sources_name(page: StudyPage, shown: str) -> None:
     dialog = EditDialog(page, "Rename a source", {"Source": source, "New name": name}, extra=about)
     name.setFocus()
     dialog.ask(lambda: dialog.edit(rename_source, source.currentText(), name.text()))
+
+
+def ask_source_to_remove(page: StudyPage, shown: str) -> None:
+    source = QComboBox()
+    source.addItems(sorted({name for stem in page.workspace.study.stems for name in stem.sources}))
+    source.setCurrentText(shown)
+    about = label("Its endings are removed for good, from every stem that has not been handed out.", "muted")
+    dialog = EditDialog(page, "Remove a source", {"Source": source}, extra=about, verb="Remove its endings")
+    dialog.ask(lambda: dialog.edit(remove_source, source.currentText()))
 
 
 def ask_why_excluded(page: StudyPage, annotator: str = "", stem_id: str = "") -> None:

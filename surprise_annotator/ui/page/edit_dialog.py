@@ -26,6 +26,7 @@ class EditDialog(FormDialog):
         box: TextBox | None = None,
         extra: QWidget | None = None,
         lead_in: QWidget | None = None,
+        verb: str = "Save",
     ) -> None:
         super().__init__(page)
         self._workspace = page.workspace
@@ -39,7 +40,7 @@ class EditDialog(FormDialog):
             box.setFont(theme.serif(15))
             words.setText(counted(word_count(box.text), "word"))
             box.textChanged.connect(lambda: words.setText(counted(word_count(box.text), "word")))
-        saving = button("Save", lambda: self._save(), "primary")
+        saving = button(verb, lambda: self._save(), "primary")
         buttons = row(words, STRETCH, button("Cancel", self.reject), saving)
         parts = [part for part in (lead_in, box, extra) if part]
         self.setLayout(

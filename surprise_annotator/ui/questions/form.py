@@ -46,7 +46,9 @@ class QuestionsForm(QWidget):
             prose.set_text(text)
 
         title = label(TITLES[sitting.moment], "title")
-        hint = label("Digits choose, and Enter moves on. Answers are final once you leave.", "muted", wrap=True)
+        has_choices = any(isinstance(field, Choice) for field in self.fields)
+        keys = "Digits choose, and Enter moves on." if has_choices else "Enter moves on."
+        hint = label(f"{keys} Answers are final once you leave.", "muted", wrap=True)
         # The button comes after the last question, so that none is passed over unseen.
         footer = row(hint, button("Go on (Enter)", self._go_on, "primary"), margin=8, grow=hint)
         self._card = boxed(column(row(title, margin=8), *self.fields, footer, spacing=4, margin=14), "card")

@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
+from surprise_annotator.operations.setup.attributes import set_values
 from surprise_annotator.storage.study_file import read_study
 from surprise_annotator.study.attributes import Subject
 from surprise_annotator.ui.kit import app
@@ -135,3 +136,15 @@ def test_attributes_are_typed_pasted_and_merged_in_the_grid(qtbot, tmp_path):
     wait_for(lambda: cells(page.sheet)[2][1] == "epic")
     genre = read_study(tmp_path / "a.study")[0].attributes[0]
     assert (genre.subject, sorted(genre.levels(genre.values.values()))) == (Subject.STEM, ["comic", "dark", "epic"])
+
+
+def test_enter_goes_down_a_column_of_attributes(tmp_path):
+    study = set_values(make_study(stems=3), Subject.STEM, {"genre": {}})
+    page = turn_to(lead_window(answered(tmp_path / "a.study", study)), "Attributes")
+    wait_for(lambda: page.sheet.selected() == [(0, 1)])
+    for genre in ("comic", "horror", "crime"):
+        wait_for(page.sheet.isEnabled)
+        QTest.keyClick(page.sheet, genre[0])
+        QTest.keyClicks(page.sheet.focusWidget(), f"{genre[1:]}\r")
+        wait_for(lambda genre=genre: genre in [row[1] for row in cells(page.sheet)])
+    assert [row[1] for row in cells(page.sheet)] == ["comic", "horror", "crime"]

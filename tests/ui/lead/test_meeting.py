@@ -167,6 +167,16 @@ def test_those_who_have_yet_to_rate_the_stem_are_named(qtbot, tmp_path):
     assert "should look away: cy." in seen(page)
 
 
+def test_the_list_of_endings_shows_the_way_out_of_full_screen(qtbot, path):
+    page = looked_at(qtbot, window := focused(lead_window(path)), "Disagreements")
+    open_dispute(page, 0)
+    click(page, "Full screen")
+    wait_for(window.isFullScreen)
+    click(page, "All endings")
+    click(page, "Leave full screen")
+    wait_for(window.menu.isVisible)
+
+
 def test_full_screen_gives_the_meeting_the_whole_window(qtbot, path):
     page = looked_at(qtbot, window := focused(lead_window(path)), "Disagreements")
     open_dispute(page, 0)

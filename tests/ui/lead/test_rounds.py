@@ -175,6 +175,17 @@ def test_people_of_an_earlier_round_and_sources_are_renamed_and_erased_in_the_wi
     assert {stem.sources[-1] for study_round in read_study(path)[0].rounds for stem in study_round.stems} == {"Phi-3"}
 
 
+def test_a_source_is_removed_only_from_stems_that_have_not_gone_out(tmp_path):
+    path = piloted(tmp_path)
+    page = turn_to(lead_window(path), "Stems")
+    click_row(page.parts, 4)
+    with answering("Remove its endings"):
+        click(page, "Remove a source…")
+    study = read_study(path)[0]
+    assert 0 < len(study.handed_out) < len(study.stems)
+    assert {stem.id for stem in study.stems if "phi3" in stem.sources} == set(study.handed_out)
+
+
 def test_a_round_that_has_not_gone_out_is_discarded(tmp_path):
     path = piloted(tmp_path)
     change_study(path, start_round, "main")

@@ -14,7 +14,7 @@ from surprise_annotator.analysis.results import Dispute, Missing, Results
 from surprise_annotator.files import is_read_only
 from surprise_annotator.operations.decide.decisions import pin_ballots
 from surprise_annotator.report.description import Section
-from surprise_annotator.ui.kit.widgets import named
+from surprise_annotator.ui.kit.widgets import button, named
 from surprise_annotator.ui.kit.work import Worker
 from surprise_annotator.ui.lead.meeting.material import Material, gather
 from surprise_annotator.ui.lead.meeting.view import MeetingView
@@ -63,6 +63,9 @@ class DisagreementsPage(Dashboard):
         self.criteria.activated.connect(self._rank_by)
         self.tools.insertWidget(0, self.criteria)
         self.tools.insertWidget(0, self._asking)
+        self._leave = button("Leave full screen", lambda: self.detail.toggle_full_screen())
+        self._leave.hide()
+        self.tools.insertWidget(0, self._leave)
         self.detail = MeetingView(workspace)
         self.detail.closed.connect(self._back)
         self.detail.stepped.connect(lambda by: self._open(self._at + by))
@@ -169,6 +172,7 @@ class DisagreementsPage(Dashboard):
         is_projected = self._opened is not None and self.window().isFullScreen()
         self.title_row.setHidden(is_projected)
         self.foot_row.setHidden(is_projected)
+        self._leave.setVisible(self.window().isFullScreen())
 
     def _gather(self, dataset: Dataset, results: Results, stem_id: str) -> None:
         wanted = self._gathered_for = self.analysis.revision, stem_id

@@ -85,7 +85,7 @@ class MeetingView(QWidget):
         self.next = button("Next", partial(self.stepped.emit, 1), tip="Right")
         smaller = named(button("A−", partial(self._zoom_by, -1), "quiet", f"Smaller ({CTRL} −)"), "Smaller text")
         larger = named(button("A+", partial(self._zoom_by, 1), "quiet", f"Larger ({CTRL} +)"), "Larger text")
-        whole = button("Full screen", self._toggle_full_screen, tip="F11, and again to leave")
+        whole = button("Full screen", self.toggle_full_screen, tip="F11, and again to leave")
         back = button("All endings", self.closed.emit, tip="Esc")
         top = row(back, self.heading, self._late, smaller, larger, whole, self.previous, self.next, grow=self.heading)
 
@@ -147,7 +147,7 @@ class MeetingView(QWidget):
         self._scroll.setWidget(self._answers)
 
         self.note = named(QPlainTextEdit(tabChangesFocus=True), "Note")
-        self.note.setPlaceholderText("Note (N): what was agreed, and why. It appears in the report.")
+        self.note.setPlaceholderText("Note (N): what was agreed, and why. It appears in the report. Esc finishes it.")
         self.note.textChanged.connect(self._typed)
         self.practice = QCheckBox("Use this stem for practice next time")
         self.practice.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -359,7 +359,7 @@ class MeetingView(QWidget):
         else:
             self.closed.emit()
 
-    def _toggle_full_screen(self) -> None:
+    def toggle_full_screen(self) -> None:
         window = self.window()
         if isinstance(window, PagesWindow):
             window.toggle_full_screen()

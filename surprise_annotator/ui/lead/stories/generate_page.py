@@ -24,7 +24,7 @@ class GeneratePage(AskingPage):
     next_step = "Next, see the Blind review."
 
     def __init__(self, workspace: Workspace) -> None:
-        source, examples = name_box("A name for these endings: llama_zero"), QSpinBox(maximum=99)
+        source, examples = name_box("A name for these endings"), QSpinBox(maximum=99)
         super().__init__(workspace, {"Source": source, "Examples": examples}, usual_template(workspace.study, "", 0))
         self.source, self.examples = source, examples
         self._templates: dict[bool, str] = {}  # as last typed, for few-shot and zero-shot
