@@ -117,10 +117,13 @@ def test_an_erased_reader_of_a_crowd_is_in_no_copy_and_no_later_project(cli, tmp
     assert OTHER in [person.name for person in read_study(folder / "copy.study")[0].annotators]
 
 
-def test_a_reader_who_returned_the_study_is_in_no_bundle_or_export(cli, tmp_path):
+@pytest.mark.parametrize("was_excluded", [False, True])
+def test_a_reader_who_returned_the_study_is_in_no_bundle_or_export(cli, tmp_path, was_excluded):
     path, out = crowd_study(tmp_path), tmp_path / "out"
     first, second, *_ = seated(path, "project", 2)
     take(path, visit(PID, first), visit(OTHER, second))
+    if was_excluded:
+        cli("exclude", path, "--annotator", PID, "--reason", "Failed the attention checks")
     table = tmp_path / "prolific.csv"
     table.write_text(
         f"Submission id,Participant id,Status,Age\n1,{PID},RETURNED,CONSENT_REVOKED\n2,{OTHER},APPROVED,30\n"

@@ -124,3 +124,24 @@ def test_a_slip_in_a_tag_is_not_told_to_leave_a_blank_for_no(saved):
 def test_the_places_in_a_list_are_not_taken_for_ranks(saved):
     rows = [{"stem_id": n, "annotator": "ivy", "source": ["human", "bot"], "twist": [4, 2]} for n in range(3)]
     assert not load_ratings(saved(json.dumps(rows), "ratings.json"), criteria=["twist"]).notices
+
+
+@pytest.mark.parametrize("key", [{"human_side": "AB"}, {"source_A": ["human", "bot"], "source_B": ["bot", "human"]}])
+def test_the_shuffled_endings_of_a_blinded_sheet_are_not_taken_for_sources(saved, key):
+    texts = list(ENDINGS.values())
+    sheet = {"stem_id": ["s1", "s2"], "stem": "The well had run dry.", "ending_A": texts, "ending_B": texts[::-1]}
+    path = saved(pd.DataFrame(sheet | {name: list(cells) for name, cells in key.items()}).to_csv(index=False))
+    with pytest.raises(Refused, match="“ending_A” and “ending_B” look like positions"):
+        load_stories(path)
+    assert load_stories(path, {"source": "ending_A,ending_B"})[0].sources == ("ending_A", "ending_B")
+
+
+def test_a_stem_that_is_a_list_of_sentences_does_not_go_out_as_json(saved):
+    stories = [{"stem_id": "s1", "stem": ["The well had run dry.", "Nobody knew why."], **ENDINGS}]
+    (stem,) = load_stories(saved(json.dumps(stories), "stories.json"))
+    assert stem.text == "The well had run dry. Nobody knew why."
+
+
+def test_a_summary_does_not_go_out_as_an_ending(saved):
+    stories = [{"stem_id": "s1", "stem": "The well had run dry.", **ENDINGS, "Summary": "A brother steals a spring."}]
+    assert load_stories(saved(json.dumps(stories), "stories.json"))[0].sources == ("human", "bot")

@@ -35,9 +35,8 @@ def read_attributes_into(study: Study, table: "Path | pd.DataFrame") -> Study:
 
 def returns_told(before: Study, after: Study) -> str:
     """A sentence on the readers whom Prolific's table has just excluded, or none."""
-    excluded = sum(
-        len(new.exclusions) - len(old.exclusions) for old, new in zip(before.rounds, after.rounds, strict=True)
-    )
+    pairs = zip(before.rounds, after.rounds, strict=True)
+    excluded = sum(len(set(new.exclusions) - set(old.exclusions)) for old, new in pairs)
     return f"Excluded, as they returned the study on Prolific: {counted(excluded, 'reader')}." if excluded else ""
 
 
@@ -58,6 +57,7 @@ def _with_demographics(study: Study, demographics: "Demographics") -> Study:
             study = set_values(study, Subject.READER, {name: values})
     for id_ in sorted(demographics.returned & names.keys()):
         exclusion = Exclusion(names[id_], reason=RETURNED)
-        if not round_of_exclusion(study, exclusion).exclusion_of(names[id_], ""):
+        # This replaces any earlier reason, as only this one keeps their answers out of a bundle.
+        if exclusion not in round_of_exclusion(study, exclusion).exclusions:
             study = exclude(study, exclusion)
     return study

@@ -9,20 +9,33 @@ from typing import Any
 
 import pandas as pd
 
+from surprise_annotator.errors import Refused
 from surprise_annotator.study.codebook import fold
 from surprise_annotator.study.ids import plain_id
 from surprise_annotator.study.stems import Stem, word_count
 from surprise_annotator.tables.formats.in_a_cell import json_text, parsed_json
 from surprise_annotator.tables.formats.limits import check_shape
 from surprise_annotator.tables.input_table import as_id, quoted
+from surprise_annotator.tables.ratings.headings import are_positions, side_by_side
+from surprise_annotator.text.words import listed
 from surprise_annotator.text.wrapping import unwrapped, wrap_width
 
 # Taken for a source, a lead's own column would be shown to annotators as an ending.
-_NO_SOURCE = re.compile(r"(note|remark|comment|genre|link|url|word)s?|year|date|wordcount|status|originaltitle|origin")
+_NO_SOURCE = re.compile(
+    r"(note|remark|comment|genre|link|url|word)s?|year|date|wordcount|status|originaltitle|origin|summary|synopsis"
+)
+_KEY = re.compile(r"(?<![a-z])(key|side|slot|order|human)(?![a-z])")
 _SOURCE_KEYS = ("source", "model", "system", "author")
 _FEW_WORDS = 5
 _PROSE_WORDS = 20
 _SENTENCE_END = re.compile(r"[.!?…。！？][”’\"'»」)]*$")
+
+
+def joined_sentences(cell: str) -> str:
+    """A stem may come as a JSON list of its sentences."""
+    sentences = parsed_json(cell)
+    is_text = isinstance(sentences, list) and len(sentences) > 1 and all(isinstance(one, str) for one in sentences)
+    return " ".join(json_text(sentence).strip() for sentence in sentences) if is_text else cell
 
 
 def with_nested_endings(others: pd.DataFrame, name: str) -> pd.DataFrame:
@@ -68,6 +81,20 @@ def source_columns(columns: Sequence[tuple[str, Sequence[str]]]) -> list[int]:
         return [place for place in words if place not in few]
     # Where all are short, the endings are the ones that read as sentences.
     return [place for place in words if place in sentences or place not in few] or list(words)
+
+
+def refuse_positions(name: str, sources: Sequence[str], others: pd.DataFrame) -> None:
+    """Refuse a blinded sheet, in which the endings are shuffled and a further column says whose each one is."""
+    if len(sources) < 2 or not are_positions(sources):
+        return
+    varying = [str(heading) for heading, cells in others.items() if heading not in sources and cells.nunique() > 1]
+    keys = [heading for heading in varying if _KEY.search(heading.lower())]
+    keys += [varying[min(at.values())] for shared, at in side_by_side(varying).items() if fold(shared) in _SOURCE_KEYS]
+    if keys:
+        raise Refused(
+            f"In {name}, {listed(list(map(quoted, sources)))} look like positions, and {quoted(keys[0])} like the key "
+            "to them. Put each source’s endings in a column that is headed with its name. The study shuffles them."
+        )
 
 
 def _may_be_source(heading: str, cells: Sequence[str]) -> bool:

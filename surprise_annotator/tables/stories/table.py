@@ -15,7 +15,9 @@ from surprise_annotator.tables.reader import Preview, preview_table, read_table
 from surprise_annotator.tables.stories.details import ENDING_DETAILS, STEM_DETAILS, read_details
 from surprise_annotator.tables.stories.folder import read_story_folder
 from surprise_annotator.tables.stories.sources import (
+    joined_sentences,
     lookalikes,
+    refuse_positions,
     source_columns,
     with_nested_endings,
     without_hard_wraps,
@@ -51,6 +53,7 @@ def read_stories(path: Path, columns: Mapping[str, str] | None = None) -> tuple[
     endings = _long_endings(table, rows_by_stem) if is_long else _wide_endings(table, rows_by_stem, named)
     shared = ["title", "stem", *(detail.column for detail in STEM_DETAILS if detail.column in table.headings)]
     cells = {column: table.texts(column).to_dict() for column in shared}
+    cells["stem"] = {row: joined_sentences(text) for row, text in cells["stem"].items()}
     stems = []
     for stem_id, rows in rows_by_stem.items():
         shared_values = {
@@ -149,6 +152,7 @@ def _wide_endings(
             raise Refused(f"{table.name} cannot be used:", unknown)
     else:
         columns = [others[place] for place in source_columns([(heading, list(cells)) for heading, cells in others])]
+        refuse_positions(table.name, [heading for heading, _ in columns], table.others)
     table.problems += [Problem(None, "", cause) for cause in lookalikes(heading for heading, _ in columns)]
     repeat = next((rows for rows in rows_by_stem.values() if len(rows) > 1), None)
     if repeat or not columns:
