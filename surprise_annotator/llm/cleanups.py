@@ -84,7 +84,10 @@ def without_closing(text: str) -> str:
 
 
 def without_markdown(text: str) -> str:
-    return _closed_up(text, _EMPHASIS.sub(r"\2", _RULE.sub("", _HEADING.sub("", text))))
+    plain = _RULE.sub("", _HEADING.sub("", text))
+    if "*" in plain or "_" in plain:  # The search for emphasis is slow.
+        plain = _EMPHASIS.sub(r"\2", plain)
+    return _closed_up(text, plain)
 
 
 def without_repeat(text: str, stem: str) -> str:

@@ -4,9 +4,6 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-import ftfy
-from ftfy.badness import is_bad
-
 _LOST_CHARACTER = "\ufffd"
 _UNUSUAL = re.compile("[^\x00-\x7f‘’“”–—…]")
 _WORD_OUTSIDE_ASCII = re.compile(r"(?<![^ \n])[^ \n]*[^\x00-\x7f][^ \n]*")
@@ -14,18 +11,26 @@ _WORD_OUTSIDE_ASCII = re.compile(r"(?<![^ \n])[^ \n]*[^\x00-\x7f][^ \n]*")
 
 def is_garbled(text: str) -> bool:
     # Garbling always leaves some character beside ASCII and English punctuation, and ftfy's search is slow.
-    return bool(_UNUSUAL.search(text)) and (_LOST_CHARACTER in text or is_bad(text))
+    if not _UNUSUAL.search(text):
+        return False
+    from ftfy.badness import is_bad  # It takes a tenth of a second to import, and most studies never need it.
+
+    return _LOST_CHARACTER in text or is_bad(text)
 
 
 def repaired(text: str) -> str:
     """Restore as much of a garbled text as possible. A character that was lost on the way stays lost."""
-    return ftfy.fix_encoding(text)
+    from ftfy import fix_encoding
+
+    return fix_encoding(text)
 
 
 def encoding_misread_as(texts: Iterable[str]) -> str | None:
     """The encoding in which the first garbled one of these texts was wrongly read."""
     for text in filter(is_garbled, texts):
-        for step in ftfy.fix_encoding_and_explain(text).explanation or ():
+        from ftfy import fix_encoding_and_explain
+
+        for step in fix_encoding_and_explain(text).explanation or ():
             if step.action == "encode":
                 return step.parameter
     return None
