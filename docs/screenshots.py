@@ -57,7 +57,7 @@ def picture_the_demo(folder):
     open_dispute(page, 0)
     save(lead, "meeting")
     page = turn_to(lead, "Regression")
-    wait_for(lambda: page.analysis.complete and not page.view.worker.busy)
+    wait_for(lambda: page.view.sections and not page.view.busy)
     save(lead, "regression")
     endings = turn_to(lead, "Endings")
     wait_for(lambda: endings.catalogue)
