@@ -26,7 +26,8 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
     results = evidence.results
     if output is Output.REPORT and isinstance(results.votes, Missing):
         return
-    if output in MAIN:
+    is_told = output is Output.DASHBOARD and isinstance(results.source_choice_model, Missing)  # by the first screen
+    if output in MAIN and not is_told:
         yield finding(results)
     if output in MAIN:
         yield sources_table(results)

@@ -65,7 +65,8 @@ def parts(evidence: Evidence, output: Output) -> Iterator[Part]:
     has_both = results.codebook.keys and not isinstance(results.votes, Missing)
     if output in Output.REPORT | DETAIL and not has_both:
         return
-    if output in MAIN:
+    is_told = output is Output.DASHBOARD and isinstance(results.ballot_model, Missing)  # Its first screen says why.
+    if output in MAIN and not is_told:
         yield finding(results)
     if output is Output.DASHBOARD:
         yield advice(results)

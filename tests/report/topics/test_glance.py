@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from surprise_annotator import analyze
-from surprise_annotator.analysis.results import Outcome
+from surprise_annotator.analysis.results import Grade, Outcome
 from surprise_annotator.report.description import Chart
 from surprise_annotator.report.drawing import render, render_with_areas
 from surprise_annotator.report.palette import DARK
@@ -108,6 +108,14 @@ def test_a_link_that_differs_by_genre_is_not_left_as_no_link():
     assert glance.drawn.count("Differs") == 2
     assert {"comic", "crime", "horror"} <= {text.strip() for text in glance.drawn}
     assert sum("It differs by genre (" in sentence for sentence in glance.sentences) == 2
+
+
+def test_a_difference_by_genre_is_the_answer_where_no_link_is_clear_overall():
+    results = analysed("genres", by=("genre",))
+    terms = {key: replace(term, grade=Grade.UNCLEAR) for key, term in results.ballot_model.terms.items()}
+    glance = Glance(regression, replace(results, ballot_model=replace(results.ballot_model, terms=terms)))
+    assert glance.answer == "The vote’s link with Valence and Predictable differs by genre."
+    assert re.match(r"One more point on Valence multiplies the odds of a vote by 1\.\d\d for “comic”", glance.notes)
 
 
 def test_sources_that_never_met_have_no_common_winner(run):

@@ -96,10 +96,7 @@ def chart(results: Results) -> Chart | None:
     ends += [value for row in rows for value in row.groups.values()]
     lowest = min(0, *(end for end in ends if not isinstance(end, Missing)))
     scale = Scale("Agreement, where 1 is perfect", max(lowest - 0.05, -1), 1, tick=_tick)
-    caption = (
-        "A dot is Krippendorff’s α for a criterion, or Kendall’s W for the votes, with its 95% interval. "
-        "The upright stroke marks what chance would give."
-    )
+    caption = "A dot is Krippendorff’s α, or Kendall’s W for the votes. An upright stroke marks the level of chance."
     return glance_chart("Agreement", caption, [scale], rows)
 
 

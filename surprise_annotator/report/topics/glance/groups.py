@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from surprise_annotator.analysis.comparing.results import Family, Measure
+from surprise_annotator.analysis.comparing.results import ByAttribute, Family, Measure
 from surprise_annotator.analysis.results import Grade, Missing, Results
 from surprise_annotator.report import marks
 from surprise_annotator.report.phrases import HOLDS
@@ -28,19 +28,25 @@ def with_groups(results: Results, measure: Measure, row: Row) -> Row:
             if measure.family in findings.tested_families(found):
                 cells[heading] = Words("Not tested", recedes=True)
             continue
-        values = {level: estimates.by_measure()[measure].value for level, estimates in found.estimates.items()}
-        estimated = {level: value for level, value in values.items() if not isinstance(value, Missing)}
-        groups = {level: SCALES[measure.family](value) for level, value in estimated.items()}
-        each_group = listed(
-            [f"{findings.value_phrase(measure.family, value)} for “{level}”" for level, value in estimated.items()]
-        )
+        groups = {level: SCALES[measure.family](value) for level, value in _estimates(found, measure).items()}
         if contrast.is_clear:
             cells[heading] = Words("Differs", FOR[grade], stands_out=True)
-            sentences.append(f"It differs {way} ({each_group}), which {HOLDS[grade]}.")
+            sentences.append(f"It differs {way} ({by_group(found, measure)}), which {HOLDS[grade]}.")
         else:
             cells[heading] = Words("No clear difference", recedes=True)
-            sentences.append(f"It does not clearly differ {way} ({each_group}).")
+            sentences.append(f"It does not clearly differ {way} ({by_group(found, measure)}).")
     return replace(row, cells=cells, sentence=" ".join(sentences), groups=groups, groups_differ=differ)
+
+
+def _estimates(found: ByAttribute, measure: Measure) -> dict[str, float]:
+    values = {level: estimates.by_measure()[measure].value for level, estimates in found.estimates.items()}
+    return {level: value for level, value in values.items() if not isinstance(value, Missing)}
+
+
+def by_group(found: ByAttribute, measure: Measure) -> str:
+    """The estimates as in: 0.36 for “horror” and 1.97 for “comic”."""
+    estimates = _estimates(found, measure).items()
+    return listed([f"{findings.value_phrase(measure.family, value)} for “{level}”" for level, value in estimates])
 
 
 def notes(results: Results, family: Family) -> Iterator[str]:

@@ -19,7 +19,7 @@ from surprise_annotator.report.description import MISSING, Chart, IntervalCell, 
 from surprise_annotator.report.phrases import NO_PROOF, for_whom
 from surprise_annotator.report.topic import Part
 from surprise_annotator.report.topics import links
-from surprise_annotator.report.topics.comparing.findings import differing
+from surprise_annotator.report.topics.comparing.findings import comparisons, differing
 from surprise_annotator.report.topics.glance import groups
 from surprise_annotator.report.topics.glance.figure import Dot, Row, Scale, Words, glance_chart
 from surprise_annotator.text.words import listed, percent, rounded
@@ -71,7 +71,7 @@ def _answer(results: Results, clear: links.Terms, terms: Sequence[GradedCriterio
     if ways := differing(results, Family.CRITERIA):
         way = next(iter(ways.values()))
         which = _some(results, [measure.criterion for measure in ways if ways[measure] == way])
-        return f"How the vote is linked with {which} differs {way}."
+        return f"The vote’s link with {which} differs {way}."
     return "No criterion shows a clear link with the vote."
 
 
@@ -90,9 +90,19 @@ def _notes(results: Results, clear: links.Terms) -> Iterator[str]:
     if clear and (curved := list(links.curves(results))):
         yield f"The vote follows {_some(results, curved)} in a curve."
     if not grades and differing(results, Family.CRITERIA):
+        yield from _in_each_group(results)
         yield "With all the ballots taken together, no criterion shows a clear link."
     else:
         yield from groups.notes(results, Family.CRITERIA)
+
+
+def _in_each_group(results: Results) -> Iterator[str]:
+    """For each attribute, the link that differs most clearly between its groups."""
+    for found in comparisons(results).values():
+        clear = [one.measure for one in found.clearest() if one.is_clear and one.measure.family is Family.CRITERIA]
+        if clear:
+            name = criterion_names(results)[clear[0].criterion]
+            yield f"One more point on {name} multiplies the odds of a vote by {groups.by_group(found, clear[0])}."
 
 
 def chart(results: Results, terms: links.Terms) -> Chart | None:
@@ -109,10 +119,7 @@ def chart(results: Results, terms: links.Terms) -> Chart | None:
     reach = max((abs(math.log(end)) for end in ends if end > 0), default=1)
     high = math.exp(min(1.08 * reach, math.log(WIDEST)))
     scale = Scale("Odds ratio for one more point", 1 / high, high, 1, ("fewer votes", "more votes"), logarithmic=True)
-    caption = (
-        "A dot shows how one more point on a criterion multiplies the odds of being voted most surprising, "
-        "with the other criteria held equal."
-    )
+    caption = "A dot shows how one more point multiplies the odds of the vote, with the other criteria held equal."
     return glance_chart("Odds ratios", caption, [scale], rows)
 
 
