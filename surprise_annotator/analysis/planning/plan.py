@@ -47,7 +47,7 @@ NO_PILOT = Pilot()
 def make_plan(
     options: PlanOptions, pilot: Pilot = NO_PILOT, progress: Callable[[int, int], None] | None = None
 ) -> Plan:
-    """Safe to call from any thread. The same options and pilot give the same plan."""
+    """Plan a study. This is safe to call from any thread. The same options and pilot give the same plan."""
     estimates = pilot.estimates if isinstance(pilot.estimates, Estimates) else None
     names = pilot.criteria
     world = estimates.world if estimates else paper_world()
@@ -220,7 +220,8 @@ def _curves(forecaster: _Forecaster, options: PlanOptions, design: Forecast) -> 
 
 
 def _cheapest(forecaster: _Forecaster, options: PlanOptions, targets: tuple[str, ...]) -> Cheapest:
-    """A stem keeps its number of readers: one reader is always the cheapest, but leaves agreement unknown."""
+    """Find the cheapest designs. A stem keeps its number of readers, because one reader is always the cheapest but
+    leaves agreement unknown."""
     assumptions, per_stem = forecaster.assumptions, options.per_stem or min(options.annotators, USUAL_PER_STEM)
     effects = [*assumptions.odds_ratios, SOURCE_GAP, GROUP_DIFFERENCE]
     groups = options.groups if GROUP_DIFFERENCE in targets else None

@@ -75,7 +75,7 @@ class World:
         return (self.points - 1) / 4
 
     def with_endings(self, endings: int) -> "World":
-        """Sources beyond the known ones are like the last."""
+        """The world with this number of endings. Sources beyond the known ones are like the last."""
         return replace(self, means=self.means[np.minimum(np.arange(endings), self.endings - 1)])
 
     def rival_appeal(self, gap: float) -> float:
@@ -130,7 +130,8 @@ class Studies:
         return np.asarray((self.utility + self.luck[0]).argmax(axis=1))
 
     def votes_with_gaps(self, gap: float, of_first_group: tuple[float, Mask] | None = None) -> tuple[Ints, Ints]:
-        """Both votes, had the first source been placed above the second this often, or so often on those ballots."""
+        """Both votes as they would be if the first source were placed above the second this often, overall or ballot by
+        ballot."""
         utility = self.utility.copy()
         utility[:, 1] += self.world.rival_appeal(gap)
         if of_first_group:
@@ -139,7 +140,7 @@ class Studies:
         return self._votes(utility)
 
     def votes_in_groups(self, split: Split) -> tuple[Ints, Ints]:
-        """Both votes, had the groups lain on either side of the world's effect."""
+        """Both votes as they would be if the groups lay on either side of the world's effect."""
         first, half = self.seating.in_first_group(split.groups), split.log_ratio / 2
         if split.criterion is None:
             lower, higher = expit(logit(self.world.gap) + np.array([-half, half])).tolist()

@@ -56,7 +56,7 @@ class Resampler:
         return self.random.multinomial(units, np.full(units, 1 / units), size).astype(float)
 
     def obstacle(self, count: int, units: str = "stems") -> Missing | None:
-        """Why so many stems, or other units, cannot be resampled, if so."""
+        """The reason why this number of stems, or other units, cannot be resampled, if there is one."""
         if not self.draws:
             return NO_RESAMPLING
         if count < MIN_RESAMPLED_STEMS:
