@@ -16,7 +16,8 @@ MORE_BELOW = "The sections below have further clear results."
 
 
 def compose(evidence: Evidence, supplement: Output | None = None, left_out: Collection[str] = ()) -> Report:
-    """Without a ballot there is nothing to sum up, so the report has only the sections that need none, if any.
+    """Put a report together. Without a ballot there is nothing to sum up, so the report has only the sections that need
+    none.
 
     A section whose title is in `left_out` takes along its lines in the summary, its methods and its supplement.
     """

@@ -7,7 +7,7 @@ _OTHER_WIDTH = re.compile("[\u3000\uff00-\uffef]+")
 
 
 def plain_id(text: str) -> str:
-    """An id less its letter case and width, which `Human`, `human` and their full-width forms share."""
+    """An id without its letter case and width, so that `Human`, `human` and their full-width forms match."""
     if not text.isascii():
         narrowed = _OTHER_WIDTH.sub(lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
         text = unicodedata.normalize("NFC", narrowed)

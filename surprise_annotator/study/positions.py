@@ -100,7 +100,7 @@ def _colour(runs_of: list[list[Run]], k: int) -> dict[Run, dict[int, int]]:
 
 
 def _stir(block: list[int], places: dict[int, Places], neighbours: dict[int, list[int]], rng: Random) -> None:
-    """With partial overlap, runs chain into one large block. Vary its orders, so that there is no square to learn."""
+    """Vary the orders, so that there is no square to learn. With partial overlap, runs chain into one large block."""
     work = 0
     while work < 12 * len(block):
         chain = [rng.choice(block)]

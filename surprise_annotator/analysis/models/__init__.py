@@ -1,1 +1,1 @@
-"""Language models as annotators, held against the people."""
+"""Language models as annotators, compared with the people."""

@@ -1,4 +1,4 @@
-"""Each language model held against the people."""
+"""Each language model compared with the people."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping

@@ -119,7 +119,8 @@ class ChoiceFit:
 
     @cached_property
     def _root(self) -> Floats:
-        """A square root of the covariance, less its flat directions. In its terms the information is the identity."""
+        """A square root of the covariance, without its flat directions. In its terms the information is the
+        identity."""
         chance, apart = self._chances
         sizes, directions = np.linalg.eigh((apart.T * chance) @ apart)
         flat = len(sizes) - self.maximum.rank

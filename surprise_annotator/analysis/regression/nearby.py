@@ -81,7 +81,7 @@ class Nearby:
 
 
 class _Block:
-    """A block of strata under the ordinary model. A gain is a log-likelihood less that at β = 0.
+    """A block of strata under the ordinary model. A gain is a log-likelihood minus its value at β = 0.
 
     `moved` is how far each resample's β lies from the whole fit, and `intercept` (stratum × resample) is how far its
     intercepts do.

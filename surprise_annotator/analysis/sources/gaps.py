@@ -11,7 +11,7 @@ UNPAIRED = Missing(f"The two sources are rated together on fewer than {MIN_STEMS
 
 
 def gap(design: Design, values: Floats, first: str, second: str) -> Estimate | Missing:
-    """The mean over stems of the first source's mean less the second's. `values` has one for each row, or NaN."""
+    """The mean over stems of the first source's mean minus the second's. `values` has one for each row, or NaN."""
     if first not in design.sources or second not in design.sources:
         return UNPAIRED
     of_first, of_second = (

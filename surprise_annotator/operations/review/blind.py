@@ -142,7 +142,8 @@ def _with_stem_repaired(stem: Stem) -> Stem:
 
 
 def _cleaned(stem: Stem, kinds: dict[str, dict[GiveawayKind, str]]) -> Stem:
-    """`kinds` holds each source's clean-ups, with the text that each would give by itself."""
+    """The stem with its clean-ups made. `kinds` holds each source's clean-ups, with the text that each would give by
+    itself."""
     if GiveawayKind.GARBLED in kinds[""]:
         stem = _with_stem_repaired(stem)
     style = _style(stem)

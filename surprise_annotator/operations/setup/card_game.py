@@ -60,7 +60,7 @@ def set_withdrawn(study: Study, name: str, withdrawn: bool) -> Study:
 
 
 def waiting_players(study: Study, log: Log) -> list[str]:
-    """Those who may play and have not begun, with the players that the next hand-out will add."""
+    """The players who may play and have not begun, with the players that the next hand-out will add."""
     study = deal_players(study)
     may_play = set(CARD_GAME.recipients(study))
     begun = {p.name for p in study.players if log.started(p.session.task) or log.started(study.owner(p.name))}

@@ -59,7 +59,7 @@ def verdict(plan: Plan) -> str:
     if readers >= plan.wanted_power:
         text = f"This design is large enough. For readers in general, {finding(by_reader, readers)}."
         if isinstance(plan.cautious, Forecast) and any(plan.cautious.of(k).readers < plan.wanted_power for k in names):
-            text += " It is not enough if the pilot flattered its estimates."
+            text += " It is not enough if the pilot’s estimates are too high."
         return text
     for_readers = f"For readers in general, {finding(by_reader, readers)}, and the goal is {wanted}."
     if annotators >= plan.wanted_power:
@@ -134,7 +134,7 @@ def _cheapest_sentence(plan: Plan, cheapest: Cheapest) -> str:
 def _cheapest(plan: Plan, cheapest: Cheapest) -> Iterator[Block]:
     yield _cheapest_sentence(plan, cheapest)
     if not isinstance(plan.pilot, Missing):
-        yield "This takes the pilot’s estimates at their word. Plan that design to see its cautious power."
+        yield "This assumes that the pilot’s estimates are right. Plan that design to see its cautious power."
     found = {test: design for test in TESTS if isinstance(design := getattr(cheapest, test), Forecast)}
     if found:
         per_stem = next(iter(found.values())).per_stem

@@ -92,8 +92,9 @@ def methods(evidence: Evidence) -> Iterator[str]:
         yield f"{counted(decisions.erased, 'participant')} withdrew, and their answers were erased."
     if decisions.discussed_stems:
         yield (
-            f"The ratings of {counted(decisions.discussed_stems, 'stem')} were opened for discussion. The ballots "
-            f"then in were analysed as they stood before that; {decisions.revised:,} of them had a later "
+            f"The ratings of {counted(decisions.discussed_stems, 'stem')} were opened for discussion. The "
+            f"ballots that had come in by then were analysed as they stood "
+            f"before the discussion; {decisions.revised:,} of them had a later "
             "revision."
         )
     if decisions.late:

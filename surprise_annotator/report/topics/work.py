@@ -19,7 +19,10 @@ def practice_parts(evidence: Evidence, output: Output) -> Iterator[Part]:
     ]
     if rows:
         heads = columns("Annotator", "Ratings compared", "The same", "Within a point", "Misses", "Most missed")
-        note = "A miss is more than a point away. Each first submission counts, as your ratings show after it."
+        note = (
+            "A miss is more than a point away. "
+            "The first submission counts, because annotators see your ratings after it."
+        )
         yield tabulate("Practice", "Practice ratings beside your reference ratings.", heads, rows, note)
     else:
         yield from (own.same for own in practice.values() if isinstance(own.same, Missing))
@@ -39,7 +42,7 @@ def hours_parts(evidence: Evidence, output: Output) -> Iterator[Part]:
         for name, own in hours.people.items()
     ]
     note = (
-        "Unfinished and excluded work counts. Other is consent, questions and the card game. "
+        "Unfinished and excluded work counts. “Other” is consent, questions and the card game. "
         "Long pauses and meetings are not counted, nor is work that has not been sent back."
     )
     yield tabulate("Hours", "Each person’s active time, for working out their pay.", heads, rows, note)

@@ -81,7 +81,7 @@ def _order(text: str, heading: str, positions: Sequence[str], sources: Sequence[
 
 
 def _named_in(text: str, names: Sequence[str]) -> list[str]:
-    """Those of the names that stand in the text as whole words, in the order in which they stand."""
+    """The names that appear in the text as whole words, in the order in which they appear."""
     spelt = {name.casefold(): name for name in sorted(names, key=len, reverse=True)}
     found = re.findall(rf"(?<![^\W_])({'|'.join(map(re.escape, spelt))})(?![^\W_])", text.casefold())
     return [spelt[name] for name in found]

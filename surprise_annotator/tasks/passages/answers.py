@@ -32,7 +32,7 @@ def reactions(log: Log, task: str) -> dict[int, list[Reaction]]:
 
 
 def in_leads_order(beliefs: tuple[int, ...], question: Question | None, task: str) -> tuple[int, ...]:
-    """Each reader sees the options in an order of their own. This puts their points in the question's order."""
+    """Put a reader's points in the question's order, as each reader sees the options in a different order."""
     if question is None:
         return beliefs
     return tuple(points for _, points in sorted(zip(question.order(task), beliefs, strict=True)))

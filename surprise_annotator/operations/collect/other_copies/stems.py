@@ -71,7 +71,7 @@ def _as_shown(stem: Stem, texts: Sequence[str]) -> Stem | None:
 
 
 def arrivals_from(copy: Study, tasks: Container[str], recogniser: Recogniser) -> Iterator[Arrival]:
-    """Those of another copy's tasks on stems that are among `tasks`."""
+    """The tasks of another copy that are on stems and are among `tasks`."""
     for theirs in copy.rounds:
         seen = defaultdict(list)
         for assignment in theirs.assignment_by_task.values():

@@ -128,7 +128,7 @@ def rules_chart(result: RuleDifference) -> Chart:
     def draw(figure: Figure, palette: Palette) -> None:
         for axes, model in zip(figure.subplots(1, 3, sharex=True, sharey=True), EXEMPLARS, strict=True):
             panel(axes, result.points, model, palette)
-        figure.supxlabel("Difference in mean rating, no-bust less bust", size="medium")
+        figure.supxlabel("Difference in mean rating, no-bust minus bust", size="medium")
         figure.supylabel("Predicted difference", size="medium")
 
     caption = (

@@ -50,7 +50,9 @@ def _models(comparison: ModelComparison) -> Section:
     ]
     if not isinstance(comparison.hybrid, Missing):
         fits.append(("Hybrid of heuristics", len(FAMILIES) - 1, comparison.hybrid))
-        notes.append("The hybrid’s five weights are fitted to these same ratings, which flatters it.")
+        notes.append(
+            "The hybrid’s five weights are fitted to these same ratings, which makes it look better than it is."
+        )
     table = tabulate(
         "Suspense models",
         "The models of suspense against players’ ratings (Table 4 of Li, Bramley & Gureckis).",

@@ -13,7 +13,7 @@ ADVISED_PEOPLE = 3
 def verdicts(models: Mapping[str, ModelAnnotator], epsilon: float) -> str:
     """All the models in one paragraph."""
     names = listed(list(models))
-    sentences = [f"The ballots of {names} are model-labelled, and enter no result about people."]
+    sentences = [f"The ballots of {names} are model-labelled, and do not count in results about people."]
     tests = {name: _deciding(model) for name, model in models.items()}
     test = f"the alternative annotator test (ε = {epsilon:g})"
     if passed := [name for name, test in tests.items() if test.passes is True]:

@@ -88,7 +88,7 @@ def leniency_table(models: Models, names: Names) -> Table | None:
         if difference.stems
     ]
     heads = columns("Model", "Criterion", "Stems", "Difference", CI, "p")
-    caption = "Leniency: each model’s rating less the people’s mean, in scale points."
+    caption = "Leniency: each model’s rating minus the people’s mean, in scale points."
     return tabulate("Model leniency", caption, heads, rows, f"{_PAIRED} {LABELLED}") if rows else None
 
 

@@ -62,7 +62,7 @@ def methods(evidence: Evidence) -> Iterator[Block | Citation]:
     judged = () if isinstance(results.models, Missing) else tuple(results.models)
     if judged:
         yield (
-            "Each language model was held against the people by the alternative annotator test (Calderon et al., "
+            "Each language model was compared with the people by the alternative annotator test (Calderon et al., "
             "2025). One person was left out at a time, and on each rating whichever of that person and the model was "
             "nearer to the other people’s mean scored 1, as did both on a tie. On a vote, the score went to whichever "
             f"matched more of the other people. People with fewer than {MIN_ANSWERS} such answers were skipped. A "

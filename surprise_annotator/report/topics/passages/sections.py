@@ -232,7 +232,7 @@ def _tracking(curves: Curves) -> Section:
         "Next change is the other readers’ surprise at the next passage: a stand-in, known only in hindsight, "
         "for the change that a reader expects. Closing suspense is of last passages only.",
         "Suspense and beliefs both drift as a story goes on, which alone makes them correlate. The finding rests on "
-        "passage means less the mean of their stem and of their place in the story. Its p is from a jackknife over "
+        "passage means minus the mean of their stem and of their place in the story. Its p is from a jackknife over "
         "stems, with Benjamini and Hochberg’s correction across the measures. The other intervals come from "
         f"resampling stems. All need {MIN_RESAMPLED_STEMS} stems.",
     )

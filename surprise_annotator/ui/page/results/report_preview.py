@@ -27,7 +27,7 @@ SHAPE = 297 / 210  # of A4
 
 
 class Pages(QWidget):
-    """Only the pages in view are unpacked, as a supplement may have a great many."""
+    """Shows the pages of a report. Only those in view are unpacked, as a supplement may have a great many."""
 
     def __init__(self) -> None:
         super().__init__()
