@@ -62,6 +62,7 @@ def as_flags(advice: Advice, typed: Sequence[str] = ()) -> str:
         case NameKey():
             return (
                 "If a column says where one of two sources stood, give --key HEADING=THAT_SOURCE,OTHER_SOURCE. "
+                "If it lists all the sources in their order, name them all. "
                 "If each position was always one source, list the positions: --column source=FIRST,SECOND."
             )
         case SeveralEndings():

@@ -51,6 +51,20 @@ def test_each_seat_gets_its_share_of_each_genre(tmp_path):
     assert groups_of_readers(study, ((own.annotator, own.stem_id) for own in study.assignments)) == 1
 
 
+def test_an_empty_seat_takes_no_attribute_that_its_reader_would_lose(cli, tmp_path):
+    path = crowd_study(tmp_path)
+    seated(path, "project", 2)
+    (tmp_path / "arms.csv").write_text("annotator,arm\nseat 001,first\n")
+    assert "no reader “seat 001”" in cli("attributes", path, tmp_path / "arms.csv", status=1).stderr
+
+
+def test_a_crowds_import_names_its_round(cli, tmp_path):
+    path = crowd_study(tmp_path)
+    first, _ = seated(path, "project", 2)
+    cli("round", path, "main", "--stems", "all", "--previous", "pilot")
+    assert str(take(path, visit("a", first))).startswith("Round “pilot”: Added")
+
+
 def test_a_spare_seat_makes_up_for_a_reader_who_declined(tmp_path):
     path = crowd_study(tmp_path)
     first, second, spare, _ = seated(path, "project", 2, spare=None)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from surprise_annotator.errors import Notice, Refused, ReplaceAnswers
 from surprise_annotator.operations.collect.crowd_seats import SeatFinder
 from surprise_annotator.operations.collect.import_ratings import Imported, WouldReplace
+from surprise_annotator.operations.collect.import_round import names_rounds
 from surprise_annotator.operations.collect.other_copies.stems import Arrival, PacketOrigin, adopt_stems
 from surprise_annotator.storage.backups import back_up
 from surprise_annotator.storage.study_file import editing
@@ -251,6 +252,7 @@ class _Intake:
             )
         for number in sorted(self._rounds):
             notices += short_stems_told(self.study.rounds[number - 1], self._log)
+        rounds = tuple(self.study.rounds[number - 1].round for number in sorted(self._rounds))
         return Imported(
             added=self._outcomes["added"],
             replaced=self._outcomes["replaced"],
@@ -260,4 +262,5 @@ class _Intake:
             annotators=tuple(self._newcomers),
             left_out=tuple((+self._left_out).items()),
             notices=tuple(map(Notice, notices)),
+            rounds=rounds if names_rounds(self.study) else (),
         )

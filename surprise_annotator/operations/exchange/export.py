@@ -76,12 +76,16 @@ def export_study(
     """
     study, log = read_study(study_path)
     named = None if round_name is None else study.round_named(round_name)
+
+    def of(held: Study) -> str:
+        return f" of round “{held.round}”" if names_rounds(study) else ""
+
     if contents == "stories":
         shown = named or study
         passed = without_naming_texts(shown, screen_of(study))
         stems = [_without_folders(for_export(stem, shown.codebook)) for stem in passed.stems]
         write_table(target, *with_attribute_columns(*story_rows(stems), passed.attributes), inputs=[study_path])
-        return Exported(target, counted(len(stems), "stem"), {}, withheld(texts_in_stories(study, shown)))
+        return Exported(target, counted(len(stems), "stem") + of(shown), {}, withheld(texts_in_stories(study, shown)))
     if contents == "history":
         rows = _history_rows(study, log, named)
         headings = [*_HISTORY, "round"] if study.earlier else [*_HISTORY]
@@ -95,31 +99,31 @@ def export_study(
         headings, rows = hours_table(study, log)
         write_table(target, headings, rows, inputs=[study_path])
         return Exported(target, f"{counted(len(rows), 'row')} of hours", {})
-    if contents == "questions":
-        answers = question_rows(named or results_round(study, log), log)
-        write_table(target, QUESTION_HEADINGS, answers, inputs=[study_path])
-        return Exported(target, f"{counted(len(answers), 'answer')} on consent and questions", {})
     rated = named or results_round(study, log)
+    if contents == "questions":
+        answers = question_rows(rated, log)
+        write_table(target, QUESTION_HEADINGS, answers, inputs=[study_path])
+        return Exported(target, f"{counted(len(answers), 'answer')} on consent and questions{of(rated)}", {})
     if contents == "clues":
         clues = clue_rows(rated, log)
         write_table(target, CLUE_HEADINGS, clues, inputs=[study_path])
-        return Exported(target, counted(sum(bool(row[CLUE_HEADINGS.index("text")]) for row in clues), "clue"), {})
+        marked = sum(bool(row[CLUE_HEADINGS.index("text")]) for row in clues)
+        return Exported(target, counted(marked, "clue") + of(rated), {})
     ratings = round_ratings(study, log, round_name)
     if contents == "endings":
         endings = endings_table(ratings)
         write_table(target, list(endings.columns), endings.itertuples(index=False, name=None), inputs=[study_path])
         held_back = withheld(texts_in_endings(study, rated))
-        return Exported(target, counted(len(endings), "ending"), ratings.left_out, held_back)
+        return Exported(target, counted(len(endings), "ending") + of(rated), ratings.left_out, held_back)
     table = with_reading(ratings_table(ratings), rated, log)
     table = table.join(attribute_columns(ratings, table, ratings.attributes.values()))
     if names_rounds(study) and "round" not in table:  # A criterion may have that key.
         table = table.assign(round=rated.round)
     write_table(target, list(table.columns), table.itertuples(index=False, name=None), inputs=[study_path])
     ballots = ratings.with_model_rows().table.drop_duplicates(["stem_id", "annotator"])
-    of_round = f" of round “{ratings.record.round}”" if ratings.record.round else ""
     by_models = int(ballots["annotator"].isin(ratings.model_names).sum())
     labelled = f" ({by_models:,} model-labelled)" if by_models else ""
-    return Exported(target, counted(len(ballots), "ballot") + of_round + labelled, ratings.left_out)
+    return Exported(target, counted(len(ballots), "ballot") + of(rated) + labelled, ratings.left_out)
 
 
 def _without_folders(stem: Stem) -> Stem:

@@ -18,7 +18,7 @@ from surprise_annotator.study.attributes import (
 from surprise_annotator.study.codebook import fold
 from surprise_annotator.study.ids import plain_id
 from surprise_annotator.study.model import Study
-from surprise_annotator.study.roster import roster_of
+from surprise_annotator.study.roster import Member, roster_of
 from surprise_annotator.study.stems import Stem
 from surprise_annotator.tasks.attributes import questions_about_readers
 from surprise_annotator.text.words import counted, listed
@@ -35,8 +35,15 @@ def subjects_in(study: Study) -> dict[Subject, list[Key]]:
         Subject.STEM: list(dict.fromkeys((stem.id,) for stem in stems)),
         Subject.SOURCE: sorted({ending[1:] for ending in endings}),
         Subject.ENDING: endings,
-        Subject.READER: [(name,) for name, member in roster_of(study).members.items() if member.is_annotator],
+        Subject.READER: [(name,) for name, member in roster_of(study).members.items() if _is_reader(member)],
     }
+
+
+def _is_reader(member: Member) -> bool:
+    """An empty seat is not one, as whoever takes it is a new person under their own id."""
+    person = member.annotator
+    is_empty_seat = person and person.seat and not person.reader and not person.active
+    return member.is_annotator and not is_empty_seat
 
 
 def set_values(study: Study, subject: Subject, values: Mapping[str, Mapping[Key, str]]) -> Study:

@@ -291,7 +291,7 @@ class _Search:
 
     def _possible_keys(self) -> Iterator[tuple[str, set[str]]]:
         """The columns that vary, are not read and are not the table's vote, each with its folded texts."""
-        read = {place for found in self._found.values() for places in found.values() for place in places}
+        read = {place for found in self._found.values() for place in found.get(PLAIN, ())}
         has_vote = any(self._found.get(name) for name in VOTE_COLUMNS)
         for place, heading in enumerate(self._cells.headings):
             if place not in read and (has_vote or not _VOTE_WORD.search(folded(heading))):

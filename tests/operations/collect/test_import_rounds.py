@@ -46,3 +46,12 @@ def test_new_ratings_of_the_same_stems_go_to_the_latest_round_unasked(cli, tmp_p
     pd.read_csv(table).assign(round=1).to_csv(table, index=False)  # Another tool's column, which names no round.
     path.write_bytes(before)
     assert "Round “main”: Added 9 ballots." in cli("import", path, table).stdout
+
+
+@pytest.mark.parametrize(
+    ("contents", "name"), [("endings", "pilot"), ("clues", "pilot"), ("questions", "pilot"), ("stories", "main")]
+)
+def test_every_export_of_one_round_says_which(cli, tmp_path, contents, name):
+    path = piloted(tmp_path)
+    change_study(path, start_round, "main", stems=SAME_STEMS)
+    assert f"of round “{name}”" in cli("export", path, "--what", contents, "--out", tmp_path / "out.csv").output

@@ -51,6 +51,7 @@ def suggested(table):
         (("links", "rechts"), "Mensch"),
         (("s3", "s4"), "unblind"),
         (("A1", "B1"), "k"),
+        (("red", "blue"), "baseline_position"),
         (("Text I", "Text II"), "Key"),
     ],
 )
