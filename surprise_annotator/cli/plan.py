@@ -51,10 +51,14 @@ def _pilots_or(default: float) -> str:
 @click.command()
 @click.argument("file", required=False, type=click.Path(path_type=Path))
 @click.option("--stems", type=int, required=True, metavar="N", help="How many stems the planned study has.")
-@click.option("--annotators", type=int, required=True, metavar="N", help="Annotators in it.")
+@click.option("--annotators", type=int, required=True, metavar="N", help="How many annotators it has.")
 @click.option("--per-stem", type=int, metavar="N", help="Readers of each stem. Default: everybody.")
-@click.option("--endings", type=int, metavar="N", help=f"Of each stem. {_pilots_or(usual.USUAL_ENDINGS)}")
-@click.option("--taste-sd", type=float, metavar="X", help=f"How far readers differ. {_pilots_or(usual.USUAL_TASTE_SD)}")
+@click.option(
+    "--endings", type=int, metavar="N", help=f"How many endings each stem has. {_pilots_or(usual.USUAL_ENDINGS)}"
+)
+@click.option(
+    "--taste-sd", type=float, metavar="X", help=f"How much readers' tastes differ. {_pilots_or(usual.USUAL_TASTE_SD)}"
+)
 @click.option(
     "--ending-sd",
     type=float,

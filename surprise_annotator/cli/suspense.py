@@ -138,8 +138,13 @@ def curves(
 
 @suspense.command()
 @click.option("--rule-pairs", is_flag=True, help="Search for two rules that disagree about the same cards.")
-@click.option("--rule", type=click.Choice([str(rule) for rule in Rule]), help="Default: bust.")
-@click.option("--bound", type=click.IntRange(-MAX_BOUND, MAX_BOUND), metavar="N", help="Default: 10.")
+@click.option("--rule", type=click.Choice([str(rule) for rule in Rule]), help="The rule of the games. Default: bust.")
+@click.option(
+    "--bound",
+    type=click.IntRange(-MAX_BOUND, MAX_BOUND),
+    metavar="N",
+    help="The total that a player must stay below. Default: 10.",
+)
 @click.option(
     "--draws",
     type=click.IntRange(1, MAX_DRAWS),
