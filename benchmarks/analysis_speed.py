@@ -5,6 +5,7 @@ python -m benchmarks.analysis_speed
 
 import statistics
 import tempfile
+import time
 import timeit
 from pathlib import Path
 
@@ -40,7 +41,7 @@ def exact_fit(selection):
 
 def timed(work, path):
     selection = select(arrange(load_ratings(path), Options()))
-    return statistics.median(timeit.repeat(lambda: work(selection), number=1, repeat=25))
+    return statistics.median(timeit.repeat(lambda: work(selection), timer=time.process_time, number=1, repeat=25))
 
 
 def r_fit_time(path):

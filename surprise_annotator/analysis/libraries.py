@@ -17,6 +17,8 @@ FOR_ANALYSIS = (
     "statsmodels.stats.outliers_influence",
     "statsmodels.stats.proportion",
 )
+FOR_READING = ("surprise_annotator.operations.exchange.load_ratings",)
+FOR_REPORTS = ("surprise_annotator.report.export",)
 FOR_PLANNING = ("surprise_annotator.analysis.planning.plan",)
 _LOADING = threading.Lock()  # two threads that import packages with circular imports can each see half of one
 _FROZEN_FOR_GOOD = threading.Event()  # gc.get_freeze_count() would say too, but walks every frozen object

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from surprise_annotator.analysis.libraries import FOR_ANALYSIS, load_for_good
+from surprise_annotator.analysis.libraries import FOR_ANALYSIS, FOR_READING, load_for_good
 from surprise_annotator.analysis.options import DEFAULT_EPSILON, DEFAULT_RESAMPLES, DEFAULT_SEED, Options
 from surprise_annotator.cli.progress import progress_bar
 from surprise_annotator.cli.tables import (
@@ -41,6 +41,7 @@ class AnalysisRequest:
     reading: dict[str, Any]  # the options in READING
 
     def load(self) -> Ratings:
+        load_for_good(FOR_READING)
         from surprise_annotator.operations.exchange.load_ratings import load_ratings
 
         ratings = load_ratings(

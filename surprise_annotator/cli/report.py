@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from surprise_annotator.analysis.libraries import FOR_ANALYSIS, load_for_good
+from surprise_annotator.analysis.libraries import FOR_ANALYSIS, FOR_REPORTS, load_for_good
 from surprise_annotator.cli.progress import progress_bar
 from surprise_annotator.cli.ratings_options import AnalysisRequest, ratings_options
 from surprise_annotator.text.words import listed
@@ -28,6 +28,7 @@ _out = click.option(
 @click.option("--bundle", is_flag=True, help="Add the folder NAME-bundle, with the data, for a repository.")
 def report(request: AnalysisRequest, out: Path, title: str | None, full: bool, names: bool, bundle: bool) -> None:
     """Write a report on a study or a ratings table. It has the title and sections last chosen under Export report."""
+    load_for_good(FOR_REPORTS)
     from surprise_annotator.operations.exchange.dataset import Dataset
     from surprise_annotator.operations.exchange.typed_texts import with_title, withheld
     from surprise_annotator.report.export import export_report

@@ -161,5 +161,6 @@ def test_of_a_pinned_conflict_the_leads_choice_counts(tmp_path):
     with editing(path) as file:
         file.log.record(assignment.task, BALLOT, other)
         submit(file.log, assignment.task, one)
-    voted = load_ratings(path).table.query("stem_id == 'by-saki-0' and annotator == @given.annotator and most == 1")
+    table = load_ratings(path).table
+    voted = table.query("stem_id == 'by-saki-0' and annotator == @assignment.annotator and most == 1")
     assert list(voted["source"]) == [assignment.order[other.most]]
