@@ -101,6 +101,11 @@ def review(
     if excluded := [giveaway for number, giveaway in gone_out.items() if exclude_all or number in to_exclude]:
         study = change_study(path, kept.exclude_stems, excluded)
         click.echo(f"Excluded {counted(len({giveaway.stem_id for giveaway in excluded}), 'stem')} from the results.")
+    elif exclude_all:
+        earlier = (
+            " That is for the latest round. For an earlier one, use `exclude` with --round." if study.earlier else ""
+        )
+        click.echo(f"No stem was excluded, as no finding went out on a stem that counts now.{earlier}", err=True)
     if chosen or excluded:
         found = kept.with_kept(study, blind.review(study, log))
     for number, giveaway in enumerate(found, start=1):

@@ -47,6 +47,12 @@ def test_a_finding_is_kept_once_it_has_gone_out(recited, tmp_path, hand_out):
     assert "went out with 1 finding" in problems(recited)
 
 
+def test_excluding_all_says_that_it_does_not_reach_an_earlier_round(recited, tmp_path, cli):
+    write_packets(recited, tmp_path / "out", as_is=True)
+    change_study(recited, start_round, "main")
+    assert "No stem was excluded" in cli("review", recited, "--exclude-all").stderr
+
+
 def test_what_a_model_rated_is_kept_and_listed_once(rate, study_path, cli):
     change_study(study_path, with_recital, f"Ending 1.0. {OWN}")
     rate("--as-is")

@@ -128,6 +128,12 @@ def test_no_command_is_suggested_that_would_take_positions_for_sources():
     assert suggested(table) is None
 
 
+def test_a_key_in_phrases_is_read_and_its_phrases_are_not_suggested_as_sources():
+    table = sheet(("s1", "s2"), "order", lambda order: f"s1={order[0]}; s2={order[1]}")
+    assert is_unblinded(load(table, key={"order": "human,bot"}))
+    assert suggested(table) is None
+
+
 def test_sources_in_headings_need_no_key_beside_a_vote_or_the_order_in_which_they_were_shown():
     rows = [(stem_id, name, 5, 1, order[0]) for stem_id, name, order in ballots(TWO)]
     for headings in (["twist_owl", "twist_wren", "favourite"], ["twist_human", "twist_bot", "shown_first"]):

@@ -220,6 +220,8 @@ class _Guesser:
         for field in fields:
             if field.known or len(field.counts) < 2 or not field.is_filled_as("source") or field.is_headed_as("most"):
                 continue
+            if any("=" in text for text in field.counts):  # No option could name such a source.
+                continue
             if sources := _sources_listed(field) or (list(field.counts) if len(field.counts) == 2 else []):
                 self._key = self._key or {field.name: as_list(sources)}
                 return True
