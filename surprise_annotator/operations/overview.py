@@ -96,7 +96,7 @@ def problems_in_results(results: Results) -> list[Advice]:
             if own.flags
         ]
         if apart:
-            text = f"These annotators disagree with the others{where}: {listed(apart)}."
+            text = f"The answers of these annotators stand out{where}: {listed(apart)}."
             problems.append(Advice(text, "See the evidence", Place.AGREEMENT))
     return problems
 
@@ -219,9 +219,9 @@ def _in_answers(study: Study, log: Log) -> Iterator[Advice]:
         text = f"Rated twice, in packets from two copies of the study: {counted(twice, 'stem')}."
         yield Advice(text, "Compare the two", Place.COLLECT)
     if waiting := waiting_to_pass_on(study, log):
-        takers = "Others can take that work." if plan(pass_on(study, log)) else "Only a new annotator could take it."
+        takers = "Others can" if plan(pass_on(study, log)) else "Only a new annotator could"
         for sentence in waiting:
-            yield Advice(f"{sentence} {takers}", "Pass it on", Place.QUESTIONS)
+            yield Advice(f"{sentence} {takers} take that work.", "Pass it on", Place.QUESTIONS)
     if failed := [response.person.name for response in failed_checks(study, log)]:
         text = f"{listed(sorted(set(failed)))} failed {counted(len(failed), 'attention check')}."
         yield Advice(text, "See the checks", Place.ANSWERS)

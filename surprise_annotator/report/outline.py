@@ -63,11 +63,11 @@ TOPICS = (
     pairs.TOPIC,
     inference.TOPIC,
     preferences.TOPIC,
+    closing.TOPIC,
     source_ratings.TOPIC,
     correlation.TOPIC,
     regression.TOPIC,
     checks.TOPIC,
-    closing.TOPIC,
     comparing.TOPIC,
     tags.TOPIC,
     decisions.TOPIC,
@@ -84,9 +84,11 @@ TOPICS = (
     generation.TOPIC,
     giveaways.TOPIC,
 )
-# The methods have a paragraph on the texts and one on what people did, before they come to any analysis.
+# The methods have paragraphs on the texts, on what people did and on earlier rounds, before they come to any analysis.
 MATERIALS = (materials.TOPIC, generation.TOPIC, giveaways.TOPIC, materials.TABLES)
-PROCEDURE = (design.TOPIC, rounds.HISTORY, meetings.TOPIC, reading.TOPIC, questions.TOPIC, decisions.TOPIC)
+TASK = (design.TOPIC, reading.TOPIC, questions.TOPIC, decisions.TOPIC)
+EARLIER_ROUNDS = (rounds.HISTORY, meetings.TOPIC)
+PROCEDURE = TASK + EARLIER_ROUNDS
 MAIN_PAGES = ("Agreement", "Sources", "Regression")
 # These have no section of their own in the main part of a report. The section with this title tells of them.
 TOLD_IN = {
@@ -169,7 +171,7 @@ def methods(evidence: Evidence, untold: Collection[Topic] = ()) -> tuple[list[Bl
     """A report's methods and its references. The analyses that share a dashboard share a paragraph."""
     shown = _topics(evidence.results, untold)
     analyses = [topic for topic in shown if topic not in MATERIALS + PROCEDURE]
-    paragraphs = [[topic for topic in topics if topic in shown] for topics in (MATERIALS, PROCEDURE)]
+    paragraphs = [[topic for topic in topics if topic in shown] for topics in (MATERIALS, TASK, EARLIER_ROUNDS)]
     for _, topics in groupby(analyses, key=lambda topic: topic.page if topic.page in MAIN_PAGES else ""):
         paragraphs.append(list(topics))
     blocks: list[Block] = []

@@ -30,7 +30,7 @@ from surprise_annotator.report.cells import (
 from surprise_annotator.report.description import IntervalCell, Number, Table
 from surprise_annotator.report.marks import PlottedEstimate
 from surprise_annotator.report.topic import Citation
-from surprise_annotator.text.words import listed
+from surprise_annotator.text.words import counted, listed
 
 TERM_COLUMNS = (
     *columns("β", "OR"),
@@ -100,10 +100,19 @@ def coefficient(term: Coefficient) -> float:
     return known(term.coef)
 
 
+def times_in_hundred(share: float) -> int:
+    """A chance as a whole number. An estimate is never certain, so it is never 0 or 100."""
+    return min(max(round(100 * share), 1), 99)
+
+
+def times_phrase(share: float) -> str:
+    """A chance in a sentence, so that 0.57 is “57 times in 100”."""
+    return f"{counted(times_in_hundred(share), 'time')} in 100"
+
+
 def share_phrase(share: float) -> str:
-    """A chance in words, so that 0.57 is “57 to 43”."""
-    points = min(max(round(100 * share), 1), 99)
-    return f"{points} to {100 - points}"
+    """A chance in a table or a figure, so that 0.57 is “57 to 43”."""
+    return f"{times_in_hundred(share)} to {100 - times_in_hundred(share)}"
 
 
 def odds_phrase(odds_ratio: float, interval: Interval | Missing | None = None, per_point: bool = False) -> str:

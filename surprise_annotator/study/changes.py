@@ -74,10 +74,13 @@ def material_changes(study: Study) -> list[str]:
     empty_seats = {person.name for person in study.annotators if person.seat and not person.reader}
     people = {assignment.annotator for assignment in study.assignments} - empty_seats
     returning = people & {assignment.annotator for earlier_round in earlier for assignment in earlier_round.assignments}
-    sentences.append(
-        f"Of the {counted(len(people), 'annotator')} given stems, before any exclusion, {len(returning):,} had taken "
-        "part in an earlier round."
-    )
+    if returning:
+        sentences.append(
+            f"Of the {counted(len(people), 'annotator')} given stems, before any exclusion, {len(returning):,} had "
+            "taken part in an earlier round."
+        )
+    else:
+        sentences.append("None of the annotators had taken part in an earlier round.")
     return sentences
 
 

@@ -221,7 +221,7 @@ def test_the_report_counts_the_seats_and_no_readers_id_reaches_it_or_the_bundle(
     )
     files = [file for file in (tmp_path / "out").rglob("*") if file.is_file()]
     report = (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
-    assert "Of those places, 2 gave all their ballots, 1 some, and 1 none." in report
+    assert "Of those places, 2 were completed, 1 was partly completed and 1 was left without a ballot." in report
     assert {"report.html", "ratings.csv"} <= {file.name for file in files}
     assert [file.name for file in files for reader in (PID, OTHER) if reader.encode() in file.read_bytes()] == []
 

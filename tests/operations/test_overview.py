@@ -16,6 +16,7 @@ from surprise_annotator.study.stems import Role, Stem
 from surprise_annotator.tables.ratings.from_study import round_ratings
 from surprise_annotator.tasks.ballot.answers import RATING, Ballot, submit
 from surprise_annotator.tasks.ballot.known import KNOWN
+from surprise_annotator.tasks.ballot.progress import progress_sentences
 from surprise_annotator.tasks.kinds import deal
 from surprise_annotator.tasks.questions.answers import consent_field
 from tests.asking import CHECK, CONSENT, asking_study, say
@@ -111,10 +112,14 @@ def test_consent_known_stories_and_attention_checks_until_they_are_seen_to():
     log.record(task["bo", "by-saki-1"], KNOWN, True)
     say(log, task["cy", "by-saki-0"], CHECK, "Nobody")
     assert problems(study, log) == {
-        "ann declined consent. Only a new annotator could take it.": Place.QUESTIONS,
-        "bo skipped 1 stem, knowing the story. Only a new annotator could take it.": Place.QUESTIONS,
+        "ann declined consent. Only a new annotator could take that work.": Place.QUESTIONS,
+        "bo skipped 1 stem, knowing the story. Only a new annotator could take that work.": Place.QUESTIONS,
         "cy failed 1 attention check.": Place.ANSWERS,
     }
+    assert progress_sentences(study, log) == [
+        "0 of 3 ballots have come in.",
+        "The rest are due from cy (2) and bo (1).",
+    ]
     assert problems(exclude(pass_on(study, log), Exclusion("cy", reason="Inattentive")), log) == {}
 
 

@@ -42,7 +42,7 @@ def test_the_summary_has_the_papers_counts_and_rs_figures(results):
         "Agreement was modest (α = .42 to .62; Kendall’s W = .50, chance .25)."
     )
     sources, first, second = bullets.items
-    assert "(58 of 120 ballots), but were not clearly placed above those by gpt4_few (57 to 43)" in sources
+    assert "(58 of 120 ballots), but were not clearly placed above those by gpt4_few (57 times in 100)" in sources
     assert "Predictable (OR = 0.43 per point" in first
     assert second.startswith("So were endings rated higher on Initiatory (OR = 1.97) and Important (OR = 1.53).")
 
@@ -84,7 +84,7 @@ def test_a_prompt_that_several_models_shared_is_printed_once_and_the_stories_hav
     report = described(answered(tmp_path / "a.study", replace(study, stems=stems, attributes=(genre,))))
     assert [block for block in report.sections[1].blocks if isinstance(block, Quotation)] == [Quotation("End {stem}")]
     assert prose(report, "Methods").count("The temperature was 0.7") == 1
-    assert "The model phi3 wrote 2 endings on 2026-03-02." in prose(report, "Methods")
+    assert "and phi3 each wrote 2 endings on 2026-03-02." in prose(report, "Methods")
     table = labelled(report)["Table 1"]
     assert [table.columns[1].heading, *(row[1] for row in table.rows)] == ["Genre", "horror", ""]
 

@@ -61,6 +61,8 @@ def document(report: Report, draw: Draw) -> bytes:
                 case Chart():
                     picture = word.add_picture(io.BytesIO(draw(block, "png")), width=Inches(TEXT_WIDTH))
                     picture._inline.docPr.set("descr", printable(block.caption))
+                    # Without these, LibreOffice leaves a gap that pushes the picture into the margin.
+                    picture._inline.attrib.update({"distL": "0", "distR": "0"})
                     word.paragraphs[-1].paragraph_format.keep_with_next = True
                     _caption(word, label, block.caption)
                 case Bullets():

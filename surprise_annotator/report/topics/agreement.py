@@ -90,7 +90,7 @@ def in_short(results: Results) -> str:
     names = [criterion_names(results)[key] for key, one in judged.items() if one.verdict is worst]
     if len(names) == len(found):
         return f"Agreement was {_in_words(worst)}{'' if names[1:] else f' on {names[0]}'} ({figures})."
-    which = listed(names) if len(names) <= MAX_NAMED else f"{number_word(len(names))} of them"
+    which = listed(names) if len(names) <= MAX_NAMED else f"{number_word(len(names))} of the {number_word(len(found))}"
     return f"Agreement varied by criterion, and was {_in_words(worst)} on {which} ({figures})."
 
 

@@ -1,6 +1,6 @@
 """Each annotator beside the others, and who deserves a second look."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from surprise_annotator.analysis.agreement.flags import MIN_COMPARED_ENDINGS, MIN_COMPARED_STEMS, MIN_PANEL
 from surprise_annotator.analysis.results import AnnotatorCheck, Flag, Missing, Results
@@ -42,11 +42,11 @@ def methods(evidence: Evidence) -> Iterator[str]:
 
 def finding(results: Results) -> str:
     """The finding on annotators. An exclusion removes answers, but not the evidence on which it may have rested."""
-    excluded = [_with_kinds(name, flags) for name, flags in _flags_of_the_excluded(results).items()]
+    excluded = _flags_of_the_excluded(results)
     if not excluded:
         return _finding_on_the_rest(results, "No annotator is flagged")
     rest = _finding_on_the_rest(results, "Nobody else is flagged")
-    return f"Before their exclusion, the answers of {listed(excluded)} stood out. {rest}"
+    return f"Before their exclusion, the answers of {_with_kinds(excluded)} stood out. {rest}"
 
 
 def _flags_of_the_excluded(results: Results) -> dict[str, tuple[Flag, ...]]:
@@ -59,14 +59,19 @@ def _flags_of_the_excluded(results: Results) -> dict[str, tuple[Flag, ...]]:
     return {name: flags for name, flags in results.with_excluded.flags.items() if name not in still_flagged}
 
 
-def _with_kinds(name: str, flags: tuple[Flag, ...]) -> str:
-    return f"{name} ({', '.join(dict.fromkeys(flag.kind for flag in flags))})"
+def _with_kinds(flags: Mapping[str, Sequence[Flag]]) -> str:
+    """Names with the kinds of their flags. People with the same flags are named together."""
+    by_kinds: dict[str, list[str]] = {}
+    for name, own in flags.items():
+        by_kinds.setdefault(", ".join(dict.fromkeys(flag.kind for flag in own)), []).append(name)
+    groups = [f"{listed(names)} ({kinds})" for kinds, names in by_kinds.items()]
+    return listed(groups) if len(groups) == len(flags) else "; ".join(groups)
 
 
 def _finding_on_the_rest(results: Results, nobody: str) -> str:
     if isinstance(results.annotators, Missing):
         return results.annotators.reason
-    flagged = [_with_kinds(name, one.flags) for name, one in results.annotators.items() if one.flags]
+    flagged = {name: one.flags for name, one in results.annotators.items() if one.flags}
     if results.codebook.keys:
         limits = list(_not_judged(results.annotators.values()))
     else:
@@ -74,7 +79,7 @@ def _finding_on_the_rest(results: Results, nobody: str) -> str:
     if not flagged:
         return f"{nobody}, but {' '.join(limits)}" if limits else f"{nobody}."
     who = f"The answers of {counted(len(flagged), 'annotator')} stand out"
-    found = f"{who}, which is no proof of a fault: {listed(flagged)}."
+    found = f"{who}, which is no proof of a fault: {_with_kinds(flagged)}."
     return f"{found} However, {' '.join(limits)}" if limits else found
 
 

@@ -126,11 +126,18 @@ def _readers_per_stem(procedure: Procedure) -> str:
 def _seats(seats: Seats) -> Iterator[str]:
     yield (
         f"There were {counted(seats.offered, 'place')} for online readers, each with its stories and their order "
-        f"drawn beforehand. Of those places, {seats.gave_all:,} gave all their ballots, {seats.gave_some:,} some, and "
-        f"{seats.gave_none:,} none."
+        "drawn beforehand."
     )
+    outcomes = {
+        "completed": seats.gave_all,
+        "partly completed": seats.gave_some,
+        "left without a ballot": seats.gave_none,
+    }
+    counts = [f"{number:,} {'was' if number == 1 else 'were'} {how}" for how, number in outcomes.items() if number]
+    if counts:
+        yield f"Of those places, {listed(counts)}."
     if not seats.all_in:
-        yield "The balance of positions is that of the seats as drawn, and so is not exact in the ballots given."
+        yield "The positions of the endings were balanced over all the places, and so not exactly in the ballots given."
 
 
 def scales_table(codebook: Codebook) -> Table | None:

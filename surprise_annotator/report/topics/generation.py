@@ -1,6 +1,6 @@
 """How models wrote the endings of a generated source. This shows only in a report's methods."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from surprise_annotator.analysis.fieldwork.results import Generated
 from surprise_annotator.report.description import Block, Quotation
@@ -20,7 +20,7 @@ def methods(evidence: Evidence) -> Iterator[Block]:
         for template in own.templates:
             by_prompt.setdefault(template, []).append(source)
     for settings, sources in by_settings.items():
-        yield from (_who_wrote(source, generated[source]) for source in sources)
+        yield from _who_wrote({source: generated[source] for source in sources})
         yield settings
     if edited := {source: own.edited for source, own in generated.items() if own.edited}:
         numbers = listed([f"{number:,} by {source}" for source, number in edited.items()])
@@ -31,18 +31,26 @@ def methods(evidence: Evidence) -> Iterator[Block]:
         yield Quotation(template)
 
 
-def _who_wrote(source: str, generated: Generated) -> str:
-    written = counted(generated.out_of, "ending")
+def _who_wrote(generated: Mapping[str, Generated]) -> Iterator[str]:
+    """A sentence for each source. Models that did the same work on the same days share one."""
+    by_work: dict[str, list[str]] = {}
+    for source, own in generated.items():
+        by_work.setdefault(_work(source, own), []).append(" or ".join(own.models))
+    for work, models in by_work.items():
+        who = f"The models {listed(models)} each" if models[1:] else f"The model {models[0]}"
+        yield f"{who} wrote {work}."
+
+
+def _work(source: str, generated: Generated) -> str:
+    work = counted(generated.out_of, "ending")
     if generated.texts < generated.out_of:
-        written = f"{generated.texts:,} of the {written}"
-    models = " or ".join(generated.models)
-    sentence = f"The model {models} wrote {written}"
-    if models != source:
-        sentence += f", listed as {source},"
-    sentence += f" {days_of(generated)}"
+        work = f"{generated.texts:,} of the {work}"
+    if " or ".join(generated.models) != source:
+        work += f", listed as {source},"
+    work += f" {days_of(generated)}"
     if any(generated.examples):
-        sentence += f", with {' or '.join(counted(number, 'example') for number in generated.examples)} in the prompt"
-    return f"{sentence}."
+        work += f", with {' or '.join(counted(number, 'example') for number in generated.examples)} in the prompt"
+    return work
 
 
 def days_of(generated: Generated) -> str:

@@ -9,6 +9,7 @@ from surprise_annotator.study.model import Study
 from surprise_annotator.study.stems import Role
 from surprise_annotator.tasks.ballot.answers import Status, status
 from surprise_annotator.tasks.ballot.known import is_known
+from surprise_annotator.tasks.questions.answers import who_declined
 from surprise_annotator.text.words import counted, listed
 
 NAMED = 6  # with more annotators than this still at work, the Progress page is the place to look
@@ -29,7 +30,8 @@ class Work:
 
 
 def ballot_work(study: Study, log: Log, role: Role = Role.RATED) -> list[Work]:
-    """The work on the stems of one role, in their order, with what the next hand-out will add."""
+    """The work on the stems of one role, in their order, with what the next hand-out will add. Nothing is
+    expected of somebody who declined consent."""
     places = {stem.id: place for place, stem in enumerate(study.stems) if stem.role is role}
     places = {stem_id: place for stem_id, place in places.items() if stem_id not in study.retired}
     if not places:
@@ -42,6 +44,8 @@ def ballot_work(study: Study, log: Log, role: Role = Role.RATED) -> list[Work]:
             )
             if not (assignment.withdrawn and stem_work.is_due):
                 work.append(stem_work)
+    declined = who_declined(study, log)
+    work = [stem_work for stem_work in work if stem_work.annotator not in declined]
     return sorted(work, key=lambda stem_work: places[stem_work.stem_id])
 
 

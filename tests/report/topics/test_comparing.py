@@ -51,6 +51,13 @@ def test_a_planted_difference_is_one_sentence_and_replaces_no_clear_link(column,
     assert "any criterion" not in repr(results)
 
 
+def test_a_ready_made_question_is_named_in_words_and_odds_near_one_have_two_places():
+    results = analyze(planted("annotator").rename(columns={"kind": "reads_fiction"}), by="reads_fiction", bootstrap=0)
+    assert "differed by how often readers read fiction: OR" in repr(results)
+    assert "reads_fiction" not in repr(results)
+    assert findings.value_phrase(results, Family.CRITERIA, -0.0001) == "1.00"
+
+
 def test_kinds_of_reader_differ_only_by_the_test_for_readers_in_general():
     table = simulate(60, 4, seed=2)
     table["kind"] = np.where(table["annotator"] < "sim03", "young", "old")

@@ -126,6 +126,7 @@ def test_flags_and_those_who_could_not_be_judged(base, case):
         finding_with(sim02=flagged)
         == "The answers of 1 annotator stand out, which is no proof of a fault: sim02 (random)."
     )
+    assert finding_with(sim01=flagged, sim02=flagged).endswith("a fault: sim01 and sim02 (random).")
     unjudged = finding_with(sim01={"judged": False, "compared_stems": 1})
     assert unjudged.startswith("No annotator is flagged, but 1 of 4 annotators could not be judged against the others")
     assert "leniency" not in unjudged

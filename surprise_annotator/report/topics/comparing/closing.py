@@ -11,7 +11,7 @@ from surprise_annotator.report import marks
 from surprise_annotator.report.description import PAGE_HEIGHT, Chart
 from surprise_annotator.report.palette import Palette
 from surprise_annotator.report.phrases import HOLDS, if_only_these
-from surprise_annotator.report.terms import ONE_INTERVAL, share_phrase
+from surprise_annotator.report.terms import ONE_INTERVAL, share_phrase, times_phrase
 from surprise_annotator.report.topic import MAIN, Evidence, Finding, Output, Part, Topic, Weight
 from surprise_annotator.text.words import p_text
 
@@ -44,7 +44,7 @@ def summary(results: Results) -> Iterator[Finding]:
 def finding(closing: ClosingGap, in_full: bool = True) -> str:
     change = closing.change
     first, last = closing.gaps[change.second], closing.gaps[change.first]
-    course = f"from {_standing(first)} to {_standing(last)}"
+    course = f"from {_standing(first, 'placed above it ')} to {_standing(last)}"
     if isinstance(change.p, Missing):
         return f"The change in the gap to {first.second} {course} cannot be tested. {change.p.reason}"
     evidence = _last_against_first(change)
@@ -74,8 +74,8 @@ def _verb(first: Gap, last: Gap, change: Gap) -> str:
     return "closed" if last.about_equal else "narrowed"
 
 
-def _standing(gap: Gap) -> str:
-    return gap.first if isinstance(gap.share, Missing) else f"{gap.first} ({share_phrase(gap.share)})"
+def _standing(gap: Gap, lead_in: str = "") -> str:
+    return gap.first if isinstance(gap.share, Missing) else f"{gap.first} ({lead_in}{times_phrase(gap.share)})"
 
 
 def in_hundred(interval: Interval) -> tuple[float, float]:
@@ -86,7 +86,7 @@ def _last_against_first(gap: Gap) -> str:
     if isinstance(gap.share, Missing) or isinstance(gap.interval, Missing):
         return f"between those two, {gap.ahead} never lost ({p_text(known(gap.p))})"
     low, high = in_hundred(gap.interval)
-    return f"{gap.first} stood at {share_phrase(gap.share)} against {gap.second} (95% CI [{low:.0f}, {high:.0f}])"
+    return f"against {gap.second}, {gap.first} won {times_phrase(gap.share)} (95% CI [{low:.0f}, {high:.0f}])"
 
 
 def _verdict(gap: Gap) -> tuple[str, bool]:
@@ -132,4 +132,12 @@ def gap_chart(closing: ClosingGap) -> Chart | Missing:
     return Chart("Closing the gap", caption, draw, min(PAGE_HEIGHT, 0.8 + marks.rows_height(names, 0.3)))
 
 
-TOPIC = Topic("Closing the gap", parts, summary=summary)
+def methods(evidence: Evidence) -> Iterator[str]:
+    if not isinstance(closing := evidence.results.closing_gap, Missing):
+        yield (
+            f"To test whether the gap to {evidence.results.reference} changed, the last source in the given order "
+            f"({closing.change.first}) was compared with the first ({closing.change.second})."
+        )
+
+
+TOPIC = Topic("Closing the gap", parts, summary=summary, methods=methods)

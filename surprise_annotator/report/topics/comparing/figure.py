@@ -12,7 +12,7 @@ from surprise_annotator.report import marks
 from surprise_annotator.report.cells import criterion_names
 from surprise_annotator.report.description import Chart
 from surprise_annotator.report.palette import MARKERS, Palette
-from surprise_annotator.report.topics.comparing.findings import difference_cells, odds, share
+from surprise_annotator.report.topics.comparing.findings import by_phrase, difference_cells, odds, share
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -79,8 +79,8 @@ def levels_chart(results: Results, name: str, found: ByAttribute, family: Family
     whom = "readers in general" if found.between_readers else "these annotators"
     pair = "the two groups" if len(estimates) == 2 else "the two groups that differ most clearly"
     caption = (
-        f"{axis_title(results, family)}, by {name}, with 95% intervals for {whom}. Beside each row is the test between "
-        f"{pair}. Its verdict allows for the number of comparisons, and its interval does not."
+        f"{axis_title(results, family)}, {by_phrase(name, found)}, with 95% intervals for {whom}. Beside each row is "
+        f"the test between {pair}. Its verdict allows for the number of comparisons, and its interval does not."
     )
     if any(all(isinstance(_interval(found, own[row]), Missing) for row in rows) for own in estimates.values()):
         caption += " A group with hollow marks has no interval."

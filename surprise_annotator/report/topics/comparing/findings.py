@@ -8,12 +8,18 @@ from surprise_annotator.analysis.results import Grade, Interval, Missing, Result
 from surprise_annotator.report.cells import Entry, criterion_names, interval, number, odds_places, ratio, ratio_interval
 from surprise_annotator.report.description import Number
 from surprise_annotator.report.phrases import HOLDS, NO_PROOF, if_only_these
-from surprise_annotator.report.terms import share_phrase
+from surprise_annotator.report.terms import share_phrase, times_phrase
 from surprise_annotator.report.topic import Finding, Weight
 from surprise_annotator.study.attributes import Subject
 from surprise_annotator.text.words import bounded, counted, decimal, listed, p_text
 
 MAX_NAMED = 3  # further differences that a finding names
+LONGEST_PLAIN_SCALE = 11  # points. On a longer scale, an odds ratio for one point needs more decimal places.
+# The keys of these ready-made questions would mean nothing to the reader of a report.
+BY_PRESET = {
+    "reads_fiction": "by how often readers read fiction",
+    "first_language": "by whether readers read in a first language",
+}
 SUBJECTS = {
     Family.CRITERIA: "the criteria’s links with the vote",
     Family.SOURCES: "how the sources were placed",
@@ -28,7 +34,7 @@ def comparisons(results: Results) -> dict[str, ByAttribute]:
 
 def by_phrase(name: str, found: ByAttribute | Missing) -> str:
     is_of_readers = not isinstance(found, Missing) and found.subject is Subject.READER
-    return f"by kind of reader ({name})" if is_of_readers else f"by {name}"
+    return BY_PRESET.get(name, f"by kind of reader ({name})") if is_of_readers else f"by {name}"
 
 
 def differing(results: Results, family: Family) -> dict[Measure, str]:
@@ -43,11 +49,12 @@ def differing(results: Results, family: Family) -> dict[Measure, str]:
 def overall_notes(results: Results, family: Family) -> Iterator[str]:
     """What a finding about all the ballots together must add."""
     ways = differing(results, family)
+    clauses = []
     for way in dict.fromkeys(ways.values()):
         measures = [measure for measure in ways if ways[measure] == way]
-        subject = _named(results, measures)
-        verb = "differs" if len(measures) == 1 else "differ"
-        yield f"{subject[0].upper()}{subject[1:]} {verb} {way}, and a single result for all ballots hides this."
+        clauses.append(f"{_named(results, measures)} {'differs' if len(measures) == 1 else 'differ'} {way}")
+    if text := ", ".join(clauses):
+        yield f"{text[0].upper()}{text[1:]}, and a single result for all ballots hides this."
 
 
 def summary(results: Results) -> Iterator[Finding]:
@@ -155,15 +162,16 @@ def _named(results: Results, measures: list[Measure]) -> str:
 
 def _claim(results: Results, name: str, found: ByAttribute, contrast: Contrast) -> str:
     measure = contrast.measure
-    first, second = (
-        value_phrase(measure.family, known(found.estimates[level].by_measure()[measure].value))
-        for level in (contrast.first, contrast.second)
-    )
+    values = [known(found.estimates[level].by_measure()[measure].value) for level in (contrast.first, contrast.second)]
+    first, second = (value_phrase(results, measure.family, value) for value in values)
+    if measure.family is Family.SOURCES:
+        first, second = (times_phrase(share(value)) for value in values)
     first = {
         Family.CRITERIA: f"OR = {first} per point",
+        Family.SOURCES: f"placed above it {first}",
         Family.RATINGS: f"{first} points",
         Family.AGREEMENT: f"α = {first}",
-    }.get(measure.family, first)
+    }[measure.family]
     subject = _named(results, [measure])
     return (
         f"{subject[0].upper()}{subject[1:]} differed {by_phrase(name, found)}: {first} for “{contrast.first}” and "
@@ -181,10 +189,11 @@ def share(log_odds: float) -> float:
     return (1 + math.tanh(log_odds / 2)) / 2
 
 
-def value_phrase(family: Family, value: float) -> str:
+def value_phrase(results: Results, family: Family, value: float) -> str:
     """A level's estimate as it is shown: an odds ratio, a share, or the number itself."""
     if family is Family.CRITERIA:
-        return str(Number(odds(value), odds_places(odds(value)), "ratio"))
+        places = odds_places(odds(value)) if len(results.codebook.scale) > LONGEST_PLAIN_SCALE else 2
+        return str(Number(odds(value), places, "ratio"))
     if family is Family.AGREEMENT:
         return bounded(value)
     return share_phrase(share(value)) if family is Family.SOURCES else decimal(value)

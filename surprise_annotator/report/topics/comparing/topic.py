@@ -73,13 +73,13 @@ def differences_table(results: Results, name: str, found: ByAttribute, family: F
         cells: list[Entry] = [measure_name(results, contrast.measure)]
         for level in (contrast.first, contrast.second):
             value = estimates[level][contrast.measure].value
-            cells += [level, value if isinstance(value, Missing) else findings.value_phrase(family, value)]
+            cells += [level, value if isinstance(value, Missing) else findings.value_phrase(results, family, value)]
         cells += [*findings.difference_cells(found, contrast), p_value(found.deciding_p(contrast.test))]
         rows.append([*cells, holds_for(contrast.test.grade, "no clear difference")])
     difference = "Ratio of the odds" if family in (Family.CRITERIA, Family.SOURCES) else "Difference"
     return tabulate(
         f"{family.title()} by {name}",
-        f"{axis_title(results, family)}, between the groups by {name}.",
+        f"{axis_title(results, family)}, between the groups {findings.by_phrase(name, found)}.",
         (
             *columns("Source" if family is Family.SOURCES else "Rating" if family is Family.RATINGS else "Criterion"),
             *columns("Group", "Value", group="First"),

@@ -31,10 +31,10 @@ def with_groups(results: Results, measure: Measure, row: Row) -> Row:
         groups = {level: SCALES[measure.family](value) for level, value in _estimates(found, measure).items()}
         if contrast.is_clear:
             cells[heading] = Words("Differs", FOR[grade], stands_out=True)
-            sentences.append(f"It differs {way} ({by_group(found, measure)}), which {HOLDS[grade]}.")
+            sentences.append(f"It differs {way} ({by_group(results, found, measure)}), which {HOLDS[grade]}.")
         else:
             cells[heading] = Words("No clear difference", recedes=True)
-            sentences.append(f"It does not clearly differ {way} ({by_group(found, measure)}).")
+            sentences.append(f"It does not clearly differ {way} ({by_group(results, found, measure)}).")
     return replace(row, cells=cells, sentence=" ".join(sentences), groups=groups, groups_differ=differ)
 
 
@@ -43,10 +43,12 @@ def _estimates(found: ByAttribute, measure: Measure) -> dict[str, float]:
     return {level: value for level, value in values.items() if not isinstance(value, Missing)}
 
 
-def by_group(found: ByAttribute, measure: Measure) -> str:
+def by_group(results: Results, found: ByAttribute, measure: Measure) -> str:
     """The estimates as in: 0.36 for “horror” and 1.97 for “comic”."""
     estimates = _estimates(found, measure).items()
-    return listed([f"{findings.value_phrase(measure.family, value)} for “{level}”" for level, value in estimates])
+    return listed(
+        [f"{findings.value_phrase(results, measure.family, value)} for “{level}”" for level, value in estimates]
+    )
 
 
 def notes(results: Results, family: Family) -> Iterator[str]:

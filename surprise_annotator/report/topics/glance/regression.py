@@ -102,7 +102,8 @@ def _in_each_group(results: Results) -> Iterator[str]:
         clear = [one.measure for one in found.clearest() if one.is_clear and one.measure.family is Family.CRITERIA]
         if clear:
             name = criterion_names(results)[clear[0].criterion]
-            yield f"One more point on {name} multiplies the odds of a vote by {groups.by_group(found, clear[0])}."
+            factors = groups.by_group(results, found, clear[0])
+            yield f"One more point on {name} multiplies the odds of a vote by {factors}."
 
 
 def chart(results: Results, terms: links.Terms) -> Chart | None:

@@ -18,7 +18,7 @@ from surprise_annotator.analysis.results import (
 from surprise_annotator.report import marks
 from surprise_annotator.report.description import MISSING, Chart
 from surprise_annotator.report.phrases import NO_PROOF, for_whom
-from surprise_annotator.report.terms import share_phrase
+from surprise_annotator.report.terms import share_phrase, times_in_hundred
 from surprise_annotator.report.topic import Part
 from surprise_annotator.report.topics import winners
 from surprise_annotator.report.topics.comparing import closing
@@ -135,7 +135,7 @@ def _row(results: Results, model: SourceChoiceModel, comparison: Comparison, sou
             interval = Interval(*closing.in_hundred(interval))
         limits = f"[{interval.low:.0f}, {interval.high:.0f}]" if isinstance(interval, Interval) else ""
         dot, estimate = Dot(100 * share, interval), Words(share_phrase(share), limits)
-        times = share_phrase(share).split()[0]
+        times = times_in_hundred(share)
         opening = (
             f"Where a ballot puts the two in order, an ending by {source} is placed above one by {baseline} "
             f"about {times} times in 100"
