@@ -31,7 +31,10 @@ def add_stems(study: Study, stories: Iterable[Stem]) -> Study:
         if old is None:
             added.append(stem)
         elif _texts_differ(old, stem):
-            problems.append(f"Stem “{stem.id}” is already in the study, with a different text. Give it another id.")
+            problems.append(
+                f"Stem “{stem.id}” is already in the study, with a different text. Give it another id or, if it is the "
+                "same story cut at another place, move the cut first."
+            )
         elif clashes := _clashing_details(old, stem):
             problems.append(
                 f"Stem “{stem.id}” is already in the study, which has something else under {listed(clashes)}. "

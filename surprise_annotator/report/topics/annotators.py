@@ -80,20 +80,20 @@ def _finding_on_the_rest(results: Results, nobody: str) -> str:
         return f"{nobody}, but {' '.join(limits)}" if limits else f"{nobody}."
     who = f"The answers of {counted(len(flagged), 'annotator')} stand out"
     found = f"{who}, which is no proof of a fault: {_with_kinds(flagged)}."
-    return f"{found} However, {' '.join(limits)}" if limits else found
+    return f"{found} Others may have been missed, as {' '.join(limits)}" if limits else found
 
 
 def _not_judged(annotators: Collection[AnnotatorCheck]) -> Iterator[str]:
     everybody = counted(len(annotators), "annotator")
     if unjudged := sum(not one.judged for one in annotators):
         yield (
-            f"{unjudged:,} of {everybody} could not be judged against the others, which takes {MIN_PANEL} annotators, "
-            f"and ratings that vary on {MIN_COMPARED_ENDINGS} shared endings or {MIN_COMPARED_STEMS} shared stems."
+            f"{unjudged:,} of {everybody} could not be judged against the others. That needs {MIN_PANEL} people who "
+            f"rated the same {MIN_COMPARED_ENDINGS} endings or {MIN_COMPARED_STEMS} stories, and whose ratings vary."
         )
     if briefly := sum(one.judged and one.compared_stems < MIN_COMPARED_STEMS for one in annotators):
         yield (
-            f"{briefly:,} of {everybody} could not be judged for leniency, as they share fewer than "
-            f"{MIN_COMPARED_STEMS} stems. On so few, only plain cases of reversed or random answers show."
+            f"{briefly:,} of {everybody} could not be judged for leniency, as they shared fewer than "
+            f"{MIN_COMPARED_STEMS} stories. With so few, only obviously reversed or random answers can be noticed."
         )
 
 

@@ -75,7 +75,8 @@ def finding(results: Results) -> str:
     )
     sentences = [remark for _, _, remark in checks if remark]
     if quiet := [name for name, found, remark in checks if not remark and not isinstance(found, Missing)]:
-        sentences.append(f"{'Other' if sentences else 'Further'} checks changed no conclusion: {listed(quiet)}.")
+        which = f"{'Other' if sentences else 'Further'} checks" if quiet[1:] else "One further check"
+        sentences.append(f"{which} changed no conclusion: {listed(quiet)}.")
     return " ".join(sentences)
 
 

@@ -12,6 +12,7 @@ from surprise_annotator.study.codebook import Codebook, default_codebook
 from surprise_annotator.text.words import counted, listed
 
 FEW_STEMS = 10
+MAX_NAMED = 3  # simulated annotators
 NO_BALLOTS = "No ballot has been submitted yet. Results appear as soon as one is."
 PAPER_CITATION = "Bissell et al., 2025"
 PAPER = Citation(
@@ -56,7 +57,9 @@ def caveats(results: Results) -> list[str]:
             f"All these ratings are simulated{others}. They show how the tool works, and are no evidence about readers."
         )
     elif results.simulated:
-        notes.append(f"These results include simulated ratings, from {listed(results.simulated)}.")
+        simulated = results.simulated
+        who = listed(simulated) if len(simulated) <= MAX_NAMED else counted(len(simulated), "simulated annotator")
+        notes.append(f"These results include simulated ratings, from {who}.")
     return notes
 
 

@@ -130,7 +130,7 @@ def test_flags_and_those_who_could_not_be_judged(base, case):
     unjudged = finding_with(sim01={"judged": False, "compared_stems": 1})
     assert unjudged.startswith("No annotator is flagged, but 1 of 4 annotators could not be judged against the others")
     assert "leniency" not in unjudged
-    assert "However, 1 of 4 annotators could not be judged for leniency" in finding_with(
+    assert "missed, as 1 of 4 annotators could not be judged for leniency" in finding_with(
         sim01={"compared_stems": 4}, sim02=flagged
     )
     assert annotators.finding(case("unequal_rivals")).endswith(
