@@ -6,7 +6,6 @@ import click
 
 from surprise_annotator.cli.study import PATH
 from surprise_annotator.study.attributes import as_number
-from surprise_annotator.study.model import Study
 
 
 def _levels(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
@@ -54,9 +53,8 @@ def attributes(
     attribute. An empty cell changes nothing. FILE may also be Prolific's demographic export, which excludes those who
     returned the study.
     """
-    from surprise_annotator.errors import Refused
     from surprise_annotator.operations.setup import attributes as setting
-    from surprise_annotator.operations.setup.attribute_tables import read_attributes_into, returns_told
+    from surprise_annotator.operations.setup.attribute_tables import change_attributes, returns_told
     from surprise_annotator.operations.study import change_study, load_study
     from surprise_annotator.tasks.attributes import attributes_of
 
@@ -65,21 +63,9 @@ def attributes(
     if merged and cuts:
         raise click.UsageError("Give --merge or --cut, and not both.")
     snapshot = load_study(path)
-
-    def changed(study: Study) -> Study:
-        for gone in remove:
-            study = setting.remove_attribute(study, gone)
-        if file:
-            study = read_attributes_into(study, file)
-        if name:
-            attribute = attributes_of(study, snapshot.log)[setting.attribute_named(study, name).name]
-            values = dict.fromkeys([*attribute.options, *attribute.values.values()])
-            if unknown := [value for value in merged if value not in values]:
-                raise Refused(f"“{attribute.name}” has no value “{unknown[0]}”. It has:", list(values))
-            study = setting.set_levels(study, name, merged, cuts)
-        return study
-
-    study = change_study(path, changed) if file or name or remove else snapshot.study
+    study = snapshot.study
+    if file or name or remove:
+        study = change_study(path, change_attributes, snapshot.log, remove, file, name, merged, cuts)
     if returns := returns_told(snapshot.study, study):
         click.echo(returns, err=True)
     known = setting.subjects_in(study)

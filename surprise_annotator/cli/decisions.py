@@ -7,7 +7,6 @@ import click
 from surprise_annotator.cli.ratings_options import by_option, group_option, order_option
 from surprise_annotator.cli.study import PATH
 from surprise_annotator.cli.tables import round_option
-from surprise_annotator.study.model import Study
 from surprise_annotator.text.words import listed
 
 
@@ -62,8 +61,7 @@ def compare(
     round_name: str | None,
 ) -> None:
     """Store the pooled sources, the reference, what to compare by, and the order. With no option, show them."""
-    from surprise_annotator.operations.decide.comparing import compare_by, order_sources
-    from surprise_annotator.operations.decide.decisions import set_comparison
+    from surprise_annotator.operations.decide.comparing import decide_comparisons
     from surprise_annotator.operations.study import change_study, load_study
     from surprise_annotator.tasks.ballot.counting import results_round
 
@@ -74,12 +72,10 @@ def compare(
         reference = stored.reference if reference is None else reference
         by, order = (*stored.compare_by, *by), order or stored.order
 
-    def decided(study: Study) -> Study:
-        study = set_comparison(study, stored.round, groups, reference)
-        return order_sources(compare_by(study, stored.round, by), stored.round, order)
-
     if (groups, reference, by, order) != (stored.groups, stored.reference, stored.compare_by, stored.order):
-        stored = change_study(path, decided).round_named(stored.round)
+        stored = change_study(path, decide_comparisons, stored.round, groups, reference, by, order).round_named(
+            stored.round
+        )
     if snapshot.study.earlier:
         click.echo(f"In round “{stored.round}”:")
     for name, members in groups.items():

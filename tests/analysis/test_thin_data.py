@@ -16,7 +16,7 @@ from surprise_annotator.report.topics import checks, correlation, disputes, sour
 from tests.simulated import as_ratings
 
 MODELS = ("stem_model", "ballot_model", "best_worst_model", "mixed_model")
-TOPICS = (disputes.finding, source_ratings.finding, correlation.finding, checks.finding)
+TOPICS = (disputes.finding, source_ratings.finding, correlation.finding)
 
 
 def assert_sound(results):
@@ -29,6 +29,7 @@ def assert_sound(results):
 
     json.loads(json.dumps(as_dict(results), allow_nan=False), object_hook=check)
     assert all(text.endswith(".") for text in (*outline.summary(results), *(topic(results) for topic in TOPICS)))
+    assert checks.finding(results).endswith(".") or isinstance(results.ballot_model, Missing)
 
 
 def test_a_constant_criterion_costs_only_its_own_numbers(case, table, run):

@@ -105,7 +105,8 @@ def test_three_readers_rate_one_drops_out_and_the_report_is_right(tmp_path, cli)
     cli("report", path, "--out", tmp_path / "report.html", "--bootstrap", 0)
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
     for sentence in (
-        "3 annotators gave 5 ballots on 2 stems",
+        "Three annotators rated 6 endings of 2 stories",
+        "5 ballots were analysed",
         "1 ballot (not submitted)",
         "Consent was given by 3 participants and declined by 1.",
         "Of 3 attention checks, 1 failed",

@@ -93,4 +93,7 @@ def test_the_packet_opens_where_it_was_left_and_merges(folder):
 
 def test_the_study_still_gives_a_report(folder, cli):
     cli("report", folder / "trial.study", "--out", folder / "report.html", "--bootstrap", "0")
-    assert "an opening remark" in (folder / "report.html").read_text(encoding="utf-8")
+    report = (folder / "report.html").read_text(encoding="utf-8")
+    assert "an opening remark" in report
+    assert "<h1>Endings of Saki</h1>" in report
+    assert (">Supplement</h2>" in report, ">Ratings</h2>" in report) == (True, False)

@@ -9,8 +9,7 @@ import pytest
 from surprise_annotator import analyze
 from surprise_annotator.report.description import PAGE_HEIGHT
 from surprise_annotator.report.many_criteria import bands, charts_in_turn
-from surprise_annotator.report.topics.agreement import agreement_chart
-from surprise_annotator.report.topics.source_ratings import ratings_table
+from surprise_annotator.report.topics.source_ratings import distributions_chart, ratings_table
 from tests.rated import REFERENCE
 
 LAYOUTS = REFERENCE.parent / "inputs" / "layouts"
@@ -31,7 +30,7 @@ def test_a_scale_of_a_hundred_is_counted_in_tens():
 def test_fifty_criteria_are_drawn_on_pages_that_hold_them():
     tidy = pd.read_csv(LAYOUTS / "tidy.csv")
     many = tidy[["stem_id", "source", "annotator"]].assign(**{f"c{n}": tidy["twist"] for n in range(50)})
-    charts = list(charts_in_turn(analyze(many, criteria=many.columns[3:], bootstrap=0), agreement_chart))
+    charts = list(charts_in_turn(analyze(many, criteria=many.columns[3:], bootstrap=0), distributions_chart))
     assert len({chart.name for chart in charts}) == 5
     assert charts[-1].caption.endswith("Criteria 41 to 50 of 50.")
     assert max(chart.height for chart in charts) <= PAGE_HEIGHT

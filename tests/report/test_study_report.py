@@ -11,7 +11,7 @@ from surprise_annotator.analysis.options import Options
 from surprise_annotator.analysis.run import analyze_ratings
 from surprise_annotator.operations.exchange.dataset import Dataset
 from surprise_annotator.operations.exchange.load_ratings import load_ratings
-from surprise_annotator.report import formats, outline
+from surprise_annotator.report import formats
 from surprise_annotator.report.compose import compose
 from surprise_annotator.report.description import Chart, IntervalCell, Number
 from surprise_annotator.report.drawing import render
@@ -189,9 +189,9 @@ def test_a_figure_with_more_sources_than_can_be_labelled_gives_way_to_a_line():
     table = load_ratings(PAPER_SHAPE).table
     ratings = load_ratings(table.assign(source=table["source"] + table["stem_id"]))
     evidence = Evidence.with_names(Dataset(PAPER_SHAPE, ratings), analyze_ratings(ratings, Options(bootstrap=0)))
-    blocks = outline.dashboard(evidence, "Sources")[0].blocks
+    (blocks,) = (section.blocks for section in compose(evidence).sections if section.title == "Ratings")
     assert not any(isinstance(block, Chart) for block in blocks)
-    assert "too many sources to label" in blocks[1]
+    assert "too many sources to label" in blocks[-1]
 
 
 def everything_in(folder):

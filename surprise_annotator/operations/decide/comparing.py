@@ -5,9 +5,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from surprise_annotator.errors import Refused
+from surprise_annotator.operations.decide.decisions import set_comparison
 from surprise_annotator.operations.setup.attributes import attribute_named
 from surprise_annotator.study.attributes import Subject, as_number
 from surprise_annotator.study.model import Study
+
+
+def decide_comparisons(
+    study: Study,
+    round_name: str,
+    groups: dict[str, tuple[str, ...]],
+    reference: str | None,
+    by: Sequence[str],
+    order: Sequence[str],
+) -> Study:
+    """Store a round's pooled sources, its reference, what it is compared by and its order of sources, all at once."""
+    study = set_comparison(study, round_name, groups, reference)
+    return order_sources(compare_by(study, round_name, by), round_name, order)
 
 
 def compare_by(study: Study, round_name: str, attributes: Sequence[str]) -> Study:

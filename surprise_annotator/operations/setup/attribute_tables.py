@@ -1,23 +1,61 @@
 """Setting attributes from a table, which may be Prolific's demographic export."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.operations.decide.decisions import exclude, round_of_exclusion
-from surprise_annotator.operations.setup.attributes import set_values, subjects_in
+from surprise_annotator.operations.setup.attributes import (
+    attribute_named,
+    remove_attribute,
+    set_levels,
+    set_values,
+    subjects_in,
+)
+from surprise_annotator.study.answers import Log
 from surprise_annotator.study.attributes import Key, Subject
 from surprise_annotator.study.decisions import RETURNED, Exclusion
 from surprise_annotator.study.ids import plain_id
 from surprise_annotator.study.model import Study
 from surprise_annotator.study.roster import roster_of
-from surprise_annotator.tasks.attributes import questions_about_readers
+from surprise_annotator.tasks.attributes import attributes_of, questions_about_readers
 from surprise_annotator.text.words import counted
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from surprise_annotator.tables.crowd.prolific import Demographics
+
+
+def change_attributes(
+    study: Study,
+    log: Log,
+    remove: Sequence[str],
+    file: Path | None,
+    name: str | None,
+    merged: Mapping[str, str],
+    cuts: Sequence[float],
+) -> Study:
+    """Remove some attributes, read others from a file, and then set the levels of the one called `name`."""
+    for gone in remove:
+        study = remove_attribute(study, gone)
+    if file:
+        study = read_attributes_into(study, file)
+    if not name:
+        return study
+    attribute = attributes_of(study, log)[attribute_named(study, name).name]
+    values = dict.fromkeys([*attribute.options, *attribute.values.values()])
+    if unknown := [value for value in merged if value not in values]:
+        raise Refused(f"“{attribute.name}” has no value “{unknown[0]}”. It has:", list(values))
+    return set_levels(study, name, merged, cuts)
+
+
+def paste_attributes_into(study: Study, rows: list[list[str]]) -> Study:
+    """Set attributes from pasted cells, whose first row holds the headings."""
+    import pandas as pd
+
+    return read_attributes_into(study, pd.DataFrame(rows[1:], columns=rows[0]))
 
 
 def read_attributes_into(study: Study, table: "Path | pd.DataFrame") -> Study:

@@ -13,6 +13,7 @@ from surprise_annotator.study.attributes import (
     Key,
     Stories,
     Subject,
+    as_number,
     narrowed,
 )
 from surprise_annotator.study.codebook import fold
@@ -93,6 +94,14 @@ def set_levels(study: Study, name: str, merged: Mapping[str, str], cuts: Sequenc
     changed = replace(attribute, merged=tidied, cuts=tuple(sorted(set(map(float, cuts)))))
     _check_spelling(attribute.name, changed.levels([*attribute.values.values(), *tidied]))
     return _with(study, changed)
+
+
+def set_typed_levels(study: Study, name: str, merged: Mapping[str, str], cuts: str) -> Study:
+    """Set an attribute's levels, with the numbers at which bands start typed as one line."""
+    numbers = [as_number(part) for part in cuts.replace(", ", " ").replace(";", " ").split()]
+    if None in numbers:
+        raise Refused("Give the numbers at which bands start, with semicolons between, such as 1900; 1950.")
+    return set_levels(study, name, merged, [number for number in numbers if number is not None])
 
 
 def remove_attribute(study: Study, name: str) -> Study:

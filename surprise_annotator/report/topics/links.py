@@ -113,7 +113,7 @@ def by_others(results: Results, terms: Terms, in_full: bool) -> Iterator[str]:
         if others.is_clear and known(others.coef) * known(own.coef) > 0:
             confirmed.append(names[key])
             continue
-        doubted.append(f"{names[key]} ({odds_phrase(known(others.odds_ratio))})")
+        doubted.append(f"{names[key]} ({odds_phrase(known(others.odds_ratio), interval)})")
         if not interval.low <= known(own.odds_ratio) <= interval.high:
             ruled_out.append(doubted[-1])
     if confirmed and in_full:

@@ -7,18 +7,20 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QScrollArea
 
-from surprise_annotator.errors import Refused
-from surprise_annotator.operations.setup.attribute_tables import read_attributes_into, returns_told
+from surprise_annotator.operations.setup.attribute_tables import (
+    paste_attributes_into,
+    read_attributes_into,
+    returns_told,
+)
 from surprise_annotator.operations.setup.attributes import (
     described,
     remove_attribute,
-    set_levels,
+    set_typed_levels,
     set_values,
     subjects_in,
 )
 from surprise_annotator.study.attributes import MAX_CHECKED, MAX_LEVELS, Attribute, Key, Subject, as_number
 from surprise_annotator.study.codebook import fold
-from surprise_annotator.study.model import Study
 from surprise_annotator.tasks.attributes import attributes_of
 from surprise_annotator.text.words import counted
 from surprise_annotator.ui.kit import dialogs
@@ -112,7 +114,7 @@ class AttributesPage(StudyPage):
         width = max(map(len, rows))
         rows = [[*cells, *[""] * (width - len(cells))] for cells in rows]
         if {fold(cell) for cell in rows[0]} & {fold(name) for subject in Subject for name in subject.ids}:
-            self.workspace.edit(_with_table, rows)
+            self.workspace.edit(paste_attributes_into, rows)
         elif len(rows) == len(self.sheet.rows) + 1:  # These are whole columns, with their headings.
             self._save(_placed(rows[1:], 0, len(ids)), names=rows[0])
         elif left < len(ids) or left + width > len(ids) + len(self._attributes):
@@ -173,23 +175,10 @@ def ask_for_levels(page: StudyPage, attribute: Attribute) -> None:
 
     def save() -> None:
         merged = attribute.merged | {value: edit.text() for value, edit in edits.items()}
-        dialog.edit(_with_levels, attribute.name, merged, cuts.text())
+        dialog.edit(set_typed_levels, attribute.name, merged, cuts.text())
 
     dialog.ask(save)
 
 
-def _with_levels(study: Study, name: str, merged: dict[str, str], cuts: str) -> Study:
-    numbers = [as_number(part) for part in cuts.replace(", ", " ").replace(";", " ").split()]
-    if None in numbers:
-        raise Refused("Give the numbers at which bands start, with semicolons between, such as 1900; 1950.")
-    return set_levels(study, name, merged, [number for number in numbers if number is not None])
-
-
 def _placed(rows: Sequence[Sequence[str]], top: int, left: int) -> Cells:
     return {(top + down, left + across): text for down, cells in enumerate(rows) for across, text in enumerate(cells)}
-
-
-def _with_table(study: Study, rows: list[list[str]]) -> Study:
-    import pandas as pd
-
-    return read_attributes_into(study, pd.DataFrame(rows[1:], columns=rows[0]))

@@ -26,9 +26,9 @@ def stem(point):
 
 
 def files_under(*folders):
-    """But for the settings, which hold the list of recent files."""
+    """The bytes of every file, apart from the settings and the list of recent files."""
     paths = [path for folder in folders for path in folder.rglob("*") if path.is_file() and path.suffix != ".ini"]
-    return {path: path.read_bytes() for path in paths}
+    return {path: path.read_bytes() for path in paths if path.name != "recent.txt"}
 
 
 @pytest.fixture

@@ -113,7 +113,7 @@ def test_the_pages_follow_a_pin_a_new_round_and_the_chosen_round(qtbot, tmp_path
     initiatory = shown(page, "Agreement by round")[0]
     assert (initiatory[0], initiatory[2]) == ("Initiatory", "1.00")
     export(qtbot, page, tmp_path / "r", "Excel workbook")
-    assert "4 annotators gave 24 ballots on 6 stems" in str(sheets(tmp_path / "r.xlsx"))
+    assert "Four annotators rated 24 endings of 6 stories" in str(sheets(tmp_path / "r.xlsx"))
     assert "The codebook was revised for round “main”" in str(sheets(tmp_path / "r.xlsx"))
     assert "another window" not in seen(window)
     pick(picker(page), "Round: pilot")

@@ -141,7 +141,7 @@ def test_the_card_game_from_a_preset_to_its_results(lead, qtbot, tmp_path):
     settle(qtbot, window)
     assert len((folder / "trial-card-ratings.csv").read_text().splitlines()) == 1 + 2 * 15
     turn_to(window, "Game results")
-    qtbot.waitUntil(lambda: "2 players gave 18 ratings" in seen(window), timeout=PATIENCE)
+    qtbot.waitUntil(lambda: "18 ratings by 2 players" in seen(window), timeout=PATIENCE)
     assert "Bust against no-bust" in seen(window)
     assert "15 ratings by withdrawn players" in seen(window)
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QRadioButton, QWidget
 
 from surprise_annotator.ui.kit.checklist import Checklist
+from surprise_annotator.ui.kit.form_dialog import FormDialog
 from surprise_annotator.ui.kit.widgets import STRETCH, boxed, button, column, label, named, row
 
 
@@ -27,7 +28,7 @@ class SeveralColumns(QDialog):
         return ("+" if self._joined.isChecked() else ",").join(self.headings.ticked())
 
 
-class OneColumn(QDialog):
+class OneColumn(FormDialog):
     """A dialog that asks for a column, and for a line or two of text about it. `lines` has each line's caption and
     hint."""
 

@@ -2,12 +2,13 @@
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFont, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QLineEdit, QTabWidget, QTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QTabWidget, QTextEdit, QWidget
 
 from surprise_annotator.operations.exchange.typed_texts import TITLE, Remedy, Typed, with_title
 from surprise_annotator.study.report_choices import ReportChoices
 from surprise_annotator.ui.kit import sizing
 from surprise_annotator.ui.kit.checklist import Checklist
+from surprise_annotator.ui.kit.form_dialog import FormDialog
 from surprise_annotator.ui.kit.widgets import STRETCH, boxed, button, column, label, named, row
 from surprise_annotator.ui.kit.work import Worker
 from surprise_annotator.ui.page.results.live_analysis import LiveAnalysis
@@ -25,7 +26,7 @@ KINDS = {
 PAUSE = 350  # milliseconds after the last key or tick, before the preview follows
 
 
-class ExportDialog(QDialog):
+class ExportDialog(FormDialog):
     def __init__(self, parent: QWidget, analysis: LiveAnalysis, worker: Worker) -> None:
         """`worker` makes the preview, and outlives the dialog."""
         super().__init__(parent)
@@ -102,6 +103,10 @@ class ExportDialog(QDialog):
         left_out = tuple(title for title in titles if title not in ticked)
         return ReportChoices(" ".join(self.title.text().split()), left_out, self.full.isChecked())
 
+    def _entries(self) -> list[object]:
+        """Only the title is worth a question, and the list of sections fills itself after the dialog has opened."""
+        return [self.title.text()]
+
     def _offer(self, titles: list[str]) -> None:
         if titles != self._offered:
             self._stored, self._offered = self.choices, titles
@@ -136,7 +141,7 @@ class ExportDialog(QDialog):
         self.typed.moveCursor(QTextCursor.MoveOperation.Start)
         self._withheld.setVisible(bool(withheld))
         if withheld:
-            more = f" The typed texts list {len(withheld) - 1:,} more." if withheld[1:] else ""
+            more = f" The list of your texts shows {len(withheld) - 1:,} more." if withheld[1:] else ""
             self._withheld.setText(withheld[0].warning + more)
 
     def _offer_rewording(self) -> None:
