@@ -65,7 +65,7 @@ def test_somebody_who_has_had_a_packet_stays_a_person(tmp_path):
     [
         ({"in_passages": True}, (2,), "passage by passage"),
         ({"clues_required": True}, (2,), "Marking clues"),
-        ({}, (5, 2), "stems for only 4 of the 5 seats"),
+        ({}, (5, 2), "stems for only 4 of the 5 seats.* includes everybody who already has the stem"),
         ({}, (1_001,), "1 to 1,000 seats"),
     ],
 )

@@ -80,6 +80,11 @@ def test_word_shows_text_as_typed_in_a_real_table(tmp_path):
     assert set(TEXTS) <= {paragraph.text for paragraph in docx.Document(path).paragraphs}
 
 
+def test_a_picture_in_word_has_no_gap_that_would_push_it_into_the_margin(tmp_path):
+    (picture,) = docx.Document(written(awkward(), tmp_path / "a.docx")).inline_shapes
+    assert (picture._inline.get("distL"), picture._inline.get("distR")) == ("0", "0")
+
+
 def test_a_workbook_holds_text_as_text_and_no_formula(tmp_path):
     path = written(awkward(), tmp_path / "a.xlsx")
     assert sheets(path)["Table 1 Names"][2 : 2 + len(TEXTS)] == [[text, 1.0] for text in TEXTS]

@@ -127,6 +127,12 @@ def test_a_guess_comes_back_after_the_vote(begin, wording):
     assert (ballot.most, ballot.least, ballot.foreseen) == (0, 1, (False, False, True, True))
 
 
+def test_the_page_for_a_guess_does_not_say_that_digits_choose(begin):
+    window = begin(asking_study([PREDICTION], consent=""))
+    assert "Enter moves on." in seen(window)
+    assert "Digits choose" not in seen(window)
+
+
 def test_a_guess_may_have_foreseen_nothing_and_a_blank_one_is_not_asked_about(begin):
     window = begin(asking_study([PREDICTION], consent=""))
     type_keys(window, GUESS + "\n" + RATED * 4 + "ab")
