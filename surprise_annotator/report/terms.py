@@ -43,10 +43,10 @@ TERM_NOTE = (
     "the same endings. Both are about these annotators."
 )
 BOTH_P_COLUMNS = (
-    *columns("p", "Corrected", group="These annotators"),
-    *columns("p", "Corrected", group="Readers in general"),
+    *columns("p", "Corr.", group="These annotators"),
+    *columns("p", "Corr.", group="Readers in general"),
 )
-CORRECTED_NOTE = "The corrected p allows for the number of criteria, by Benjamini and Hochberg’s method."
+CORRECTED_NOTE = "The corrected p (Corr.) allows for the number of criteria, by Benjamini and Hochberg’s method."
 ONE_INTERVAL = "An interval is for readers in general where the result holds for them, and else for these annotators."
 ADDED, LOST, REVERSED = "found a link with {}", "found no clear link with {}", "reversed the link with {}"
 CAMERON_MILLER = Citation(
@@ -79,21 +79,27 @@ def graded_table(name: str, caption: str, names: Mapping[str, str], terms: Mappi
     return tabulate(
         name,
         caption,
-        (*columns("Criterion", "β", "SE", "Cluster SE", "OR", CI), *BOTH_P_COLUMNS, *columns("Holds for")),
+        (*columns("Criterion", "β", "SE", "OR", CI), *BOTH_P_COLUMNS, *columns("Holds for")),
         (
             (
                 names[key],
-                *(number(value, 3) for value in (term.coef, term.se, term.cluster_se)),
+                *(number(value, 3) for value in (term.coef, _larger_se(term))),
                 *(ratio(term.odds_ratio), ratio_interval(term.interval)),
                 *map(p_value, (term.p, term.p_fdr, term.reader_p, term.reader_p_fdr)),
                 holds_for(term.grade),
             )
             for key, term in terms.items()
         ),
-        "SE is the model’s own, as in Bissell et al., and the cluster SE allows for stems.",
+        "SE is the larger of the model’s own and that which allows for shared stories.",
         CORRECTED_NOTE,
         ONE_INTERVAL,
     )
+
+
+def _larger_se(term: Term) -> float | Missing:
+    if isinstance(term.se, Missing) or isinstance(term.cluster_se, Missing):
+        return term.se
+    return max(term.se, term.cluster_se)
 
 
 def coefficient(term: Coefficient) -> float:

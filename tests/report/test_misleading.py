@@ -86,7 +86,7 @@ def test_of_two_endings_the_one_not_voted_most_is_the_least():
     )
     assert results.kendall_w == spelt_out.kendall_w
     assert results.source_choice_model.terms["owl"].odds_ratio == pytest.approx(10 / 14)
-    assert "owl (58 times in 100)" in repr(results)
+    assert "owl (58 to 42)" in repr(results)
     assert results.left_out == ()
 
 
@@ -111,7 +111,7 @@ def test_an_id_in_another_case_is_refused_with_its_row(cli):
 def test_a_source_that_loses_head_to_head_is_nowhere_shown_ahead():
     found = evidence(REFERENCE / "unequal_rivals.csv")
     for shown in map(text, (compose(found).sections, dashboards(found), compose(found, Output.WORKBOOK).sections)):
-        assert "ash were not clearly placed above those by elm (59 times in 100)" in shown
+        assert "ash were not clearly placed above those by elm (59 to 41)" in shown
         assert "these figures do not rank them" in shown
         assert "2.33" not in shown
 

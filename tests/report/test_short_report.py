@@ -42,7 +42,7 @@ def test_the_summary_has_the_papers_counts_and_rs_figures(results):
         "Agreement was modest (α = .42 to .62; Kendall’s W = .50, chance .25)."
     )
     sources, first, second = bullets.items
-    assert "(58 of 120 ballots), but were not clearly placed above those by gpt4_few (57 times in 100)" in sources
+    assert "(58 of 120 ballots), but were not clearly placed above those by gpt4_few (57 to 43)" in sources
     assert "Predictable (OR = 0.43 per point" in first
     assert second.startswith("So were endings rated higher on Initiatory (OR = 1.97) and Important (OR = 1.53).")
 

@@ -45,6 +45,7 @@ def methods(evidence: Evidence) -> Iterator[str | Citation]:
         yield (
             "A ballot puts its endings in order: the most surprising, those with no vote, and the least surprising. "
             "Sources were compared by conditional logistic regression on every pair of endings that a ballot orders. "
+            "A result of 57 to 43 means that a source was placed above its rival 57 times in 100. "
             "A source is said to lead, or to come last, only if it differs from every other at p < .05; other "
             "comparisons have Holm’s correction."
         )

@@ -70,5 +70,5 @@ def shapes_table(results: Results) -> Table | None:
             for key, shape in results.shapes.items()
         ),
         CORRECTED_NOTE,
-        "A curve needs a corrected p under 0.025, and must remain when source, position and length are allowed for.",
+        "A curve needs a corrected p under .025, and must remain when source, position and length are allowed for.",
     )

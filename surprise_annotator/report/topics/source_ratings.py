@@ -186,22 +186,16 @@ def rating_contrasts_table(results: Results, limit: int) -> Table | Missing:
     return tabulate(
         "Rating contrasts",
         "Differences in mean rating between sources, paired by stem.",
-        (
-            *columns("Criterion", "Source", "Minus", "Stems", "Difference", CI),
-            *columns("d", "p", "Holm’s p", "Holm’s p for readers", "Holds for"),
-        ),
+        (*columns("Criterion", "Source", "Minus", "Difference", CI, "d", "Holm’s p", "Holds for"),),
         (
             (
                 names[c.criterion],
                 c.first,
                 c.second,
-                count(c.stems),
                 number(c.difference),
                 interval(_interval(c)),
                 number(c.effect_size),
-                p_value(c.p),
-                p_value(c.p_holm),
-                p_value(c.reader_p_holm),
+                p_value(c.reader_p_holm if c.grade is Grade.READERS else c.p_holm),
                 holds_for(c.grade, "no clear gap"),
             )
             for c in results.contrasts

@@ -18,7 +18,7 @@ from surprise_annotator.analysis.results import (
     known,
 )
 from surprise_annotator.report.phrases import by_grade, for_whom, reasons
-from surprise_annotator.report.terms import share_phrase, times_phrase
+from surprise_annotator.report.terms import share_phrase
 from surprise_annotator.report.topic import Finding, Weight
 from surprise_annotator.report.topics.comparing.findings import overall_notes
 from surprise_annotator.text.words import listed, p_text, percent
@@ -135,11 +135,11 @@ def _about_equal(model: SourceChoiceModel, comparison: Comparison) -> Iterator[s
 
 
 def _rivals(gaps: Sequence[Gap]) -> str:
-    """List rivals with their shares, as in “owl (57 times in 100) and wren (80 times in 100)”."""
+    """List rivals with their shares, as in “owl (57 to 43) and wren (80 to 20)”."""
 
     def with_evidence(gap: Gap) -> str:
         if not isinstance(gap.share, Missing):
-            return f"{gap.second} ({times_phrase(gap.share)})"
+            return f"{gap.second} ({share_phrase(gap.share)})"
         if gap.is_clear:
             p = gap.reader_p if gap.grade is Grade.READERS else gap.p
             return f"{gap.second} (never the other way, {p_text(known(p))})"

@@ -24,7 +24,7 @@ def test_the_usual_study_in_three_lines(case):
     findings = [*winners.summary(case("paper_shape")), *links.summary(case("paper_shape"))]
     assert [finding.text for finding in findings] == [
         "Endings by human were voted most surprising most often (58 of 120 ballots), but were not clearly placed above "
-        "those by gpt4_few (57 times in 100). Endings by phi3 came last.",
+        "those by gpt4_few (57 to 43). Endings by phi3 came last.",
         "Endings rated lower on predictable (OR = 0.43 per point, 95% CI [0.29, 0.64]) were more often voted most "
         "surprising. This holds for readers in general.",
         "So were endings rated higher on initiatory (OR = 1.97) and important (OR = 1.53). Four annotators are too few "

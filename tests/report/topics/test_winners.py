@@ -22,7 +22,7 @@ def finding(run):
 def test_a_leader(finding):
     assert finding(contest("abc", {"a": 18, "b": 72, "c": 12})) == (
         "Endings by b were voted most surprising most often (72 of 102 ballots), and were placed above those by "
-        f"a (80 times in 100) and c (86 times in 100). {GENERAL}"
+        f"a (80 to 20) and c (86 to 14). {GENERAL}"
     )
 
 
@@ -49,25 +49,24 @@ def test_the_one_interval_shown_is_that_of_the_grade(run, readers, holds, interv
 def test_no_leader_but_a_last(finding):
     assert finding(contest("abc", {"a": 60, "b": 54, "c": 12})) == (
         "Endings by a were voted most surprising most often (60 of 126 ballots), but were not clearly placed above "
-        "those by b (53 times in 100). Endings by c came last."
+        "those by b (53 to 47). Endings by c came last."
     )
 
 
 def test_neither_but_gaps_from_the_reference(finding):
     assert finding(contest("abcd", {"a": 60, "b": 54, "c": 12, "d": 12})).endswith(
-        "b (53 times in 100). Readers in general place endings by a above those by c (83 times in 100) and "
-        "d (83 times in 100)."
+        "b (53 to 47). Readers in general place endings by a above those by c (83 to 17) and d (83 to 17)."
     )
 
 
 def test_two_sources_alike_are_about_equal_only_with_enough_ballots(finding):
     assert finding(contest("ab", {"a": 10, "b": 14})) == (
         "Endings by b were voted most surprising most often (14 of 24 ballots), but were not clearly placed above "
-        "those by a (58 times in 100)."
+        "those by a (58 to 42)."
     )
     assert finding(contest("ab", {"a": 120, "b": 120})) == (
-        "Endings by a were not clearly placed above those by b (50 times in 100). Endings by a were about equal to "
-        "those by b: for readers in general, the 90% interval lies within 40 to 60."
+        "Endings by a were not clearly placed above those by b (50 to 50). Endings by a were about equal to those by "
+        "b: for readers in general, the 90% interval lies within 40 to 60."
     )
 
 
@@ -82,21 +81,21 @@ def test_a_source_that_never_won(finding):
 
 def test_a_source_that_never_won_is_not_at_the_top_for_having_missed_the_leader(finding):
     text = finding(contest("ab", {"a": 48, "b": 12}), contest("bc", {"b": 8}))
-    assert text.startswith("Endings by a were placed above those by b (80 times in 100) in surprise.")
+    assert text.startswith("Endings by a were placed above those by b (80 to 20) in surprise.")
     assert "Readers in general place endings by b above those by c (never the other way, p = .031)." in text
     assert "not clearly placed above those by c" in finding(contest("ab", {"a": 48, "b": 12}), contest("bc", {"b": 4}))
 
 
 def test_a_source_that_could_not_be_tested_says_why(finding):
     text = finding(contest("ab", {"a": 10, "b": 10}), contest("ac", {"a": 1, "c": 1}))
-    assert text.endswith("above those by b (50 times in 100) and c. “c” has votes on fewer than 3 stems.")
+    assert text.endswith("above those by b (50 to 50) and c. “c” has votes on fewer than 3 stems.")
 
 
 def test_separate_comparisons_and_a_source_with_no_rival(finding):
     assert finding(contest("ab", {"a": 48, "b": 12}), contest("cd", {"c": 9, "d": 9}), contest("e", {"e": 3})) == (
         "There are 2 separate comparisons, as no chain of shared ballots connects their sources. No ballot with a most "
-        f"vote sets e against another source. Endings by a were placed above those by b (80 times in 100) in surprise. "
-        f"{GENERAL} Endings by c were not clearly placed above those by d (50 times in 100)."
+        f"vote sets e against another source. Endings by a were placed above those by b (80 to 20) in surprise. "
+        f"{GENERAL} Endings by c were not clearly placed above those by d (50 to 50)."
     )
 
 
@@ -148,9 +147,7 @@ def with_length(run):
     ],
 )
 def test_the_sentence_that_states_a_difference_says_what_length_does_to_it(with_length, check, ending):
-    assert winners.finding(with_length({"a": 48, "b": 12}, **check)).endswith(
-        f"above those by b (80 times in 100){ending}"
-    )
+    assert winners.finding(with_length({"a": 48, "b": 12}, **check)).endswith(f"above those by b (80 to 20){ending}")
 
 
 def test_a_doubt_about_one_of_several_gaps_names_it(with_length):
