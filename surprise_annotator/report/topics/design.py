@@ -37,7 +37,9 @@ def opening(results: Results) -> str:
 def _who(results: Results, kind: str = "annotator") -> str:
     annotators = results.counts.annotators
     noun = "language model" if results.only_models else kind
-    return f"{number_word(annotators).capitalize()} {noun}{'' if annotators == 1 else 's'}"
+    many = number_word(annotators)
+    opening = many.capitalize() if many.isalpha() else f"A total of {many}"  # No sentence begins with a numeral.
+    return f"{opening} {noun}{'' if annotators == 1 else 's'}"
 
 
 def groups(results: Results) -> list[str]:
