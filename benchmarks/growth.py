@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from benchmarks.long_studies import answer, long_stems
 from surprise_annotator.operations.collect.merge import merge
@@ -57,7 +58,9 @@ def measure(stems: int, annotators: int, per_stem: int | None) -> list[float]:
         os.environ["SURPRISE_ANNOTATOR_HOME"] = scratch
         study = Path(scratch, "long.study")
         timed(lambda: create_study(study, new_study("Long", default_codebook(), texts, names, per_stem)))
-        packets = timed(lambda: write_packets(study, Path(scratch, "out"), as_is=True))
+        # `benchmarks.commands` times the blind review, which would hide how the packing itself grows.
+        with patch("surprise_annotator.operations.hand_out.packets.review", return_value=[]):
+            packets = timed(lambda: write_packets(study, Path(scratch, "out")))
         for packet in packets:
             answer(packet)
         timed(lambda: merge(study, packets))
