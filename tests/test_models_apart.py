@@ -85,7 +85,7 @@ def test_importing_a_model_into_the_demo_changes_nothing_else_in_any_output(cli,
 
     before = outputs()
     as_model(load_ratings(path).table).to_csv(tmp_path / "bot.csv", index=False)
-    assert "Model-labelled" in cli("import", path, tmp_path / "bot.csv").stdout
+    assert "are model-labelled" in cli("import", path, tmp_path / "bot.csv").stdout
     after = outputs()
     (caveat,) = before[0].pop("caveats")
     assert after[0].pop("caveats") == [caveat.replace("simulated.", "simulated, apart from the model-labelled ones.")]

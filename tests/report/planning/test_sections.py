@@ -35,8 +35,8 @@ def test_the_verdict_rests_on_the_weakest_target(plan, initiatory, valence, star
 
 def test_a_verdict_that_needs_the_pilot_to_be_right_says_so(plan):
     sure = forecast(plan, (1, 1), (1, 1))
-    assert "flattered" not in verdict(replace(plan, design=sure, cautious=sure))
-    assert "flattered" in verdict(replace(plan, design=sure, cautious=forecast(plan, (1, 1), (1, 0.7))))
+    assert "estimates are too high" not in verdict(replace(plan, design=sure, cautious=sure))
+    assert "estimates are too high" in verdict(replace(plan, design=sure, cautious=forecast(plan, (1, 1), (1, 0.7))))
 
 
 def test_the_preregistration_states_the_design_and_both_powers(plan):
