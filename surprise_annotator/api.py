@@ -22,9 +22,11 @@ from surprise_annotator.errors import (
     Advice,
     DescribeScale,
     LeaveOut,
+    ListPositions,
     NameCriteria,
     NameHeadings,
     NameKey,
+    NameStatus,
     OurNameFirst,
     ReadAs,
     Recode,
@@ -214,6 +216,13 @@ def _as_arguments(advice: Advice) -> str | None:
             )
         case NameKey():
             return 'If a column says where one of two sources stood, pass key={"HEADING": ["THAT_SOURCE", "OTHER"]}.'
+        case ListPositions(positions):
+            return f"If each position was always one source, pass columns={ {'source': ','.join(positions)}!r}."
+        case NameStatus(heading, others):
+            return (
+                f"To leave such rows out, pass columns={ {'status': '+'.join((*others, heading))}!r}. "
+                f"To keep them, pass columns={ {'status': '+'.join(others)}!r}."
+            )
         case SeveralEndings():
             return 'If these are different endings by one source, pass columns={"ending_id": "HEADING"}.'
         case Recode():

@@ -52,6 +52,21 @@ class NameKey:
 
 
 @dataclass(frozen=True)
+class ListPositions:
+    """Say that these positions are the sources."""
+
+    positions: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class NameStatus:
+    """Say whether the column under this heading marks rows that do not count, as the `others` are known to."""
+
+    heading: str
+    others: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class SeveralEndings:
     """Remove a row that is there twice, or name the column that tells one source's endings apart."""
 
@@ -104,6 +119,8 @@ Advice = (
     | VotesAlone
     | DescribeScale
     | NameKey
+    | ListPositions
+    | NameStatus
     | SeveralEndings
     | Recode
     | ReadAs

@@ -9,11 +9,13 @@ from surprise_annotator.errors import (
     DescribeScale,
     LeaveOut,
     LeaveUnread,
+    ListPositions,
     NameCriteria,
     NameGames,
     NameHeadings,
     NameKey,
     NameRound,
+    NameStatus,
     Notice,
     OurNameFirst,
     ReadAs,
@@ -65,6 +67,13 @@ def as_flags(advice: Advice, typed: Sequence[str] = ()) -> str:
                 "If it lists all the sources in their order, name them all. "
                 "If each position was always one source, list the positions: --column source=FIRST,SECOND."
             )
+        case ListPositions(positions):
+            return f"If each position was always one source, give --column {_named('source', ','.join(positions))}."
+        case NameStatus(heading, others):
+            return (
+                f"To leave such rows out, give --column {_named('status', '+'.join((*others, heading)))}. "
+                f"To keep them, give --column {_named('status', '+'.join(others))}."
+            )
         case SeveralEndings():
             return (
                 "If these are different endings by one source, name the column that tells them apart: "
@@ -78,14 +87,20 @@ def as_flags(advice: Advice, typed: Sequence[str] = ()) -> str:
                 f"Try it, and check what is read:\n  {retyped(typed, guessed)}"
             )
         case ReadAs(column, heading):
-            named = heading if re.fullmatch(r"[\w.-]+", heading) else "HEADING"
-            return f"To count it, give --column {column}={named}."
+            return f"To count it, give --column {_named(column, heading)}."
         case LeaveOut(arguments):
             return f"Leave out {listed([_flag(argument) for argument in arguments])}."
         case NameRound():
             return "Say which round its ballots belong to, with --round NAME."
         case ReplaceAnswers():
             return "Correct the table, or use --replace to take its answers."
+
+
+def _named(column: str, theirs: str) -> str:
+    """The value of `--column`, as it is typed. Text that a shell might act on is not repeated."""
+    if not re.fullmatch(r"[\w .,+?-]*", theirs):
+        return f"{column}=HEADING"
+    return f'"{column}={theirs}"' if re.search("[ ?]", theirs) else f"{column}={theirs}"
 
 
 def _flag(argument: str) -> str:

@@ -42,7 +42,7 @@ def export_report(
     if not report.sections and draft.section_titles():
         raise Refused("Every section of the report is left out. Choose at least one under Export report.")
     if not report.sections or (bundle and not evidence.results.counts.rows):
-        raise Refused(f"{dataset.path.name} has no submitted ratings to report on yet.")
+        raise Refused(f"{dataset.path.name} has no submitted ratings that count, so there is nothing to report.")
     files = report_files(report, target, progress)
     folder = target.with_name(f"{target.stem}-bundle")
     if bundle:

@@ -107,7 +107,7 @@ def caveats(results: Results) -> list[str]:
 def opening(results: Results) -> str:
     """Who rated what, and how far they agreed."""
     if not results.counts.rows:
-        return design.NO_BALLOTS
+        return design.none_counts(results) or design.NO_BALLOTS
     return f"{design.opening(results)} {agreement.in_short(results)}".strip()
 
 

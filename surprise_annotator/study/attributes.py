@@ -18,6 +18,7 @@ SMALLEST_GROUP = 5  # An output without names says nothing of fewer people, who 
 MAX_VALUE = 200  # characters
 MAX_ATTRIBUTES = 100
 MAX_CHECKED = 50  # An attribute with more different values is free text, and is not looked at for slips.
+COLUMN_PREFIX = "attribute "
 
 Key = tuple[str, ...]  # the ids of a stem, a source, an ending or a reader
 
@@ -71,7 +72,7 @@ class Attribute:
     @property
     def column(self) -> str:
         """The attribute's column in a frame of `Ratings`. The name cannot be mistaken for one of our own columns."""
-        return f"attribute {self.name}"
+        return COLUMN_PREFIX + self.name
 
     @cached_property
     def values(self) -> dict[Key, str]:

@@ -45,4 +45,5 @@ def hours_worked(study: Study, log: Log) -> list[Hours]:
             own.practice += hours
         else:
             own.rating += hours
-    return [people[name] for name in sorted(people)]
+    seats = {person.name for held in rounds for person in held.annotators if person.seat and not person.reader}
+    return [own for name, own in sorted(people.items()) if name not in seats or own.total or own.submitted]

@@ -88,3 +88,10 @@ def test_a_new_project_fills_the_gaps_of_an_excluded_reader(tmp_path, per_stem):
     assert sorted(stems_of(refill)) == sorted(stems_of(project[1]))
     assert take(path, visit("e", refill)).notices == ()
     assert readers_per_stem(path) == {per_stem or 4}
+
+
+def test_an_empty_seat_has_no_row_of_hours(cli, tmp_path):
+    path = crowd_study(tmp_path)
+    take(path, visit("a", seated(path, "project", 2)[0]))
+    cli("export", path, "--what", "hours", "--out", tmp_path / "hours.csv")
+    assert [line.split(",")[0] for line in (tmp_path / "hours.csv").read_text("utf-8").splitlines()[1:]] == ["a"]

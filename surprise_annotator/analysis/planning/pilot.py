@@ -76,7 +76,7 @@ def learn_from(ratings: Ratings, options: Options, tick: Tick = lambda: None) ->
     to_read = ratings.stems["words_to_read"].dropna()
     words = round(float(to_read.mean())) if len(to_read) else None
     if not len(design):
-        return Pilot(Missing("No ballot has been submitted yet."), words=words)
+        return Pilot(Missing("There is no ballot that counts."), words=words)
     return Pilot(_estimates(design, bool(ratings.simulated), tick), _minutes(design), words, usual_endings(design))
 
 

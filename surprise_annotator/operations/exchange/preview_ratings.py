@@ -11,7 +11,6 @@ from surprise_annotator.errors import Refused
 from surprise_annotator.operations.exchange.load_ratings import answered
 from surprise_annotator.ratings import ENDING_ID, IDS, Ratings
 from surprise_annotator.study.codebook import Codebook
-from surprise_annotator.tables.columns import WantedColumn
 from surprise_annotator.tables.input_table import InputTable
 from surprise_annotator.tables.ratings.attributes import with_columns_read
 from surprise_annotator.tables.ratings.criteria import table_codebook
@@ -19,19 +18,20 @@ from surprise_annotator.tables.ratings.guess.offer import tried_guess
 from surprise_annotator.tables.ratings.guess.reading import Guess
 from surprise_annotator.tables.ratings.headings import (
     STATUS,
-    STATUS_ALIASES,
     VOTE_COLUMNS,
+    Spellings,
+    ratings_columns,
     side_by_side,
     without_prefix,
 )
 from surprise_annotator.tables.ratings.implied_ids import UNNAMED
 from surprise_annotator.tables.ratings.options import TableOptions
+from surprise_annotator.tables.ratings.status import status_places
 from surprise_annotator.tables.ratings.tidy import lay_out, open_ratings, prepared, ratings_in
 from surprise_annotator.tables.ratings.unfold import File
 from surprise_annotator.text.words import counted, listed
 
 SHOWN_ROWS = 60
-_STATUS = WantedColumn(STATUS, STATUS_ALIASES)
 _LABELLED = re.compile(r"(.+?)\s*(?:\[.+\]|_[^_]+)")  # as in twist_ivy and twist [s1|human]
 
 Rows = list[Sequence[object]]
@@ -173,8 +173,8 @@ def _found(file: File, codebook: Codebook, tidy: Sequence[str]) -> dict[str, str
         if made_from := next((cells.made_from[heading] for heading in headings if heading in cells.made_from), ()):
             headings = [f"from {_together(made_from)}"]
         found[name] = _together(headings) or "in the headings"
-    if statuses := [heading for heading in cells.headings if _STATUS.answers_to(heading)]:
-        found.setdefault(STATUS, _together(statuses))
+    if statuses := list(status_places(cells, Spellings(ratings_columns(codebook), {}))):
+        found.setdefault(STATUS, _together([cells.headings[place] for place in statuses]))
     if layout.by_criterion:
         found |= {key: "in rows of its own" for key in codebook.keys if key in tidy}
     return found

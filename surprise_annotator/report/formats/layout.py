@@ -81,7 +81,10 @@ def _narrowest(table: Table, at: int) -> float:
     for row in table.rows:
         cell = row[at]
         unbroken += [word[:LONG_WORD] for word in cell.split()] if isinstance(cell, str) else [str(cell)]
-    return max(map(_width, unbroken), default=_width(""))
+    # The columns under one spanning heading share the width of its longest word.
+    group, span = [(group, span) for group, span in table.groups for _ in range(span)][at] if table.groups else ("", 1)
+    shares = [_width(word[:LONG_WORD]) / span for word in group.split()]
+    return max([_width(""), *map(_width, unbroken), *shares])
 
 
 def _width(text: str) -> float:

@@ -9,6 +9,7 @@ from surprise_annotator.report.description import Block, Bullets, Table
 from surprise_annotator.report.phrases import number_word, stories
 from surprise_annotator.report.topic import SUPPLEMENTS, Citation, Evidence, Output, Part, Topic
 from surprise_annotator.study.codebook import Codebook, default_codebook
+from surprise_annotator.tasks.ballot.counting import NOT_SUBMITTED
 from surprise_annotator.text.words import counted, listed
 
 FEW_STEMS = 10
@@ -32,6 +33,13 @@ def opening(results: Results) -> str:
     verb = "rated" if results.codebook.criteria else "compared"
     sentence = f"{_who(results)} {verb} {counted(counts.endings, 'ending')} of {stories(counts.stems)}."
     return f"{sentence} With so few stories, all findings are provisional." if counts.stems < FEW_STEMS else sentence
+
+
+def none_counts(results: Results) -> str:
+    """Why there are no results although ballots were submitted. It is empty if none was."""
+    if all(gone.reason == NOT_SUBMITTED for gone in results.left_out):
+        return ""
+    return " ".join(["No ballot counts, so there are no results.", *left_out(results)])
 
 
 def _who(results: Results, kind: str = "annotator") -> str:

@@ -8,11 +8,12 @@ import pandas as pd
 
 from surprise_annotator.errors import Refused
 from surprise_annotator.ratings import ENDING_ID, Ratings
-from surprise_annotator.study.attributes import Attribute, Subject
+from surprise_annotator.study.attributes import COLUMN_PREFIX, Attribute, Subject
 from surprise_annotator.tables.attributes import checked_values, heading_beside
 from surprise_annotator.tables.columns import folded
 from surprise_annotator.tables.input_table import quoted
 from surprise_annotator.tables.ratings.headings import ratings_columns
+from surprise_annotator.tables.ratings.status import could_be_status
 from surprise_annotator.tables.ratings.unfold import Unfolded
 
 
@@ -33,7 +34,11 @@ def attribute_columns(ratings: Ratings, rows: pd.DataFrame, attributes: Iterable
     """The attributes' values for these rows, under the headings that they have in an export."""
     wanted = ratings_columns(ratings.codebook)
     ours = [*map(str, rows), *(name for column in wanted for name in (column.name, *column.aliases))]
-    columns = {heading_beside(ours, attribute): ratings.values_of(attribute, rows) for attribute in attributes}
+    columns = {}
+    for attribute in attributes:
+        values = ratings.values_of(attribute, rows)
+        is_like_status = could_be_status(attribute.name, {*values.unique(), *attribute.merged.values()})
+        columns[attribute.column if is_like_status else heading_beside(ours, attribute)] = values
     return pd.DataFrame(columns, index=rows.index)
 
 
@@ -51,9 +56,8 @@ def _column(table: Unfolded, heading: str) -> tuple[str, "pd.Series[str]"]:
     for number, origin in enumerate(table.origins):
         theirs = origin.file.cells
         places = [place for place, text in enumerate(theirs.headings) if text.strip() == heading.strip()]
-        places = places or [
-            place for place, text in enumerate(theirs.headings) if folded(text) == folded(heading) != ""
-        ]
+        for spelling in filter(None, map(folded, (heading, COLUMN_PREFIX + heading))):
+            places = places or [place for place, text in enumerate(theirs.headings) if folded(text) == spelling]
         if len(places) > 1:
             raise Refused(f"{table.name} has two columns headed {quoted(heading)}. Rename or remove one.")
         if places:

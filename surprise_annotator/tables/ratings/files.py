@@ -20,8 +20,9 @@ from surprise_annotator.tables.ratings.key import with_key
 from surprise_annotator.tables.ratings.layout import find_layout
 from surprise_annotator.tables.ratings.nested import unpacked
 from surprise_annotator.tables.ratings.options import TableOptions
-from surprise_annotator.tables.ratings.services import without_discarded, without_wrapping
+from surprise_annotator.tables.ratings.services import without_wrapping
 from surprise_annotator.tables.ratings.split import headings_from, with_split_columns
+from surprise_annotator.tables.ratings.status import without_discarded
 from surprise_annotator.tables.ratings.unfold import File
 from surprise_annotator.tables.reader import Cells, read_cells
 
@@ -83,7 +84,7 @@ class RatingsFiles:
             self.left_out.update(cells.sheet.export.left_out)
         else:
             cells = unpacked(cells, self._spellings)
-        cells, discarded = without_discarded(cells, self._spellings)
+        cells, discarded = without_discarded(cells, self._spellings, self._options.by)
         self.rows_left_out.update(discarded)
         cells, notices = with_split_columns(cells, self._options.split)
         self.notices = self.notices or notices

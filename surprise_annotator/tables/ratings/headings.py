@@ -14,13 +14,6 @@ PLAIN = ""  # the label of a heading that has none
 VOTE_COLUMNS = ("most", "least", "rank")
 MODEL = "model"  # This word often heads the sources too, so the column is told by its cells, and takes no label.
 STATUS = "status"
-COUNTS_ALIASES = ("keep", "use", "include", "included", "valid", "is valid")  # Under these, a no leaves the row out.
-STATUS_ALIASES = (
-    *COUNTS_ALIASES,
-    *("exclude", "is excluded", "drop", "dropped", "remove", "removed", "rejected", "invalid"),
-    *(f"{of} status" for of in ("annotation", "response", "submission", "review", "rating", "label", "task")),
-    *("state", "discard", "discarded", "is discarded", "deleted", "is deleted", "was cancelled", "skipped", "is draft"),
-)
 ANY_ANSWER = "any answer"  # what `recognised` adds for a criterion or a vote
 
 _PERSON_IDS = ("rater_id", "WorkerId", "PROLIFIC_PID", "ResponseId", "user_id")
@@ -61,7 +54,7 @@ def ratings_columns(codebook: Codebook) -> tuple[WantedColumn, ...]:
         optional("simulated"),
         optional(MODEL),
         optional("excluded"),
-        optional(STATUS, *STATUS_ALIASES),
+        optional(STATUS),
         optional("round"),
         optional("ballot", last_resorts=("ballot_id", "pair_id", "pair")),
         # With a row per criterion, these two hold its name and its rating.

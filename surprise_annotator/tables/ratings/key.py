@@ -25,11 +25,20 @@ def with_key(cells: Cells, layout: Layout, key: Mapping[str, str]) -> Cells:
     if (place := cells.place_of(heading)) is None:
         raise unfit_headings(cells.name, cells.headings, [Problem(None, heading, NO_SUCH_COLUMN)], ())
     heading, keys = cells.headings[place], cells.columns[place]
-    # With a row per ending, the column of sources holds the positions.
-    in_rows = next((part.places["source"][0] for part in layout.parts[:1] if "source" in part.places), None)
-    if len(layout.parts) > 1 and "source" in layout.columns:
+    if layout.is_form:
+        raise Refused(f"{cells.name} has several stems in a row, so one key cannot say which source stood where.")
+    # Where the table has columns of sources, it is they that hold the positions.
+    in_rows = [part.places["source"][0] for part in layout.parts if "source" in part.places]
+    if len(layout.parts) > 1 and "source" in layout.columns and not layout.positions:
         raise Refused(f"{cells.name} says which source stood where, so it needs no key.")
-    positions = layout.positions or _positions_in(keys if in_rows is None else cells.columns[in_rows], sources)
+    positions = layout.positions or _positions_in(cells.columns[in_rows[0]] if in_rows else keys, sources)
+    if len(in_rows) > 1 and not _holds_only(keys, positions):
+        in_order = zip(in_rows, positions, strict=True)
+        if not all(_holds_only(cells.columns[slot], [position]) for slot, position in in_order):
+            raise Refused(
+                f"Each cell of the key must name one of {', '.join(map(quoted, positions))}. In {cells.name} these "
+                "change places, so any other wording could be read in two ways."
+            )
     if len(positions) != len(sources):
         found = f"has {len(positions)}: {', '.join(map(quoted, positions[:12]))}" if positions else "shows none"
         raise Refused(f"A key to {len(sources)} sources needs as many positions, and {cells.name} {found}.")
@@ -42,17 +51,20 @@ def with_key(cells: Cells, layout: Layout, key: Mapping[str, str]) -> Cells:
         for row in np.flatnonzero(np.array([not order for order in orders], dtype=bool)[codes])[:MAX_PROBLEMS]
     ]
     names = np.array([order or sources for order in orders], dtype=object).reshape(-1, len(sources))[codes]
-    if in_rows is None:
-        new = {f"source [{label}]": names[:, at] for at, label in enumerate(positions)}
-    else:
-        codes, labels = pd.factorize(cells.columns[in_rows])
+    new = {} if in_rows else {f"source [{label}]": names[:, at] for at, label in enumerate(positions)}
+    for slot in in_rows:
+        codes, labels = pd.factorize(cells.columns[slot])
         stands = np.array([place_among(label, positions) for label in labels], dtype=np.intp)[codes]
-        new = {cells.headings[in_rows]: np.where(stands, names[np.arange(len(names)), stands - 1], "")}
+        new[cells.headings[slot]] = np.where(stands, names[np.arange(len(names)), stands - 1], "")
     return replace(
         cells.with_columns(new),
         problems=[*cells.problems, *problems],
         made_from={**cells.made_from, **dict.fromkeys(new, (heading,))},
     )
+
+
+def _holds_only(texts: Texts, labels: Sequence[str]) -> bool:
+    return {folded(text) for text in pd.unique(texts) if not is_blank(text)} <= set(map(folded, labels))
 
 
 def _order(text: str, heading: str, positions: Sequence[str], sources: Sequence[str]) -> list[str]:

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import perm
 
-from surprise_annotator.errors import Advice, NameHeadings, NameKey, Refused
+from surprise_annotator.errors import Advice, ListPositions, NameHeadings, NameKey, Refused
 from surprise_annotator.ratings import IDS
 from surprise_annotator.tables.columns import WantedColumn, folded
 from surprise_annotator.tables.input_table import NO_SUCH_COLUMN, Problem, is_blank, quoted, signed_mark
@@ -34,6 +34,7 @@ from surprise_annotator.text.words import listed
 Places = tuple[int, ...]  # of one column. There are several where it is joined from several of the file's
 
 _ODD_SLIP = 0.1
+_ENOUGH_TO_MOVE = 4  # rows. In fewer, sources may well keep their places by chance.
 _KEY_WORD = re.compile(r"(?<![a-z])(key|side|slot|order|first|second|swap\w*|flip\w*|is$)(?![a-z])")
 _VOTE_WORD = re.compile(r"most|least|best|worst|win|pref|cho[is]|pick|vote|better|select|favo")
 _WRITER = re.compile(r"human|gpt")
@@ -75,6 +76,11 @@ class Layout:
         """Whether a row is one ballot, with its endings in the places where they were shown."""
         return self.own & set(IDS) == {"source"} and not self.parts[0].ids
 
+    @property
+    def is_form(self) -> bool:
+        """Whether the headings name the stems, as `twist [s1|human]` does."""
+        return "stem_id" in self.parts[0].ids
+
     def places(self, part: Part) -> dict[str, Places]:
         return self.shared | part.places
 
@@ -101,7 +107,7 @@ def unfit(cells: Cells, layout: Layout, advice: Sequence[Advice]) -> Refused:
         )
     ways_on = [NameHeadings(missing), *advice] if missing else advice
     if layout.positions:
-        ways_on = [NameKey(), *advice]
+        ways_on = [ListPositions(tuple(layout.positions)) if layout.is_form else NameKey(), *advice]
     problems = layout.problems
     if len(criteria := [name for name in missing if name not in IDS]) > 2:
         problems = [problem for problem in problems if problem.column not in criteria]
@@ -154,6 +160,7 @@ class _Search:
         self._spread_lists(list(labels))
         parts = [Part(label, self._own(label, ids), ids) for label, ids in labels.items()]
         shared = {name: found[PLAIN] for name, found in self._found.items() if PLAIN in found}
+        self._check_slots_hold_no_positions([part.places.get("source", ()) for part in parts])
         if len(parts) == 1 and parts[0].label == PLAIN:
             self._check_sources_are_no_positions(shared.get("source", ()))
             shared, parts = {}, [Part(PLAIN, shared)]
@@ -217,6 +224,9 @@ class _Search:
             return {}
         items = self._lists.pop(name)
         labels = {label.casefold(): label for key in self._answers() for label in self._found[key]}
+        form = _stems_and_sources(list(labels.values()))
+        if name == "source" and form and {folded(ids[name]) for ids in form.values()} == set(map(folded, items)):
+            return form
         are_headings = all(PLAIN in self._headings.of_heading(item) for item in items)
         if not are_headings and all(item.casefold() in labels for item in items):  # as in twist_ivy
             return {labels[item.casefold()]: {name: item} for item in items}
@@ -256,8 +266,12 @@ class _Search:
         every = dict.fromkeys(label for name in self._answers() for label in self._found[name] if label != PLAIN)
         labels = [label for label in every if not _SUMMARY.fullmatch(folded(label))]
         if lacking[:2] == ["stem_id", "source"]:
-            both = {label: pieces(label, "|") for label in labels}
-            return {label: dict(zip(lacking, ids, strict=False)) for label, ids in both.items() if len(ids) == 2}
+            form = _stems_and_sources(labels)
+            sources = list(dict.fromkeys(ids["source"] for ids in form.values()))
+            if len(sources) > 1 and (are_positions(sources) or self._has_key_to(sources)):
+                self._positions = in_slot_order(sources)
+                self._complain("source", f"{self._hint('source').strip()} Head each column with its source instead.")
+            return form
         if lacking == ["source"] and len(labels) > 1 and (are_positions(labels) or self._has_key_to(labels)):
             self._positions = in_slot_order(labels)
         elif lacking in (["annotator"], ["source"]):
@@ -289,9 +303,27 @@ class _Search:
                 "sources, name it as their column.",
             )
 
+    def _check_slots_hold_no_positions(self, slots: Sequence[Places]) -> None:
+        """In a blinded sheet, `source_A` and `source_B` may hold nothing but `s1` and `s2`. Sources can have such
+        names too, but they change places and need no key."""
+        if len(slots) < 2 or "source" in self._chosen or any(len(places) != 1 for places in slots):
+            return
+        held = [{text.strip() for text in set(self._cells.columns[place]) if not is_blank(text)} for (place,) in slots]
+        labels = sorted(set().union(*held))
+        if len(labels) != len(slots) or not are_positions(labels):
+            return
+        never_move = len(self._cells.rows) >= _ENOUGH_TO_MOVE and all(len(texts) == 1 for texts in held)
+        if never_move or self._has_key_to(labels):
+            self._positions = in_slot_order(labels)
+        if self._positions and not self._is_keyed:
+            named = listed([quoted(label) for label in self._positions])
+            self._complain("source", f"It holds only positions, {named}. If these are the sources, name their columns.")
+
     def _possible_keys(self) -> Iterator[tuple[str, set[str]]]:
         """The columns that vary, are not read and are not the table's vote, each with its folded texts."""
         read = {place for found in self._found.values() for place in found.get(PLAIN, ())}
+        read |= {places[0] for name in self._answers() for places in self._found[name].values()}
+        read |= {places[0] for label, places in self._found["source"].items() if slot_named(label)}
         has_vote = any(self._found.get(name) for name in VOTE_COLUMNS)
         for place, heading in enumerate(self._cells.headings):
             if place not in read and (has_vote or not _VOTE_WORD.search(folded(heading))):
@@ -379,6 +411,12 @@ class _Search:
     def _complain(self, column: str, cause: str) -> None:
         row = self._cells.heading_row
         self._problems.append(Problem(row if row > 0 else None, column, cause))
+
+
+def _stems_and_sources(labels: Sequence[str]) -> dict[str, dict[str, str]]:
+    """The ids in each label that is written like `s1|human`."""
+    both = {label: pieces(label, "|") for label in labels}
+    return {label: {"stem_id": ids[0], "source": ids[1]} for label, ids in both.items() if len(ids) == 2}
 
 
 def is_yes_or_no(text: str) -> bool:

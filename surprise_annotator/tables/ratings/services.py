@@ -10,20 +10,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from surprise_annotator.tables.columns import folded
-from surprise_annotator.tables.input_table import is_ticked
-from surprise_annotator.tables.ratings.headings import COUNTS_ALIASES, STATUS, Spellings
-from surprise_annotator.tables.ratings.layout import is_yes_or_no
 from surprise_annotator.tables.reader import Cells, Texts
 
 Mask = NDArray[np.bool_]
 
 # A response's Status is in words, or is a sum of these numbers.
 _QUALTRICS_STATUS = {"preview": 1, "test": 2, "spam": 8, "synthetic": 256}
-_NOT_COUNTING = (
-    *("discarded", "draft", "deleted", "rejected", "cancelled", "canceled", "skipped", "invalid", "abandoned"),
-    *("incomplete", "unfinished", "in progress", "not submitted", "returned", "timed out", "withdrawn", "excluded"),
-    *("removed", "dropped"),
-)
 _MTURK_OPTION = re.compile(r"(Answer\..+)\.([^.]+)")
 
 
@@ -38,44 +30,6 @@ def without_wrapping(cells: Cells) -> tuple[Cells, Counter[str]]:
         cells = cells.where(~heading_rows)
         return _with_prolific_ids(_without(cells, _no_qualtrics_response(cells), left_out)), left_out
     return cells, left_out
-
-
-def without_discarded(cells: Cells, spellings: Spellings) -> tuple[Cells, Counter[str]]:
-    """Return the rows whose status is not discarded, a draft or the like, and the number of the others, by status."""
-    left_out: Counter[str] = Counter()
-    headings = tuple(folded(heading) for heading, texts in cells.named if _is_status(heading, texts, spellings))
-    if not headings or STATUS in spellings.required:
-        return cells, left_out
-    return _without(cells, _marked(cells, headings), left_out), left_out
-
-
-def _is_status(heading: str, texts: Texts, spellings: Spellings) -> bool:
-    """Whether a column holds the work's status. A heading such as `story_status` may be about something else, so the
-    cells must speak of submitted work."""
-    if (column := spellings.column_of(heading)) or STATUS in spellings.chosen:
-        return column == STATUS
-    if not re.search("status|state|flag|qc|decision|review", folded(heading)):
-        return False
-    return not {"discarded", "discard", "exclude", "submitted"}.isdisjoint(map(folded, pd.unique(texts)))
-
-
-def _marked(cells: Cells, headings: tuple[str, ...]) -> Iterator[tuple[str, Mask]]:
-    for status in _NOT_COUNTING:
-        whole = folded(status)
-        forms = (whole, whole.removesuffix("d"), whole.removesuffix("ed"), re.sub(r"(.)\1ed$", r"\1", whole))
-
-        def is_status(text: str, forms: tuple[str, ...] = forms) -> bool:
-            return folded(text) in forms
-
-        # The status may also be a heading, above a column of true and false.
-        of_its_own = tuple(heading for heading in headings if heading.endswith(forms))
-        rows = _rows_where(cells, headings, is_status) | _rows_where(cells, of_its_own, is_ticked)
-        yield f"marked as {status}", rows
-    counting = tuple(heading for heading in headings if heading in map(folded, COUNTS_ALIASES))
-    yield (
-        "marked as not to be used",
-        _rows_where(cells, counting, lambda text: is_yes_or_no(text) and not is_ticked(text)),
-    )
 
 
 def _without(cells: Cells, unwanted: Iterator[tuple[str, Mask]], left_out: Counter[str]) -> Cells:

@@ -17,11 +17,12 @@ from surprise_annotator.tables.ratings.answers import NO_ANSWER, drop_empty_rows
 from surprise_annotator.tables.ratings.ballots import add_ballots_columns, ending_ids, turns_of
 from surprise_annotator.tables.ratings.by_criterion import gather_criteria
 from surprise_annotator.tables.ratings.files import RatingsFiles
-from surprise_annotator.tables.ratings.headings import MODEL, VOTE_COLUMNS, ratings_columns
+from surprise_annotator.tables.ratings.headings import MODEL, VOTE_COLUMNS, Spellings, ratings_columns
 from surprise_annotator.tables.ratings.implied_ids import filled_from_above
 from surprise_annotator.tables.ratings.layout import unfit
 from surprise_annotator.tables.ratings.no_effect import notices_on
 from surprise_annotator.tables.ratings.options import TableOptions
+from surprise_annotator.tables.ratings.status import complain_of_doubtful_status
 from surprise_annotator.tables.ratings.tags import refuse_blanks_for_no, with_tags_headed
 from surprise_annotator.tables.ratings.unfold import File, Ints, Unfolded, codes_of, unfold
 from surprise_annotator.tables.ratings.unread import Unread, unread_columns
@@ -70,6 +71,7 @@ def prepared(opened: RatingsFiles, files: Sequence[File], codebook: Codebook, op
     wordings = {words for criterion in codebook.criteria for words in _wording(criterion, codebook, options.points)}
     ballots, rows = drop_empty_rows(table, answers, wordings)
     table.add_faults_of_files()
+    complain_of_doubtful_status(table, Spellings(wanted, chosen_headings(wanted, options.columns)), options.by)
     if any(file.layout.by_criterion for file in files) and len(table.cells):
         gather_criteria(table, wanted, chosen_headings(wanted, options.columns))
     return Prepared(table, opened.left_out + Counter({NO_ANSWER: ballots}), opened.rows_left_out + rows, notices)

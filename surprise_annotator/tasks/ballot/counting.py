@@ -12,6 +12,7 @@ from surprise_annotator.tasks.ballot.known import is_known
 from surprise_annotator.tasks.questions.answers import who_declined
 
 EXCLUDED = "excluded by decision"
+NOT_SUBMITTED = "not submitted"
 DECLINED = "the annotator declined consent"
 KNEW_THE_STORY = "the annotator knew the story"
 RATED_TWICE = "the same annotator’s other ballot on the stem counts"
@@ -72,7 +73,7 @@ def count_ballots(study: Study, log: Log) -> Count:
         elif is_known(log, assignment.task):  # a pin keeps a rating independent, but cannot make it a first reading
             left_out[KNEW_THE_STORY] += 1
         elif len(forms) != 1:
-            left_out["in conflict" if forms else "not submitted"] += 1
+            left_out["in conflict" if forms else NOT_SUBMITTED] += 1
         else:
             revised = forms is not standing and [_judgement(form) for form in standing] != [_judgement(forms[0])]
             if study.exclusion_of(assignment.annotator, assignment.stem_id):

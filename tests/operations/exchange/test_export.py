@@ -11,15 +11,18 @@ from surprise_annotator.operations.collect.import_ratings import Imported, impor
 from surprise_annotator.operations.collect.merge import merge
 from surprise_annotator.operations.exchange.export import export_study
 from surprise_annotator.operations.exchange.load_ratings import load_ratings
+from surprise_annotator.operations.setup.attributes import set_levels, set_values
 from surprise_annotator.operations.setup.endings import change_ending
 from surprise_annotator.operations.setup.stems import add_stems, put_stems, set_role
 from surprise_annotator.operations.study import new_study
 from surprise_annotator.storage.study_file import create_study, editing, read_study
+from surprise_annotator.study.attributes import Subject
 from surprise_annotator.study.codebook import bare_codebook, default_codebook
 from surprise_annotator.study.model import Annotator
 from surprise_annotator.study.stems import Cut, Generation, Role, Stem
 from surprise_annotator.tables.stories.table import read_stories
 from surprise_annotator.tasks.ballot.answers import BALLOT, COMMENT, RATING, Ballot, submit
+from tests.rated import answered
 from tests.studies import handed_out, make_study, rate_stems
 
 AWKWARD = Path(__file__).parents[2] / "inputs" / "stories" / "text_stays_text.csv"
@@ -137,3 +140,25 @@ def test_the_history_has_readings_and_games_but_no_player_who_withdrew(tmp_path)
     theirs = {gone.session.task, study.owner(gone.name)}
     assert set(history["id"]) == {answer.id for answer in log if answer.task not in theirs}
     assert set(history["action"]) >= {"submit", "answer", "play"}
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "levels"),
+    [
+        ("story_state", ("submitted", "draft"), {}),
+        ("review", ("accepted", "rejected"), {}),
+        ("review", ("good", "bad"), {"bad": "discarded"}),
+        ("keep", ("yes", "no"), {}),
+        ("Valid", ("1", "0"), {}),
+        ("is_practice", ("0", "1"), {}),
+    ],
+)
+def test_no_attribute_makes_an_export_or_a_bundle_lose_rows(tmp_path, cli, name, values, levels):
+    study = make_study(stems=4)
+    of_stems = {(stem.id,): values[at % 2] for at, stem in enumerate(study.stems)}
+    path = answered(tmp_path / "a.study", set_levels(set_values(study, Subject.STEM, {name: of_stems}), name, levels))
+    cli("export", path, "--out", tmp_path / "out.csv")
+    cli("report", path, "--by", name, "--bootstrap=0", "--out", tmp_path / "r.xlsx", "--bundle")
+    for written in (tmp_path / "out.csv", next(tmp_path.rglob("ratings.csv"))):
+        assert len(load_ratings(written).table) == 4 * 2 * 4  # stems, annotators and endings
+        assert len(load_ratings(written, by=[name]).attributes) == 1

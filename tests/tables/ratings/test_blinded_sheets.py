@@ -141,3 +141,57 @@ def test_sources_in_headings_need_no_key_beside_a_vote_or_the_order_in_which_the
         if headings[2] == "favourite":
             table = table.replace({"human": "owl", "bot": "wren"})
         assert len(load(table).table) == 36
+
+
+def form(labels, **further):
+    answers = {f"twist [{stem_id}|{label}]": 3 for stem_id in ("s1", "s2") for label in labels}
+    return pd.DataFrame({"annotator": ["ivy", "kit"], **answers, **further})
+
+
+@pytest.mark.parametrize(
+    ("labels", "further"),
+    [("AB", {}), (("left", "right"), {}), (("red", "blue"), {"human_side [s1]": ["red", "blue"]})],
+)
+def test_positions_in_the_headings_of_a_form_are_no_sources_unless_the_lead_says_so(cli, saved, labels, further):
+    table = form(labels, **further)
+    message = cli("analyze", saved(table.to_csv(index=False)), "--criteria=twist", status=1).stderr
+    assert "give only the positions" in message
+    assert "--column source=" in message
+    assert suggested(table) is None
+    read = load(table, columns={"source": ",".join(labels)}).table
+    assert (len(read), set(read["stem_id"]), set(read["source"])) == (8, {"s1", "s2"}, set(labels))
+
+
+def test_a_forms_votes_are_no_key():
+    table = form(("owl", "wren"), **{"most [s1]": ["owl", "wren"], "most [s2]": ["wren", "owl"]})
+    assert load(table).table["most"].sum() == 4
+
+
+def side_by_side(is_shuffled, key=None):
+    rows = []
+    for number, (stem_id, name, order) in enumerate(ballots(TWO)):
+        row = {"stem_id": stem_id, "annotator": name}
+        for slot, at in zip("AB", (1, 0) if is_shuffled and number % 2 else (0, 1), strict=True):
+            row |= {f"source_{slot}": f"s{at + 1}", f"twist_{slot}": TWIST[order[at]]}
+        rows.append(row | ({"human_side": key(order)} if key else {}))
+    return pd.DataFrame(rows)
+
+
+@pytest.mark.parametrize("is_shuffled", [False, True])
+def test_positions_in_the_cells_of_sources_side_by_side_are_no_sources(is_shuffled):
+    table = side_by_side(is_shuffled, side_of("human", ("s1", "s2")))
+    for refused in (table, side_by_side(False)):
+        with pytest.raises(Refused, match="only positions"):
+            load(refused)
+    assert is_unblinded(load(table, key={"human_side": "human,bot"}))
+    assert set(load(table, columns={"source": "source_A,source_B"}).table["source"]) == {"s1", "s2"}
+
+
+def test_sources_that_change_places_and_have_no_key_may_have_any_names():
+    assert set(load(side_by_side(True)).table["source"]) == {"s1", "s2"}
+
+
+def test_a_key_that_could_mean_the_slots_or_the_positions_in_them_is_refused():
+    assert is_unblinded(load(side_by_side(False, side_of("human", "AB")), key={"human_side": "human,bot"}))
+    with pytest.raises(Refused, match="must name one of"):
+        load(side_by_side(True, side_of("human", "AB")), key={"human_side": "human,bot"})

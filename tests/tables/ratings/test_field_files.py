@@ -14,6 +14,7 @@ from surprise_annotator.operations.exchange.load_ratings import load_ratings
 from surprise_annotator.operations.study import create_study
 from surprise_annotator.study.codebook import bare_codebook
 from surprise_annotator.study.stems import Ending, Stem
+from tests.report.reading_back import pdf_text, squeezed, typeset
 
 FIELD = Path(__file__).parents[2] / "inputs" / "field"
 HEAD = ["stem_id", "source", "annotator", "twist"]
@@ -174,6 +175,20 @@ def test_several_endings_give_the_results_of_sources_that_are_pooled_in_a_group(
     gaps = [result["source_choice_model"]["terms"]["bird"]["odds_ratio"] for result in (found, pooled)]
     assert gaps[0] == pytest.approx(gaps[1])
     assert found["source_model"]["same_rivals"]
+
+
+@pytest.mark.parametrize("suffix", [".pdf", ".tex"])
+def test_several_endings_are_told_apart_in_a_typeset_report(tmp_path, cli, saved, suffix):
+    tidy = pd.read_csv(FIELD.parent / "layouts" / "tidy.csv")
+    samples = tidy.assign(ending_id=tidy["source"].replace({"owl": "run_1 & 5%", "wren": "#2 $x$"}), source="bird")
+    samples.loc[tidy["source"] == "human", "source"] = "human"
+    path = tmp_path / f"report{suffix}"
+    cli(
+        "report", saved(samples.to_csv(index=False)), "--criteria=twist,sense", "--bootstrap=0", "--full", "--out", path
+    )
+    text = pdf_text(typeset(path) if suffix == ".tex" else path)
+    for expected in ("24 endings of 8 stories", "bird (run_1 & 5%)", "bird (#2 $x$)"):
+        assert squeezed(expected) in text
 
 
 def test_several_endings_survive_a_bundle_and_are_not_squeezed_into_a_study(tmp_path, cli):

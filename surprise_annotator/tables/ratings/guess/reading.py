@@ -42,6 +42,8 @@ def guess_reading(opened: RatingsFiles, codebook: Codebook, options: TableOption
     wanted = ratings_columns(codebook)
     chosen = chosen_headings(wanted, options.columns)
     file = opened.laid_out(wanted, chosen)[0]
+    if file.layout.is_form and file.layout.positions:
+        return None  # No key can say which source stood where.
     wrong = {problem.column for problem in file.layout.problems if not problem.cause.startswith(NO_SUCH_COLUMN)}
     chosen = {name: theirs for name, theirs in chosen.items() if name not in wrong}
     headings = set(map(folded, file.cells.headings))

@@ -13,8 +13,10 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from surprise_annotator.errors import (
     DescribeScale,
+    ListPositions,
     NameHeadings,
     NameKey,
+    NameStatus,
     ReadAs,
     Recode,
     Refused,
@@ -174,13 +176,15 @@ class ColumnsPage(Page):
             return
         actions: Actions = {}
         for advice in [way for notice in notices for way in notice.advice if isinstance(way, ReadAs)][:1]:
-            counted = replace(self.choices, columns=self.choices.columns | {advice.column: advice.heading})
-            actions[f"Read it as: {OURS[advice.column]}"] = partial(self._choose, counted)
+            actions[f"Read it as: {OURS[advice.column]}"] = self._naming(advice.column, advice.heading)
         if self.choices.criteria == (NO_CRITERIA,):
             actions["Read the ratings too"] = partial(self._choose, replace(self.choices, criteria=()))
         self.banner.say(" ".join([f"✓ {preview.summary}", *(notice.text for notice in notices[:3])]), actions)
         self.go.setEnabled(True)
         self.read.emit(preview.outcome)
+
+    def _naming(self, ours: str, theirs: str) -> Callable[[], None]:
+        return partial(self._choose, replace(self.choices, columns=self.choices.columns | {ours: theirs}))
 
     def _on_guess(self) -> Actions:
         actions: Actions = {
@@ -204,6 +208,12 @@ class ColumnsPage(Page):
         missing = [name for advice in refusal.advice if isinstance(advice, NameHeadings) for name in advice.columns]
         if "annotator" in missing and self.path.is_file():
             actions[FOLDER] = self._read_folder
+        for way in refusal.advice:
+            if isinstance(way, NameStatus):
+                actions["Leave such rows out"] = self._naming("status", "+".join((*way.others, way.heading)))
+                actions["Keep them"] = self._naming("status", "+".join(way.others))
+            elif isinstance(way, ListPositions):
+                actions["They are the sources"] = self._naming("source", ",".join(way.positions))
         if VotesAlone() in refusal.advice:
             actions["Read the votes alone"] = partial(self._edit, replace(self.choices, criteria=(NO_CRITERIA,)))
         of_criteria = "each criterion’s column" if self._codebook else "the criteria"

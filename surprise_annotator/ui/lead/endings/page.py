@@ -20,7 +20,7 @@ from surprise_annotator.ui.lead.endings.catalogue import Catalogue, EndingId, En
 from surprise_annotator.ui.lead.endings.listing import Listing
 from surprise_annotator.ui.lead.endings.side_by_side import SideBySide
 from surprise_annotator.ui.page.results.block_views import sentence
-from surprise_annotator.ui.page.results.dashboard import NO_BALLOTS, Dashboard
+from surprise_annotator.ui.page.results.dashboard import Dashboard, why_no_results
 from surprise_annotator.ui.page.results.study_analysis import StudyAnalysis
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ class EndingsPage(Dashboard):
         self._stack.setCurrentWidget(self._message)
         self._message.setText(str(analysis.refusal or "Working out the results…"))
         if dataset and results and not results.counts.rows:
-            self._message.setText(NO_BALLOTS)
+            self._message.setText(why_no_results(results))
         elif dataset and results:
             self._gathered = analysis.revision
             self.gatherer.start(partial(_gather, dataset, results), self._show, self._workspace.refused.emit)

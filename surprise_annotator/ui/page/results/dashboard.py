@@ -92,7 +92,7 @@ class Dashboard(Page):
             self.view.withdraw(str(analysis.refusal or "Working out the results…"))
             analysis.request()
         elif self.needs_ballots and not rated:
-            self.view.withdraw(NO_BALLOTS)
+            self.view.withdraw(why_no_results(results))
         else:
             self.view.sources = results.sources if dataset.study else ()
             self.view.load(partial(self.sections, dataset, results), same_data=self._revision == analysis.revision)
@@ -167,6 +167,12 @@ class Dashboard(Page):
 
     def _not_exported(self, refusal: Refused) -> None:
         self.banner.say(str(refusal), alarm=True)
+
+
+def why_no_results(results: Results) -> str:
+    from surprise_annotator.report.topics import design
+
+    return design.none_counts(results) or NO_BALLOTS
 
 
 def _notes(results: Results, sources_shown: bool) -> list[str]:

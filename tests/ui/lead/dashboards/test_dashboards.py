@@ -7,8 +7,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from python_calamine import CalamineWorkbook
 
+from surprise_annotator.operations.decide.decisions import exclude
+from surprise_annotator.operations.study import change_study
 from surprise_annotator.report.outline import TOPICS
 from surprise_annotator.storage.study_file import create_study, editing, read_study
+from surprise_annotator.study.decisions import Exclusion
 from surprise_annotator.tasks.ballot.answers import RATING, submit
 from surprise_annotator.ui.kit import theme
 from surprise_annotator.ui.page.results.export_dialog import KINDS
@@ -152,6 +155,17 @@ def test_progress_follows_the_study_and_never_shows_the_old_state_as_current(qtb
 def test_every_page_that_a_topic_names_is_in_the_window(qtbot, small):
     titles = {page.title for page in lead_window(small).pages}
     assert {topic.page for topic in TOPICS if topic.page} <= titles
+
+
+def test_with_everybody_excluded_nothing_says_that_no_ballot_was_submitted(qtbot, small, cli):
+    for name in ("ann", "bo", "cy"):
+        change_study(small, exclude, Exclusion(name, reason="Too quick"))
+    window = lead_window(small)
+    texts = [seen(looked_at(qtbot, window, title)) for title in (*TITLES[1:], "Endings")]
+    for text in (*texts, cli("analyze", small).stdout):
+        assert "has been submitted" not in text
+        assert "No ballot counts" in text
+        assert "14 ballots (excluded by decision)" in " ".join(text.split())
 
 
 def test_an_empty_or_thin_study_says_what_is_needed(qtbot, tmp_path):

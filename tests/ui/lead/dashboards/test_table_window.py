@@ -182,6 +182,16 @@ def test_a_guess_is_neither_used_nor_remembered_until_it_is_accepted(qtbot, name
     assert opened(qtbot, FIELD / name, guess=True).analysis.dataset is not None
 
 
+@pytest.mark.parametrize(("answer", "ballots"), [("Leave such rows out", "2 ballots"), ("Keep them", "3 ballots")])
+def test_a_doubtful_status_is_settled_with_one_click(qtbot, saved, answer, ballots):
+    states = {"s1": "final", "s2": "final", "s3": "draft"}
+    rows = [f"{stem},{source},ivy,human,{state}" for stem, state in states.items() for source in ("human", "bot")]
+    window = opened(qtbot, saved("\n".join(["stem_id,source,annotator,winner,story_state", *rows])))
+    assert "“draft” may mean that the row does not count" in seen(window.columns.banner)
+    click(window, answer)
+    assert ballots in read(qtbot, window.columns)
+
+
 def pick(box, text):
     box.showPopup()
     box.view().setCurrentIndex(box.model().index(box.findText(text), 0))
