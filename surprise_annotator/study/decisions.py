@@ -18,6 +18,8 @@ REASONS_FOR_STEMS = ("An ending is cut off or faulty", GIVES_A_SOURCE_AWAY, "The
 RETURNED = "Returned the study on Prolific"
 USUAL_REASONS = (*REASONS_FOR_PEOPLE, *REASONS_FOR_STEMS, RETURNED)
 
+NOT_SUBMITTED = "not submitted"  # the reason why a draft is left out
+
 
 @dataclass(frozen=True)
 class Exclusion:

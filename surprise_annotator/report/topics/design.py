@@ -9,7 +9,7 @@ from surprise_annotator.report.description import Block, Bullets, Table
 from surprise_annotator.report.phrases import number_word, stories
 from surprise_annotator.report.topic import SUPPLEMENTS, Citation, Evidence, Output, Part, Topic
 from surprise_annotator.study.codebook import Codebook, default_codebook
-from surprise_annotator.tasks.ballot.counting import NOT_SUBMITTED
+from surprise_annotator.study.decisions import NOT_SUBMITTED
 from surprise_annotator.text.words import counted, listed
 
 FEW_STEMS = 10
@@ -39,7 +39,7 @@ def none_counts(results: Results) -> str:
     """Why there are no results although ballots were submitted. It is empty if none was."""
     if all(gone.reason == NOT_SUBMITTED for gone in results.left_out):
         return ""
-    return " ".join(["No ballot counts, so there are no results.", *left_out(results)])
+    return "No ballot counts, so there are no results. All that were submitted are left out."
 
 
 def _who(results: Results, kind: str = "annotator") -> str:

@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from string import digits
 
 import numpy as np
 import pandas as pd
 
 from surprise_annotator.errors import NameStatus
-from surprise_annotator.study.attributes import COLUMN_PREFIX
+from surprise_annotator.study.attributes import COLUMN_PREFIX, as_number
 from surprise_annotator.tables.columns import folded
 from surprise_annotator.tables.input_table import Problem, is_ticked, quoted
 from surprise_annotator.tables.ratings.headings import STATUS, Spellings
@@ -71,7 +72,8 @@ def complain_of_doubtful_status(table: Unfolded, spellings: Spellings, compared:
     for file in {id(origin.file): origin.file for origin in table.origins}.values():
         cells = file.cells
         sure = list(status_places(cells, spellings, compared))
-        for place in sorted(set(range(len(cells.headings))).difference(sure, file.layout.read)):
+        rounds = file.layout.places(file.layout.parts[0]).get("round", ())  # One of them may be the practice.
+        for place in sorted(set(range(len(cells.headings))).difference(sure, file.layout.read).union(rounds)):
             heading, texts = cells.headings[place], cells.columns[place]
             if folded(heading) in map(folded, compared) or len(set(texts[:1000])) > _FEW:
                 continue
@@ -107,7 +109,7 @@ def _is_about_work(heading: str, texts: Iterable[str]) -> bool:
 def _reasons(heading: str, texts: Sequence[str]) -> Iterator[tuple[int, str]]:
     """For each of a column's different texts that leaves a row out, its place and the reason."""
     name = _subject(heading)
-    is_count = any(text.strip().isdecimal() and not is_yes_or_no(text.strip()) for text in texts)
+    is_count = any(as_number(text) not in (None, 0, 1) for text in texts)
     for code, text in enumerate(map(str.strip, texts)):
         if status := _status_in(text):
             yield code, f"marked as {status}"
@@ -126,13 +128,13 @@ def _telling_word(heading: str, texts: Iterable[str]) -> str:
 
 
 def _status_in(text: str) -> str:
-    return _STATUS_OF.get(_subject(text), "")
+    return _STATUS_OF.get(_subject(text).rstrip(digits), "")
 
 
 def _subject(text: str) -> str:
-    """The text without its numbers and words for the work, so that `isPracticeTrial` and `practice 2` are the same."""
+    """The text without its words for the work, so that `isPracticeTrial` and `practice` are the same."""
     return "".join(word for word in _words(text) if not _WORK.fullmatch(word))
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:100]).lower())
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:100]).lower())

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from surprise_annotator.study.answers import Log
+from surprise_annotator.study.decisions import NOT_SUBMITTED
 from surprise_annotator.study.model import Assignment, Study
 from surprise_annotator.study.stems import Role
 from surprise_annotator.tasks.ballot.answers import BALLOT, Ballot, has_answers, is_submitted, submissions
@@ -12,7 +13,6 @@ from surprise_annotator.tasks.ballot.known import is_known
 from surprise_annotator.tasks.questions.answers import who_declined
 
 EXCLUDED = "excluded by decision"
-NOT_SUBMITTED = "not submitted"
 DECLINED = "the annotator declined consent"
 KNEW_THE_STORY = "the annotator knew the story"
 RATED_TWICE = "the same annotator’s other ballot on the stem counts"

@@ -51,6 +51,8 @@ def test_rejected_unfinished_and_practice_rows_are_left_out_and_counted(heading,
     [
         ("completed", ("0", "1", "2", "3")),
         ("practice", ("0", "1", "12", "30")),
+        ("practice", ("0.0", "1.0", "2.5", "3.0")),
+        ("complete_2", ("1", "1", "0", "0")),
         ("plot", ("returned", "abandoned", "failed", "lost")),
         ("comment", ("", "rejected", "", "draft")),
         ("phase", ("main", "main", "test", "test")),
@@ -69,7 +71,12 @@ def test_a_criterion_or_a_column_to_compare_by_is_no_status():
 
 @pytest.mark.parametrize(
     ("heading", "counts", "doubtful"),
-    [("story_state", "submitted", "draft"), ("verdict", "fine", "Rejected"), ("teil", "haupt", "practice")],
+    [
+        ("round", "main", "practice"),
+        ("story_state", "submitted", "draft"),
+        ("verdict", "fine", "Rejected"),
+        ("teil", "haupt", "practice"),
+    ],
 )
 def test_a_column_that_may_or_may_not_be_about_the_work_is_asked_about(cli, saved, heading, counts, doubtful):
     frame = table(heading, counts, counts, doubtful, doubtful)
