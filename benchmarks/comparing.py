@@ -65,7 +65,7 @@ def main() -> int:
             window.go_to(page.title)
             times = [time_change(page, name) for name in ("genre", "period") * REPEATS]
             clock, processor = map(median, zip(*times, strict=True))
-            slowest = max(slowest, min(clock, processor))
+            slowest = max(slowest, clock)
             print(f"| {page.title} | {clock:.2f} s | {processor:.2f} s |")
         window.close()
         app.quit()
