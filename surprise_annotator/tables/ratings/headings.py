@@ -196,7 +196,7 @@ class Headings:
         self.headings = headings
         self._spellings = spellings
         self._places: dict[str, dict[str, list[int]]] = defaultdict(dict)  # by spelling, and then by label
-        longest_first = sorted(spellings.every, key=len, reverse=True)
+        longest_first = sorted(spellings.every, key=lambda spelling: (-len(spelling), spelling))
         first_spelt: dict[str, str] = {}
         for place, heading in enumerate(headings):
             forms = list(dict.fromkeys((heading[:300], without_prefix(heading[:300]))))
@@ -259,6 +259,8 @@ def _label(rest: str, edge: str, beside: str) -> str:
     label = rest.strip(" _-–.:|?/")
     if label[:1] + label[-1:] in ("[]", "()"):
         label = label[1:-1].strip()
+    if label.count("[") != label.count("]"):  # The name is only the end of a label, as in `twist [s1|right]`.
+        return ""
     if not edge.isalnum():
         return label
     # With nothing between them, `c11` is not `c1` in slot 1, and `sources` is not `source` in slot S.

@@ -150,7 +150,12 @@ def form(labels, **further):
 
 @pytest.mark.parametrize(
     ("labels", "further"),
-    [("AB", {}), (("left", "right"), {}), (("red", "blue"), {"human_side [s1]": ["red", "blue"]})],
+    [
+        ("AB", {}),
+        (("left", "right"), {}),
+        (("first", "second"), {}),
+        (("red", "blue"), {"human_side [s1]": ["red", "blue"]}),
+    ],
 )
 def test_positions_in_the_headings_of_a_form_are_no_sources_unless_the_lead_says_so(cli, saved, labels, further):
     table = form(labels, **further)
